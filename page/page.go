@@ -9,6 +9,9 @@ type Page struct {
 	Lines   []Line   // in reading order
 	Fonts   []string // the faces drawn with
 	Effects []Effect // in the order applied
+	Letters []Letter // room for the letters of Words, kept so that a reused page allocates nothing
+
+	points []Point // likewise for the outlines of Lines
 }
 
 // Word is a run of text between spaces, as far as it is visible.
@@ -17,6 +20,20 @@ type Word struct {
 	Box  Box   // upright bounds of the ink, inside the image
 	Quad Quad  // bounds of the ink as typeset, moved by every warp
 	Line int32 // index into Page.Lines
+	Cut  bool  // the page's edge runs through the word
+
+	// A typeset word knows where it came from: Text begins at byte Start of the source text.
+	Start   int32
+	Letters []Letter // in reading order
+}
+
+// Letter is the smallest part of a word with ink of its own: a character with its marks, a
+// ligature or a conjunct.
+type Letter struct {
+	// Ink is where the letter was typeset. Warps leave it alone: the ink of a word's letters
+	// fills the word's Quad, and that tells where each of them is now.
+	Ink Box
+	End int32 // the byte of the source text that follows the letter
 }
 
 // Line is one line of type.
@@ -24,6 +41,7 @@ type Line struct {
 	Text     string
 	Polygon  []Point
 	Baseline []Point
+	Cut      bool // the page's edge runs through the line
 }
 
 // Effect records one degradation and the values drawn for it.
@@ -38,9 +56,32 @@ type Value struct {
 	Number float64
 }
 
+// Reset makes the page white, grey and unlabelled. It keeps the buffers, so slices taken from the
+// page are overwritten by its next use; strings stay valid.
+func (p *Page) Reset(width, height int) {
+	p.Reshape(width, height, 1)
+	p.Fill(White)
+	p.Words, p.Lines, p.Fonts, p.Effects = p.Words[:0], p.Lines[:0], p.Fonts[:0], p.Effects[:0]
+	p.Letters, p.points = p.Letters[:0], p.points[:0]
+}
+
+// AddLine labels an upright line, whose words are already in Words.
+func (p *Page) AddLine(text string, ink Box, baseline float32) {
+	quad := ink.Quad()
+	p.points = append(p.points, quad[0], quad[1], quad[2], quad[3],
+		Point{quad[0].X, baseline}, Point{quad[1].X, baseline})
+	added := p.points[len(p.points)-6:]
+	p.Lines = append(p.Lines, Line{Text: text, Polygon: added[:4:4], Baseline: added[4:6:6]})
+}
+
 // Text returns what is drawn, with lines joined by newlines.
 func (p *Page) Text() string {
+	size := 0
+	for _, line := range p.Lines {
+		size += len(line.Text) + 1
+	}
 	var text strings.Builder
+	text.Grow(size)
 	for i, line := range p.Lines {
 		if i > 0 {
 			text.WriteByte('\n')
@@ -48,22 +89,4 @@ func (p *Page) Text() string {
 		text.WriteString(line.Text)
 	}
 	return text.String()
-}
-
-// MoveLabels sends every label through the warp that the pixels went through.
-func (p *Page) MoveLabels(warp func(Point) Point) {
-	move := func(points []Point) {
-		for i, point := range points {
-			points[i] = warp(point)
-		}
-	}
-	for i := range p.Words {
-		word := &p.Words[i]
-		move(word.Quad[:])
-		word.Box = Bounds(word.Quad[:]).Intersect(p.Bounds())
-	}
-	for _, line := range p.Lines {
-		move(line.Polygon)
-		move(line.Baseline)
-	}
 }
