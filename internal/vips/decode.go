@@ -1,0 +1,114 @@
+package vips
+
+import (
+	"fmt"
+	"regexp"
+	"runtime"
+	"unsafe"
+
+	"foxing/page"
+)
+
+// Values of VipsBandFormat and VipsInterpretation.
+const (
+	formatByte  = 0
+	spaceGrey   = 1
+	spaceSRGB   = 22
+	spaceGrey16 = 26
+)
+
+// bandBytes is roughly how much is fetched from libvips at a time: small enough to stay in cache.
+const bandBytes = 256 << 10
+
+// jpegPadding matches libjpeg's warning about a few stray bytes, which scanners leave in sound files.
+var jpegPadding = regexp.MustCompile(`: \d{1,2} extraneous bytes before marker`)
+
+// Decode reads page n, counted from 0, reusing the buffer of into. The result is upright, with
+// transparency laid over white, and has one channel unless it has colour.
+func (f *File) Decode(n int, into *page.Image) error {
+	attempt := func(failOn string) error {
+		return explained(func() error { return f.decode(f.pages[n]+",fail_on="+failOn, into) })
+	}
+	var err error
+	if f.loader == jpegLoader {
+		// libjpeg only warns of damaged data, and fills the rest of the page with grey.
+		if err = attempt("warning"); err != nil && jpegPadding.MatchString(err.Error()) {
+			err = attempt("error")
+		}
+	} else {
+		err = attempt("error")
+	}
+	switch {
+	case err == nil:
+		return nil
+	case len(f.pages) > 1:
+		return fmt.Errorf("%s page %d: %w", f.path, n+1, err)
+	}
+	return fmt.Errorf("%s: %w", f.path, err)
+}
+
+func (f *File) decode(options string, into *page.Image) error {
+	runtime.LockOSThread() // a libvips region belongs to the thread that made it
+	defer runtime.UnlockOSThread()
+
+	image, err := run(f.loader, f.path, options)
+	if err != nil {
+		return err
+	}
+	width, height := c.width(image), c.height(image)
+	if megapixels := float64(width) * float64(height) / 1e6; megapixels > f.options.MaxMegapixels {
+		c.unref(image)
+		return fmt.Errorf("%d×%d is %.4g megapixels, over the limit of %g", width, height, megapixels, f.options.MaxMegapixels)
+	}
+	orientation := c.orientation(image)
+	if image, err = toBytes(image); err != nil {
+		return err
+	}
+	defer c.unref(image)
+	if err := f.fetch(image, into); err != nil {
+		return err
+	}
+	setUpright(into, int(orientation))
+	return nil
+}
+
+// toBytes converts an image to 8-bit grey or sRGB, keeping any alpha channel.
+func toBytes(image object) (object, error) {
+	switch space := c.interpretation(image); {
+	case c.format(image) == formatByte && (space == spaceGrey || space == spaceSRGB):
+		return image, nil
+	case space == spaceGrey || space == spaceGrey16:
+		image, err := run("colourspace", image, "space=b-w")
+		if err != nil {
+			return 0, err
+		}
+		return run("cast", image, "format=uchar")
+	}
+	image, err := run("colourspace", image, "space=srgb")
+	if err != nil {
+		return 0, err
+	}
+	return run("cast", image, "format=uchar")
+}
+
+// fetch pulls the pixels band by band on this thread, so that libvips never holds a whole page.
+func (f *File) fetch(image object, into *page.Image) error {
+	width, height, bands := int(c.width(image)), int(c.height(image)), int(c.bands(image))
+	region := c.newRegion(image)
+	defer c.unref(region)
+
+	into.Reshape(width, height, 1)
+	step := max(bandBytes/(width*bands), 1)
+	for top := 0; top < height; top += step {
+		rows := min(step, height-top)
+		var size uintptr
+		data := c.fetch(region, 0, int32(top), int32(width), int32(rows), &size)
+		if data == nil {
+			return errFailed
+		}
+		band := flatten(unsafe.Slice((*uint8)(data), size), bands, c.hasAlpha(image) != 0)
+		store(into, top*width, band, len(band)/(rows*width), f.options.Grey)
+		c.free(data)
+	}
+	return nil
+}

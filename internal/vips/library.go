@@ -1,0 +1,175 @@
+package vips
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"unsafe"
+
+	"github.com/ebitengine/purego"
+)
+
+// ErrMissing is returned by every function of this package where libvips cannot be loaded.
+var ErrMissing = errors.New("reading images needs libvips 8.12 or later; install it with " +
+	"`apt install libvips42`, `brew install vips` or `conda install -c conda-forge libvips`")
+
+// object is a pointer to a GObject: an image, a region or an operation.
+type object uintptr
+
+// gValue has the layout of GLib's GValue.
+type gValue struct {
+	kind uintptr
+	data [2]uint64
+}
+
+// c holds the C functions. None is variadic, since Apple's arm64 passes such arguments in a way
+// that purego cannot; operations are therefore built by name and property.
+var c struct {
+	init           func(program string) int32
+	version        func(part int32) int32
+	setConcurrency func(threads int32)
+	setCacheMax    func(operations int32)
+	takeErrors     func() string
+	clearErrors    func()
+
+	newOperation  func(name string) object
+	setFromString func(operation object, options string) int32
+	build         func(operation *object) int32
+	unrefOutputs  func(operation object)
+
+	imageType                    func() uintptr
+	width, height, bands, format func(image object) int32
+	interpretation               func(image object) int32
+	hasAlpha, orientation        func(image object) int32
+	pages                        func(image object) int32
+	newRegion                    func(image object) object
+	fetch                        func(region object, left, top, width, height int32, size *uintptr) unsafe.Pointer
+
+	unref       func(object)
+	free        func(unsafe.Pointer)
+	initValue   func(value *gValue, kind uintptr)
+	unsetValue  func(value *gValue)
+	setString   func(value *gValue, text string)
+	setObject   func(value *gValue, o object)
+	dupObject   func(value *gValue) object
+	setProperty func(o object, name string, value *gValue)
+	getProperty func(o object, name string, value *gValue)
+	setLogger   func(domain string, levels int32, handler, data uintptr) uint32
+}
+
+// Available loads libvips, once, and returns [ErrMissing] where it is not installed.
+func Available() error { return loaded() }
+
+var loaded = sync.OnceValue(func() error { return load(libraryNames()) })
+
+func load(names []string) error {
+	symbol, err := openLibrary(names)
+	if err != nil {
+		return fmt.Errorf("%w (%w)", ErrMissing, err)
+	}
+	for name, function := range map[string]any{
+		"vips_init": &c.init, "vips_version": &c.version,
+		"vips_concurrency_set": &c.setConcurrency, "vips_cache_set_max": &c.setCacheMax,
+		"vips_error_buffer": &c.takeErrors, "vips_error_clear": &c.clearErrors,
+		"vips_operation_new": &c.newOperation, "vips_object_set_from_string": &c.setFromString,
+		"vips_cache_operation_buildp": &c.build, "vips_object_unref_outputs": &c.unrefOutputs,
+		"vips_image_get_type": &c.imageType, "vips_image_get_n_pages": &c.pages,
+		"vips_image_get_width": &c.width, "vips_image_get_height": &c.height,
+		"vips_image_get_bands": &c.bands, "vips_image_get_format": &c.format,
+		"vips_image_guess_interpretation": &c.interpretation,
+		"vips_image_hasalpha":             &c.hasAlpha, "vips_image_get_orientation": &c.orientation,
+		"vips_region_new": &c.newRegion, "vips_region_fetch": &c.fetch,
+		"g_object_unref": &c.unref, "g_free": &c.free,
+		"g_value_init": &c.initValue, "g_value_unset": &c.unsetValue,
+		"g_value_set_string": &c.setString, "g_value_set_object": &c.setObject, "g_value_dup_object": &c.dupObject,
+		"g_object_set_property": &c.setProperty, "g_object_get_property": &c.getProperty,
+		"g_log_set_handler": &c.setLogger,
+	} {
+		address := symbol(name)
+		if address == 0 {
+			return fmt.Errorf("%w (the installed one lacks %s)", ErrMissing, name)
+		}
+		purego.RegisterFunc(function, address)
+	}
+	if major, minor := c.version(0), c.version(1); major == 8 && minor < 12 {
+		return fmt.Errorf("%w (found 8.%d)", ErrMissing, minor)
+	}
+	if c.init("foxing") != 0 {
+		return fmt.Errorf("starting libvips: %s", c.takeErrors())
+	}
+	c.setConcurrency(1) // the callers are already parallel
+	c.setCacheMax(0)    // no file is read twice
+
+	// Warnings about unknown TIFF tags would flood stderr. g_direct_hash is a C function that does nothing.
+	const warnings = 1 << 4 // G_LOG_LEVEL_WARNING
+	for _, domain := range []string{"VIPS", "Poppler"} {
+		c.setLogger(domain, warnings, symbol("g_direct_hash"), 0)
+	}
+	return nil
+}
+
+// errFailed means that a call failed and left its reason in libvips' error buffer.
+var errFailed = errors.New("libvips failed")
+
+// errorBuffer guards libvips' one error buffer, which all threads write to.
+var errorBuffer sync.RWMutex
+
+// explained runs work, in parallel with other callers. If a libvips call in it fails, it runs
+// again alone, so that the message is about this file and no other.
+func explained(work func() error) error {
+	errorBuffer.RLock()
+	err := work()
+	errorBuffer.RUnlock()
+	if !errors.Is(err, errFailed) {
+		return err
+	}
+	errorBuffer.Lock()
+	defer errorBuffer.Unlock()
+	c.clearErrors()
+	if err = work(); !errors.Is(err, errFailed) {
+		return err
+	}
+	reason, _, _ := strings.Cut(strings.TrimSpace(c.takeErrors()), "\n")
+	if reason == "" {
+		return errors.New("corrupt or truncated")
+	}
+	return errors.New("corrupt or truncated: " + reason)
+}
+
+// run builds one operation and returns its output image. The input is a file name or an image;
+// an image is released.
+func run(name string, input any, options string) (object, error) {
+	if image, ok := input.(object); ok {
+		defer c.unref(image)
+	}
+	operation := c.newOperation(name)
+	if operation == 0 {
+		return 0, fmt.Errorf("the installed libvips was built without %s", name)
+	}
+	defer func() {
+		c.unrefOutputs(operation)
+		c.unref(operation)
+	}()
+
+	var in, out gValue
+	switch input := input.(type) {
+	case string:
+		const stringType = 16 << 2 // G_TYPE_STRING
+		c.initValue(&in, stringType)
+		c.setString(&in, input)
+		c.setProperty(operation, "filename", &in)
+	case object:
+		c.initValue(&in, c.imageType())
+		c.setObject(&in, input)
+		c.setProperty(operation, "in", &in)
+	}
+	c.unsetValue(&in)
+	if options != "" && c.setFromString(operation, options) != 0 || c.build(&operation) != 0 {
+		return 0, errFailed
+	}
+	c.initValue(&out, c.imageType())
+	defer c.unsetValue(&out)
+	c.getProperty(operation, "out", &out)
+	return c.dupObject(&out), nil
+}

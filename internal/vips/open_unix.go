@@ -1,0 +1,45 @@
+//go:build unix
+
+package vips
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/ebitengine/purego"
+)
+
+// libraryNames lists where to look: the loader's own path, then the places that it does not search.
+func libraryNames() []string {
+	name, folders := "libvips.so.42", []string{""}
+	if runtime.GOOS == "darwin" {
+		name, folders = "libvips.42.dylib", []string{"", "/opt/homebrew/lib", "/usr/local/lib"}
+	}
+	if conda := os.Getenv("CONDA_PREFIX"); conda != "" {
+		folders = append(folders, filepath.Join(conda, "lib"))
+	}
+	for i, folder := range folders {
+		folders[i] = filepath.Join(folder, name)
+	}
+	return folders
+}
+
+// openLibrary loads the first of names that exists. The function that it returns gives the address
+// of a symbol in that library or in those it depends on, or 0.
+func openLibrary(names []string) (func(string) uintptr, error) {
+	var first error
+	for _, name := range names {
+		library, err := purego.Dlopen(name, purego.RTLD_NOW|purego.RTLD_LOCAL)
+		if err == nil {
+			return func(symbol string) uintptr {
+				address, _ := purego.Dlsym(library, symbol)
+				return address
+			}, nil
+		}
+		if first == nil {
+			first = err
+		}
+	}
+	return nil, first
+}

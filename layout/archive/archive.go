@@ -1,0 +1,179 @@
+// Package archive finds the scans in what an archive delivers, the layout file of each, and the
+// issue that it belongs to.
+package archive
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"foxing/internal/vips"
+	"foxing/layout/markup"
+)
+
+// Scan is an image file of one or more pages.
+type Scan struct {
+	// Path is where the file is.
+	Path string
+	// Name is its path from the folder that was searched, with slashes. No two scans have the same.
+	Name string
+	// Stem is Name without the extension, unless that would give two scans the same one.
+	Stem string
+	// Problem is set for a folder or METS file that could not be read. Only Path and Name go with it.
+	Problem error
+
+	given       string   // Name before it was made unique
+	namesake    bool     // a scan in another folder has the same base name
+	mets        string   // the name of the METS issue that lists it
+	metsLayouts []string // the files that METS gives for the same page
+}
+
+// Find returns the scans in the given files and folders, each folder in natural order. Hidden files
+// are left out. Where METS lists several images of one page, such as a master and its derivatives,
+// only the first that exists is kept.
+func Find(paths []string) ([]Scan, error) {
+	var scans []Scan
+	seen := map[string]bool{} // real paths, so that no link or repeated argument gives a page twice
+	for _, root := range paths {
+		info, err := os.Stat(root)
+		if err != nil {
+			return nil, err
+		}
+		search := search{seen: seen, listed: map[string]listing{}}
+		switch {
+		case info.IsDir():
+			search.folder(root, "")
+		case markup.IsMETS(root):
+			for _, image := range search.readMETS(root, filepath.Base(root)) {
+				name, _ := filepath.Rel(filepath.Dir(root), image)
+				search.add(image, strings.ReplaceAll(filepath.ToSlash(name), "../", ""))
+			}
+		default:
+			search.add(root, filepath.Base(root))
+		}
+		scans = append(scans, search.result()...)
+	}
+	if len(scans) == 0 {
+		return nil, fmt.Errorf("%s: no JPEG, PNG, TIFF, JPEG 2000 or PDF file", strings.Join(paths, ", "))
+	}
+	setStems(scans)
+	return scans, nil
+}
+
+// search is the walk through one argument of Find.
+type search struct {
+	scans  []Scan
+	seen   map[string]bool
+	listed map[string]listing // by path, the images that METS files name
+}
+
+func (s *search) firstVisit(file string) bool {
+	if real, err := filepath.EvalSymlinks(file); err == nil {
+		file = real
+	}
+	file, _ = filepath.Abs(file)
+	first := !s.seen[file]
+	s.seen[file] = true
+	return first
+}
+
+func (s *search) add(file, name string) {
+	if absolute, _ := filepath.Abs(file); !s.seen[absolute] {
+		s.seen[absolute] = true
+		s.scans = append(s.scans, Scan{Path: filepath.Clean(file), Name: name, given: name})
+	}
+}
+
+func (s *search) folder(folder, name string) {
+	if !s.firstVisit(folder) {
+		return
+	}
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		s.scans = append(s.scans, Scan{Path: folder, Name: name, Problem: err})
+	}
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return naturally(a.Name(), b.Name()) })
+	for _, entry := range entries {
+		file, name := filepath.Join(folder, entry.Name()), path.Join(name, entry.Name())
+		switch {
+		case strings.HasPrefix(entry.Name(), ".") || entry.Name() == "__MACOSX":
+		case entry.IsDir() || entry.Type()&fs.ModeSymlink != 0 && isFolder(file):
+			s.folder(file, name)
+		case vips.IsImage(file):
+			s.add(file, name)
+		case strings.EqualFold(filepath.Ext(file), ".xml") && markup.IsMETS(file):
+			s.readMETS(file, name)
+		}
+	}
+}
+
+func isFolder(file string) bool {
+	info, err := os.Stat(file)
+	return err == nil && info.IsDir()
+}
+
+func exists(file string) bool {
+	info, err := os.Stat(file)
+	return err == nil && !info.IsDir() || errors.Is(err, fs.ErrPermission)
+}
+
+// result joins the scans with what METS says of them.
+func (s *search) result() []Scan {
+	scans := slices.DeleteFunc(s.scans, func(scan Scan) bool { return s.listed[scan.Path].copy })
+	for i := range scans {
+		listed := s.listed[scans[i].Path]
+		scans[i].mets, scans[i].metsLayouts = listed.issue, listed.layouts
+	}
+	return scans
+}
+
+// setStems gives every scan a stem of its own. Scans of the same name from different arguments get
+// as many of the folders above them as tell them apart; those that differ only in extension keep it.
+func setStems(scans []Scan) {
+	for lengthened := true; lengthened; {
+		lengthened = false
+		names := count(scans, func(s Scan) string { return s.Name })
+		for i, scan := range scans {
+			absolute, _ := filepath.Abs(scan.Path)
+			parts := strings.Split(filepath.ToSlash(absolute), "/")
+			if above := len(parts) - 2 - strings.Count(scan.Name, "/"); names[scan.Name] > 1 && above > 0 {
+				scans[i].Name, lengthened = path.Join(parts[above], scan.Name), true
+			}
+		}
+	}
+	stems := count(scans, func(s Scan) string { return withoutExtension(s.Name) })
+	for i, scan := range scans {
+		if scans[i].Stem = withoutExtension(scan.Name); stems[scans[i].Stem] > 1 {
+			scans[i].Stem = scan.Name
+		}
+	}
+	bases := count(scans, func(s Scan) string { return path.Base(s.Stem) })
+	for i, scan := range scans {
+		scans[i].namesake = bases[path.Base(scan.Stem)] > 1
+	}
+}
+
+func count(scans []Scan, key func(Scan) string) map[string]int {
+	counts := map[string]int{}
+	for _, scan := range scans {
+		counts[key(scan)]++
+	}
+	return counts
+}
+
+func withoutExtension(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
+
+// PageStem returns the base name for files about page n, counted from 0, of a scan with so many pages.
+func (s Scan) PageStem(n, pages int) string { return s.Stem + pageSuffix(n, pages) }
+
+func pageSuffix(n, pages int) string {
+	if pages == 1 {
+		return ""
+	}
+	return fmt.Sprintf("_%04d", n+1)
+}

@@ -1,0 +1,108 @@
+package archive
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+
+	"foxing/layout"
+	"foxing/layout/markup"
+)
+
+// ErrNoLayout is returned for a page that has no layout file.
+var ErrNoLayout = errors.New("no PAGE, ALTO or hOCR file of the same base name")
+
+var layoutExtensions = []string{".xml", ".XML", ".page.xml", ".alto.xml", ".hocr", ".html", ".xhtml", ".hocr.html"}
+
+// layoutFolders are where layouts lie, seen from the image: beside it, or as Transkribus and
+// Goobi export them.
+var layoutFolders = []string{".", "page", "alto", "../page", "../alto", "../ocr"}
+
+// Layouts finds the layout files of one scan's pages.
+type Layouts struct {
+	Scan  Scan
+	Pages int // in the scan
+	// Folder, if set, is the only place searched. It has the sub-folders of the scans, as from
+	// `scans layout`, or none, as from Eynollah.
+	Folder string
+
+	file  string // the last one read, which may describe all the pages
+	pages []*layout.Layout
+}
+
+// Page returns the layout of page n, counted from 0, in pixels of an image of the given size.
+// It returns [ErrNoLayout] if there is no file for it.
+func (f *Layouts) Page(n, width, height int) (*layout.Layout, error) {
+	for _, file := range f.files(pageSuffix(n, f.Pages)) {
+		if l, err := f.read(file, 0, 1, width, height); !errors.Is(err, markup.ErrNotLayout) {
+			return l, err
+		}
+	}
+	if f.Pages > 1 {
+		for _, file := range f.files("") {
+			if l, err := f.read(file, n, f.Pages, width, height); !errors.Is(err, markup.ErrNotLayout) {
+				return l, err
+			}
+		}
+	}
+	return nil, fmt.Errorf("%s: %w", f.Scan.Path, ErrNoLayout)
+}
+
+// read returns page n of a file that should describe so many pages.
+func (f *Layouts) read(file string, n, pages, width, height int) (*layout.Layout, error) {
+	if file != f.file {
+		read, err := markup.ReadFile(file)
+		if err != nil {
+			return nil, err
+		}
+		f.file, f.pages = file, read
+	}
+	if len(f.pages) != pages {
+		return nil, fmt.Errorf("%s: describes %d pages, where %s needs %d", file, len(f.pages), f.Scan.Path, pages)
+	}
+	if err := f.pages[n].Fit(width, height); err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	return f.pages[n], nil
+}
+
+// Files returns the files that may hold layouts of the scan, best first.
+func (f *Layouts) Files() []string {
+	files := f.files("")
+	for n := 0; n < f.Pages && f.Pages > 1; n++ {
+		files = append(files, f.files(pageSuffix(n, f.Pages))...)
+	}
+	return files
+}
+
+// files returns those that exist with the scan's base name and the suffix.
+func (f *Layouts) files(suffix string) []string {
+	var files, stems []string
+	base := filepath.Base(f.Scan.Path)
+	if f.Folder != "" {
+		stems = append(stems, filepath.Join(f.Folder, filepath.FromSlash(f.Scan.Stem)))
+		if flat := path.Base(f.Scan.Stem); flat != f.Scan.Stem && !f.Scan.namesake {
+			stems = append(stems, filepath.Join(f.Folder, flat))
+		}
+	} else {
+		if suffix == "" {
+			files = append(files, f.Scan.metsLayouts...)
+		}
+		stems = append(stems, f.Scan.Path)
+		for _, folder := range layoutFolders {
+			stems = append(stems, filepath.Join(filepath.Dir(f.Scan.Path), folder, withoutExtension(base)))
+		}
+	}
+	for _, stem := range stems {
+		if !isFolder(filepath.Dir(stem)) {
+			continue
+		}
+		for _, extension := range layoutExtensions {
+			if file := stem + suffix + extension; exists(file) {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}

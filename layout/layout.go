@@ -1,0 +1,88 @@
+// Package layout describes where the text of a scanned page is, and in which order it is read.
+//
+// Its sub-packages do one job each: archive finds scans and their layout files, markup reads and
+// writes those files, detect finds the layout from the pixels, and ribbon joins the regions into
+// one column and cuts it into crops.
+package layout
+
+import (
+	"strings"
+
+	"foxing/page"
+)
+
+// Layout is the regions of one page.
+type Layout struct {
+	// Width and Height are the page's size in the unit of the coordinates, which for ALTO need not
+	// be pixels. They are 0 where a file does not say. See Fit.
+	Width, Height float32
+	// FromBottom says that y counts up from the foot of the page, as in OCRopus' hOCR.
+	FromBottom bool
+	// Skew is the angle in degrees by which to turn the page clockwise to level its lines.
+	Skew        float32
+	RightToLeft bool
+	// Regions holds the text regions in reading order, then any others.
+	Regions []Region
+}
+
+// Kind says what a region holds.
+type Kind uint8
+
+// The kinds of region. Tables are text.
+const (
+	Text Kind = iota
+	Picture
+	Rule
+)
+
+// Region is a paragraph, a heading or some other block.
+type Region struct {
+	Kind    Kind
+	Polygon []page.Point
+	Text    string // lines joined by newlines; empty where there is no transcription
+	Lines   []Line
+}
+
+// Line is one line of a region.
+type Line struct {
+	Text     string
+	Polygon  []page.Point
+	Baseline []page.Point // may be empty
+	Words    []Word
+}
+
+// Word is one word of a line.
+type Word struct {
+	Text     string
+	Min, Max page.Point // corners of its upright box
+}
+
+// Box returns the pixels that the region touches.
+func (r Region) Box() page.Box { return page.Bounds(r.Polygon) }
+
+// Box returns the pixels that the line touches.
+func (l Line) Box() page.Box { return page.Bounds(l.Polygon) }
+
+// Box returns the pixels that the word touches.
+func (w Word) Box() page.Box { return page.Bounds([]page.Point{w.Min, w.Max}) }
+
+// TextRegions returns the regions that hold text, in reading order.
+func (l *Layout) TextRegions() []Region {
+	n := 0
+	for n < len(l.Regions) && l.Regions[n].Kind == Text {
+		n++
+	}
+	return l.Regions[:n]
+}
+
+// JoinLines returns the text of the lines that have some, joined by newlines.
+func JoinLines(lines []Line) string {
+	var text strings.Builder
+	for _, line := range lines {
+		if line.Text != "" && text.Len() > 0 {
+			text.WriteByte('\n')
+		}
+		text.WriteString(line.Text)
+	}
+	return text.String()
+}

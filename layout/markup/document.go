@@ -1,0 +1,280 @@
+package markup
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"regexp"
+	"strings"
+	"sync"
+	"unicode/utf8"
+	"unsafe"
+
+	"github.com/tdewolff/parse/v2"
+	"github.com/tdewolff/parse/v2/xml"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// document is a parsed file as one flat list. encoding/xml takes longer over a newspaper page's
+// ALTO than everything else that cropping the page needs, hence a lexer and this small tree.
+type document struct {
+	source []byte // for line numbers; nil for HTML
+	nodes  []node // in document order, after a root that holds them all
+	attrs  []attribute
+	err    error // the first bad value
+}
+
+// node is an element or, with no name, a run of text. Its strings point into the source.
+type node struct {
+	name, text       string
+	attrFrom, attrTo int32
+	end              int32 // the node after its last descendant
+	offset           int32 // in the source
+}
+
+type attribute struct{ name, value string }
+
+// element is a node of a document.
+type element struct {
+	*document
+	index int32
+}
+
+var documents = sync.Pool{New: func() any { return new(document) }}
+
+func newDocument(source []byte) *document {
+	doc := documents.Get().(*document)
+	*doc = document{source: source, nodes: append(doc.nodes[:0], node{}), attrs: doc.attrs[:0]}
+	return doc
+}
+
+func (d *document) release() { documents.Put(d) }
+
+func (d *document) root() element { return element{d, 0} }
+
+var declaredEncoding = regexp.MustCompile(`(?i)<(?:\?xml[^>]*encoding|meta[^>]*charset)\s*=\s*["']?([\w-]+)`)
+
+// toUTF8 decodes a file by its byte-order mark or its declared encoding.
+func toUTF8(data []byte) ([]byte, error) {
+	if utf8.Valid(data) {
+		return bytes.TrimPrefix(data, []byte("\ufeff")), nil
+	}
+	var decoder transform.Transformer = unicode.UTF8.NewDecoder()
+	if match := declaredEncoding.FindSubmatch(data[:min(len(data), 1024)]); match != nil {
+		if encoding, _ := charset.Lookup(string(match[1])); encoding != nil {
+			decoder = encoding.NewDecoder()
+		}
+	}
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(decoder), data)
+	if at := bytes.IndexRune(decoded, utf8.RuneError); err == nil && at >= 0 {
+		err = fmt.Errorf("line %d: the text is not in the encoding that the file declares; save it as UTF-8", lineAt(decoded, at))
+	}
+	return decoded, err
+}
+
+var firstTag = regexp.MustCompile(`(?s)<!--.*?-->|<(?:[\w.-]+:)?([A-Za-z][\w.-]*)`)
+
+// rootName returns the name of the first element, without its prefix.
+func rootName(data []byte) string {
+	for {
+		match := firstTag.FindSubmatchIndex(data)
+		switch {
+		case match == nil:
+			return ""
+		case match[2] < 0:
+			data = data[match[1]:]
+		case bytes.EqualFold(data[match[2]:match[3]], []byte("html")):
+			return "html"
+		default:
+			return string(data[match[2]:match[3]])
+		}
+	}
+}
+
+func lineAt(source []byte, offset int) int {
+	return 1 + bytes.Count(source[:min(offset, len(source))], []byte("\n"))
+}
+
+// view returns bytes of the source as a string without copying them.
+func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+// localName drops a namespace prefix.
+func localName(name []byte) string {
+	for i := len(name) - 1; i >= 0; i-- {
+		if name[i] == ':' {
+			return view(name[i+1:])
+		}
+	}
+	return view(name)
+}
+
+// maxDepth bounds nesting, and with it the readers' recursion. Real files stay under 20.
+const maxDepth = 500
+
+func parseXML(data []byte) (*document, error) {
+	doc := newDocument(data)
+	input := parse.NewInputBytes(data)
+	lexer := xml.NewLexer(input)
+	failure := func(format string, values ...any) error {
+		return fmt.Errorf("line %d: %s", lineAt(data, input.Offset()), fmt.Sprintf(format, values...))
+	}
+	open := []int32{0}
+	for {
+		token, _ := lexer.Next()
+		here, parent := int32(len(doc.nodes)), &doc.nodes[open[len(open)-1]]
+		switch token {
+		case xml.StartTagToken:
+			if open = append(open, here); len(open) > maxDepth {
+				return nil, failure("elements are nested more than %d deep", maxDepth)
+			}
+			at := int32(len(doc.attrs))
+			doc.nodes = append(doc.nodes, node{name: localName(lexer.Text()), attrFrom: at, attrTo: at, offset: int32(input.Offset())})
+		case xml.AttributeToken:
+			value := lexer.AttrVal()
+			if len(value) >= 2 && (value[0] == '"' || value[0] == '\'') {
+				value = value[1 : len(value)-1]
+			}
+			if int(parent.attrTo) == len(doc.attrs) {
+				doc.attrs = append(doc.attrs, attribute{localName(lexer.Text()), view(value)})
+				parent.attrTo++
+			}
+		case xml.TextToken:
+			if len(bytes.TrimSpace(lexer.Text())) > 0 {
+				doc.nodes = append(doc.nodes, node{text: html.UnescapeString(view(lexer.Text())), end: here + 1})
+			}
+		case xml.CDATAToken:
+			doc.nodes = append(doc.nodes, node{text: view(lexer.Text()), end: here + 1})
+		case xml.EndTagToken, xml.StartTagCloseVoidToken:
+			if len(open) == 1 || token == xml.EndTagToken && localName(lexer.Text()) != parent.name {
+				return nil, failure("</%s> does not close <%s>", lexer.Text(), parent.name)
+			}
+			parent.end, open = here, open[:len(open)-1]
+		case xml.ErrorToken:
+			if !errors.Is(lexer.Err(), io.EOF) {
+				return nil, failure("a zero byte in the text")
+			}
+			if len(open) > 1 {
+				return nil, failure("the file is truncated: <%s> is not closed", parent.name)
+			}
+			parent.end = here
+			return doc, nil
+		default:
+		}
+	}
+}
+
+var htmlEnd = regexp.MustCompile(`(?i)</(html|body|div)>\s*(<!--.*-->\s*)?$`)
+
+func parseHTML(data []byte) (*document, error) {
+	if bytes.Contains(data, []byte("ocr_page")) && !htmlEnd.Match(data[max(len(data)-1024, 0):]) {
+		return nil, errors.New("the file is truncated: it has no </html>")
+	}
+	// Most hOCR is XHTML, where <title/> and <span/> are closed; an HTML parser leaves them open.
+	data = selfClosed.ReplaceAll(data, []byte("<$1$2></$1>"))
+	tree, err := html.Parse(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	doc := newDocument(nil)
+	var add func(*html.Node)
+	add = func(n *html.Node) {
+		here := len(doc.nodes)
+		switch n.Type {
+		case html.TextNode:
+			doc.nodes = append(doc.nodes, node{text: n.Data})
+		case html.ElementNode:
+			from := len(doc.attrs)
+			for _, a := range n.Attr {
+				doc.attrs = append(doc.attrs, attribute{a.Key, a.Val})
+			}
+			doc.nodes = append(doc.nodes, node{name: n.Data, attrFrom: int32(from), attrTo: int32(len(doc.attrs))})
+		default:
+			return
+		}
+		for child := range n.ChildNodes() {
+			add(child)
+		}
+		doc.nodes[here].end = int32(len(doc.nodes))
+	}
+	for child := range tree.ChildNodes() {
+		add(child)
+	}
+	doc.nodes[0].end = int32(len(doc.nodes))
+	return doc, nil
+}
+
+var selfClosed = regexp.MustCompile(`<(title|span|div|script)(\s[^<>]*)?/>`)
+
+func (e element) name() string { return e.nodes[e.index].name }
+
+// attr returns an attribute as it is written, or "" where it is absent.
+func (e element) attr(name string) string {
+	n := &e.nodes[e.index]
+	for _, a := range e.attrs[n.attrFrom:n.attrTo] {
+		if a.name == name {
+			return a.value
+		}
+	}
+	return ""
+}
+
+// attrText returns an XML attribute with its entities replaced.
+func (e element) attrText(name string) string { return html.UnescapeString(e.attr(name)) }
+
+// children yields the elements directly inside e.
+func (e element) children() iter.Seq[element] {
+	return func(yield func(element) bool) {
+		for i := e.index + 1; i < e.nodes[e.index].end; i = e.nodes[i].end {
+			if e.nodes[i].name != "" && !yield(element{e.document, i}) {
+				return
+			}
+		}
+	}
+}
+
+// child returns the first element of that name directly inside e.
+func (e element) child(name string) (element, bool) {
+	for child := range e.children() {
+		if child.name() == name {
+			return child, true
+		}
+	}
+	return element{}, false
+}
+
+// all yields the elements of that name at any depth inside e.
+func (e element) all(name string) iter.Seq[element] {
+	return func(yield func(element) bool) {
+		for i := e.index + 1; i < e.nodes[e.index].end; i++ {
+			if e.nodes[i].name == name && !yield(element{e.document, i}) {
+				return
+			}
+		}
+	}
+}
+
+// text returns all the text inside e, trimmed.
+func (e element) text() string {
+	var text strings.Builder
+	for _, n := range e.nodes[e.index+1 : e.nodes[e.index].end] {
+		text.WriteString(n.text)
+	}
+	return strings.ReplaceAll(strings.TrimSpace(text.String()), "\r\n", "\n")
+}
+
+// fail records what is wrong with the element, unless something was wrong before it.
+func (e element) fail(format string, values ...any) {
+	if e.err != nil {
+		return
+	}
+	place := fmt.Sprintf("<%s id=%q>", e.name(), e.attr("id"))
+	if e.source != nil {
+		place = fmt.Sprintf("line %d: <%s>", lineAt(e.source, int(e.nodes[e.index].offset)), e.name())
+	}
+	e.err = fmt.Errorf("%s: %s", place, fmt.Sprintf(format, values...))
+}
