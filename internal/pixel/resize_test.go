@@ -1,0 +1,76 @@
+package pixel
+
+import (
+	"bytes"
+	"image"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"golang.org/x/image/draw"
+	"pgregory.net/rapid"
+
+	"foxing/page"
+)
+
+func TestBlendKernelsMatchTheirDefinitions(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+		to, from := rapid.IntRange(1, 150).Draw(t, "to"), rapid.IntRange(1, 150).Draw(t, "from")
+		src := make([]uint8, from*from+1024)
+		for i := range src {
+			src[i] = uint8(random.IntN(2) * random.IntN(256))
+		}
+		var r Resizer
+		_, weights := r.weights(nil, random.IntN(to), to, from)
+		got, want := make([]uint8, from), make([]uint8, from)
+		blendRows(got, src, from, weights)
+		blendRowsGo(want, src, from, weights)
+		if !bytes.Equal(got, want) {
+			t.Fatalf("rows: got %v, want %v", got, want)
+		}
+		taps := r.planRow(to, from, 1+2*random.IntN(2))
+		got, want = make([]uint8, len(r.starts)), make([]uint8, len(r.starts))
+		blendTaps(got, src, r.starts, r.across, taps)
+		blendTapsGo(want, src, r.starts, r.across, taps)
+		if !bytes.Equal(got, want) {
+			t.Fatalf("taps: got %v, want %v", got, want)
+		}
+	})
+}
+
+func TestResizeAgreesWithXImage(t *testing.T) {
+	window := &draw.Kernel{Support: 3, At: func(x float64) float64 {
+		if x *= math.Pi; x == 0 {
+			return 1
+		}
+		return 3 * math.Sin(x) * math.Sin(x/3) / (x * x)
+	}}
+	var r Resizer
+	rapid.Check(t, func(t *rapid.T) {
+		size := rapid.IntRange(1, 90)
+		channels := rapid.SampledFrom([]int{1, 3}).Draw(t, "channels")
+		src := page.NewImage(size.Draw(t, "width")+3, size.Draw(t, "height")+5, channels)
+		for i := range src.Pix {
+			src.Pix[i] = uint8(64 + i*i%127) // far enough from the limits that neither pass clips
+		}
+		dst := page.NewImage(size.Draw(t, "new width"), size.Draw(t, "new height"), channels)
+		r.Resize(dst, src, page.Box{X0: 2, Y0: 4, X1: int32(src.Width - 1), Y1: int32(src.Height - 1)})
+
+		want := image.NewRGBA(image.Rect(0, 0, dst.Width, dst.Height))
+		window.Scale(want, want.Rect, src.Std(), image.Rect(2, 4, src.Width-1, src.Height-1), draw.Src, nil)
+		for i, level := range dst.Pix {
+			if other := want.Pix[i/channels*4+i%channels]; math.Abs(float64(level)-float64(other)) > 2 {
+				t.Fatalf("byte %d is %d, x/image has %d", i, level, other)
+			}
+		}
+	})
+}
+
+func BenchmarkResize(b *testing.B) {
+	src, dst := page.NewImage(900, 900, 1), page.NewImage(page.Side, page.Side, 1)
+	var r Resizer
+	for b.Loop() {
+		r.Resize(dst, src, src.Bounds())
+	}
+}
