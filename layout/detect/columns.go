@@ -1,0 +1,97 @@
+package detect
+
+import (
+	"cmp"
+	"slices"
+)
+
+const (
+	// narrowestColumn is in type sizes. It is about twelve letters; what is narrower is a column
+	// of a table or the numbers of a list.
+	narrowestColumn = 12.0
+	// narrowShare is how narrow a column may be beside the page's usual one, unless its gutter is
+	// as long as the others.
+	narrowShare = 0.62
+)
+
+// dropNarrow removes the gutters of tables, lists and chance rivers, which would cut a column
+// lengthwise. It admits the strongest first, and each only if it leaves a column on both sides.
+func (f *field) dropNarrow(candidates []*gutter) (kept []*gutter) {
+	slices.SortStableFunc(candidates, func(a, b *gutter) int { return cmp.Compare(b.evidence, a.evidence) })
+	var major []*gutter
+	for _, g := range candidates {
+		left, right := f.sides(g, kept)
+		if narrower := min(left, right); narrower < f.px(narrowestColumn) && !f.atMargin(g, kept, left < right) {
+			continue
+		}
+		if kept = append(kept, g); g.evidence > candidates[0].evidence/2 {
+			major = append(major, g)
+		}
+	}
+	var widths []weighted
+	for _, g := range major {
+		left, right := f.sides(g, kept[:len(major)])
+		widths = append(widths, weighted{left, len(g.x)}, weighted{right, len(g.x)})
+	}
+	usual := quantile(widths, 0.5)
+	minor := slices.Clone(kept[len(major):])
+	kept = kept[:len(major)]
+	for _, g := range minor {
+		left, right := f.sides(g, kept)
+		if float64(min(left, right)) >= min(narrowShare*float64(usual), 24*f.size) || f.atMargin(g, kept, left < right) {
+			kept = append(kept, g)
+		}
+	}
+	return kept
+}
+
+// atMargin reports whether a gutter is long and has only a strip beyond it, such as marginal notes
+// or the edge of the facing page.
+func (f *field) atMargin(g *gutter, others []*gutter, toLeft bool) bool {
+	if g.evidence < 2*sure || len(g.x) < f.rows/2 {
+		return false
+	}
+	middle := (g.top + g.bottom()) / 2
+	return !slices.ContainsFunc(others, func(o *gutter) bool {
+		return o != g && o.passes(middle) && o.at(middle) < g.at(middle) == toLeft
+	})
+}
+
+// sides returns the width of the text on either side of a gutter, up to the next one.
+func (f *field) sides(g *gutter, others []*gutter) (left, right int) {
+	var lefts, rights []weighted
+	for y := g.top; y < g.bottom(); y += f.dy {
+		x, low, high := g.at(y), 0, f.width
+		for _, o := range others {
+			if o != g && o.passes(y) {
+				if at := o.at(y); at <= x {
+					low = max(low, at)
+				} else {
+					high = min(high, at)
+				}
+			}
+		}
+		row := f.cover[y/f.dy*f.columns:][:f.columns]
+		if extent, ink := f.extent(row[low/f.dx : x/f.dx]); ink > 0 {
+			lefts = append(lefts, weighted{extent, 1})
+		}
+		if extent, ink := f.extent(row[x/f.dx : high/f.dx]); ink > 0 {
+			rights = append(rights, weighted{extent, 1})
+		}
+	}
+	return quantile(lefts, 0.7), quantile(rights, 0.7)
+}
+
+// extent returns the distance in pixels from the first covered square to the last, and how many there are.
+func (f *field) extent(row []cover) (extent, covered int) {
+	first := -1
+	for x, c := range row {
+		if c >= written {
+			if covered++; first < 0 {
+				first = x
+			}
+			extent = (x + 1 - first) * f.dx
+		}
+	}
+	return extent, covered
+}

@@ -1,0 +1,132 @@
+package detect
+
+// cover says what lies on a square of the field.
+type cover uint8
+
+const (
+	free    cover = iota
+	ruled         // a vertical rule
+	written       // a letter
+	barred        // a picture, a horizontal rule or a headline: what no gutter crosses
+)
+
+// field is the sheet in squares one type size high and a quarter wide, with the evidence in each
+// that a gutter passes through it.
+type field struct {
+	*sheet
+	columns, rows int
+	dx, dy        int // of a square, in pixels
+	cover         []cover
+	evidence      []float32
+	nearby        *index
+}
+
+// Lengths in type sizes.
+const (
+	// widestGutter is the widest gap that still tells of two columns: that beside short lines of verse.
+	widestGutter = 25.0
+	// headline is the least height of display letters, whose word spaces are as wide as a gutter.
+	headline = 1.9
+)
+
+func (s *sheet) field() *field {
+	f := &field{sheet: s, dx: max(s.px(0.2), 1), dy: s.px(1), nearby: s.index(s.letters)}
+	f.columns, f.rows = s.width/f.dx+1, s.height/f.dy+1
+	f.cover, f.evidence = make([]cover, f.columns*f.rows), make([]float32, f.columns*f.rows)
+	for _, b := range s.letters {
+		if !s.slim(b) && b.height() >= s.px(0.6) {
+			f.paint(b.box, written)
+		}
+	}
+	f.barHeadlines()
+	for _, rule := range s.across {
+		f.paint(rule.grown(-s.px(2), 0), barred)
+	}
+	for _, rule := range s.down {
+		f.paint(box{rule.centreX() - f.dx, rule.y0 + f.dy/2, rule.centreX() + f.dx, rule.y1 - f.dy/2}, ruled)
+	}
+	for _, picture := range s.pictures {
+		f.paint(picture.grown(-s.px(1), 0), barred)
+	}
+	for y := range f.rows {
+		f.weigh(y)
+	}
+	return f
+}
+
+func (f *field) paint(b box, c cover) {
+	for y := max(b.y0/f.dy, 0); y <= min((b.y1-1)/f.dy, f.rows-1); y++ {
+		for x := max((b.x0+f.dx/2)/f.dx, 0); x < min((b.x1+f.dx/2)/f.dx, f.columns); x++ {
+			f.cover[y*f.columns+x] = c
+		}
+	}
+}
+
+// barHeadlines closes the spaces between display letters that share a baseline.
+func (f *field) barHeadlines() {
+	for _, b := range f.letters {
+		if b.height() < f.px(headline) || f.slim(b) {
+			continue
+		}
+		f.nearby.each(box{b.x1, b.y0, b.x1 + 3*b.height(), b.y1}, func(_ int, o blob) {
+			level := 6*max(o.y1-b.y1, b.y1-o.y1) < b.height()
+			if o.height() >= f.px(headline) && level && alike(b.box, o.box, 1) && f.amongDisplay(b.union(o.box)) {
+				f.paint(b.union(o.box), barred)
+			}
+		})
+	}
+}
+
+// amongDisplay reports whether the letters on both sides of a place are mostly large. In body type
+// only the odd one is, where it has run into the next line.
+func (f *field) amongDisplay(place box) bool {
+	for _, side := range []box{
+		{place.centreX() - 4*place.height(), place.y0, place.centreX(), place.y1},
+		{place.centreX(), place.y0, place.centreX() + 4*place.height(), place.y1},
+	} {
+		balance := 0
+		f.nearby.each(side, func(_ int, o blob) {
+			if o.height() >= f.px(0.8*headline) {
+				balance += o.width()
+			} else {
+				balance -= 2 * o.width()
+			}
+		})
+		if balance <= 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// gap returns the squares around x in row y that are not written on or barred.
+func (f *field) gap(x, y int) (left, right int) {
+	row := f.cover[y*f.columns:][:f.columns]
+	for left = x; left > 0 && row[left-1] < written; left-- {
+	}
+	for right = x; right < f.columns && row[right] < written; right++ {
+	}
+	return left, right
+}
+
+// weigh sets the evidence along one row. A gap between letters counts by how clear of them a square
+// is, so the word spaces that happen to line up count for little.
+func (f *field) weigh(y int) {
+	row, evidence := f.cover[y*f.columns:][:f.columns], f.evidence[y*f.columns:]
+	perSquare := float32(f.dx) / float32(f.size)
+	for x := 0; x < f.columns; x++ {
+		if row[x] >= written {
+			continue
+		}
+		left, right := f.gap(x, y)
+		flanked := left > 0 && right < f.columns && (right-left)*f.dx < f.px(widestGutter)
+		for ; x < right; x++ {
+			if row[x] == ruled {
+				evidence[x] = 1.5
+			} else if flanked {
+				clearance := (float32(min(x-left, right-1-x)) + 0.5) * perSquare
+				evidence[x] = min(2.5*clearance-0.4, 1)
+			}
+		}
+	}
+}

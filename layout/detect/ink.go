@@ -1,0 +1,158 @@
+package detect
+
+import (
+	"encoding/binary"
+	"math"
+	"math/bits"
+
+	"foxing/page"
+)
+
+const (
+	// workingPixels bounds the size at which a page is analysed. A broadsheet has about 200 dpi
+	// at this size, where its smallest type is still 8 pixels high.
+	workingPixels = 20e6
+	// tilesAlong is how many tiles of even lighting lie along a page's longer side.
+	tilesAlong = 40
+	// dimmest is the share of the page's usual paper level below which a tile is not shaded paper
+	// but a border or a picture.
+	dimmest = 0.45
+	// faintest is the lightest ink, as a share of the paper level. Show-through and stains are lighter.
+	faintest = 0.82
+)
+
+// reduce returns the page in grey, made smaller by a whole factor if it is large.
+func (d *Detector) reduce(im page.Image) (page.Image, int) {
+	factor := int(math.Ceil(math.Sqrt(float64(im.Width) * float64(im.Height) / workingPixels)))
+	if factor = min(factor, im.Width, im.Height); factor <= 1 && im.Channels == 1 {
+		return im, 1
+	}
+	d.grey.Reshape(im.Width/factor, im.Height/factor, 1)
+	sums, step := make([]uint32, d.grey.Width), factor*im.Channels
+	share := uint64(1<<32/(factor*factor) + 1)
+	for y := range d.grey.Height {
+		clear(sums)
+		for i := range factor * factor {
+			row := im.Row(y*factor + i/factor)[i%factor*im.Channels+im.Channels/2:] // of colour, the green
+			for x := range sums {
+				sums[x] += uint32(row[x*step])
+			}
+		}
+		row := d.grey.Row(y)
+		for x, sum := range sums {
+			row[x] = uint8(uint64(sum) * share >> 32)
+		}
+	}
+	return d.grey, factor
+}
+
+// run is a stretch of ink in one row. Lists of runs are sorted by y, then x.
+type run struct{ y, x0, x1 int32 }
+
+// threshold appends the ink of a page: what is darker than a share of the paper around it.
+func threshold(runs []run, grey page.Image) []run {
+	tile := (max(grey.Width, grey.Height)/tilesAlong/8 + 1) * 8
+	columns := (grey.Width + tile - 1) / tile
+	limits := inkLimits(grey, tile, columns)
+	for y := range grey.Height {
+		row, start := grey.Row(y), -1
+		for x := 0; x < len(row); x += 8 {
+			var dark uint64
+			if limit := limits[y/tile*columns+x/tile]; x+8 <= len(row) {
+				dark = below(binary.LittleEndian.Uint64(row[x:]), limit)
+			} else {
+				padded := [8]uint8{255, 255, 255, 255, 255, 255, 255, 255}
+				copy(padded[:], row[x:])
+				dark = below(binary.LittleEndian.Uint64(padded[:]), limit)
+			}
+			before := dark << 8
+			if start >= 0 {
+				before |= 0x80
+			}
+			for edges := dark ^ before; edges != 0; edges &= edges - 1 {
+				if at := x + bits.TrailingZeros64(edges)/8; start < 0 {
+					start = at
+				} else {
+					runs, start = append(runs, run{int32(y), int32(start), int32(at)}), -1
+				}
+			}
+		}
+		if start >= 0 {
+			runs = append(runs, run{int32(y), int32(start), int32(len(row))})
+		}
+	}
+	return runs
+}
+
+// below sets the top bit of each of eight bytes that is less than limit.
+func below(levels uint64, limit uint8) uint64 {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	limits := uint64(limit) * ones
+	lowBitsReach := (levels | tops) - limits&^tops
+	return (^levels&limits | ^(levels^limits)&^lowBitsReach) & tops
+}
+
+type histogram [256]int32
+
+func (h *histogram) quantile(share float64) int {
+	var total, sum int32
+	for _, n := range h {
+		total += n
+	}
+	for level, n := range h {
+		if sum += n; float64(sum) >= share*float64(total) {
+			return level
+		}
+	}
+	return 255
+}
+
+// inkLimits returns for each tile the level below which a pixel is ink.
+func inkLimits(grey page.Image, tile, columns int) []uint8 {
+	tiles := make([]histogram, columns*((grey.Height+tile-1)/tile))
+	step := max(tile/24, 1) // some 600 samples a tile
+	for y := 0; y < grey.Height; y += step {
+		for x, row := 0, grey.Row(y); x < len(row); x += step {
+			tiles[y/tile*columns+x/tile][row[x]]++
+		}
+	}
+	papers := make([]int, len(tiles))
+	var all, relative histogram
+	for i := range tiles {
+		papers[i] = tiles[i].quantile(0.8)
+		all[papers[i]]++
+	}
+	floor := max(int(dimmest*float64(all.quantile(0.8))), 1)
+	for i := range tiles {
+		if papers[i] < floor {
+			papers[i] = floor
+			continue
+		}
+		for level, n := range tiles[i] {
+			relative[min(level*255/papers[i], 255)] += n
+		}
+	}
+	share := min(relative.otsu()/255, faintest)
+	limits := make([]uint8, len(tiles))
+	for i, paper := range papers {
+		limits[i] = uint8(math.Ceil(share * float64(paper)))
+	}
+	return limits
+}
+
+// otsu returns the level halfway between the means of the two classes that differ most.
+func (h *histogram) otsu() float64 {
+	var count, sum, darkCount, darkSum, best float64
+	for level, n := range h {
+		count, sum = count+float64(n), sum+float64(level)*float64(n)
+	}
+	between := 128.0
+	for level, n := range h {
+		darkCount, darkSum = darkCount+float64(n), darkSum+float64(level)*float64(n)
+		dark, light := darkSum/darkCount, (sum-darkSum)/(count-darkCount)
+		if spread := darkCount * (count - darkCount) * (light - dark) * (light - dark); spread > best {
+			best, between = spread, (dark+light)/2
+		}
+	}
+	return between
+}

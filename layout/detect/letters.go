@@ -1,0 +1,116 @@
+package detect
+
+import "slices"
+
+// Lengths in type sizes.
+const (
+	speck       = 0.4 // a blob no taller than this is a dot, a dash or dirt
+	pictureSide = 7.0 // a blob this tall and wide is a picture, a frame or display type
+)
+
+// sort divides the blobs into letters, more rules and pictures, and drops borders and dirt.
+func (s *sheet) sort(blobs []blob, t tilt) {
+	var large []blob
+	letters := blobs[:0]
+	for _, b := range blobs {
+		w, h := b.width(), b.height()
+		switch {
+		case w >= s.px(ruleLength) && w >= 8*h && b.ink < w*s.px(0.3) && h < s.px(1):
+			s.across = append(s.across, b.box)
+		case h >= s.px(3) && h >= 8*w && b.ink < h*s.px(0.4):
+			s.down = append(s.down, b.box)
+		case h <= s.px(speck):
+		case max(w, h) > s.px(4) && t.nearEdge(b.box, 2): // a border
+		case h >= s.px(pictureSide) || w > 30*h:
+			large = append(large, b)
+		default:
+			letters = append(letters, b)
+		}
+	}
+	s.letters = letters
+	s.sortLarge(large)
+	s.mendRules()
+	s.dropStrays(t)
+}
+
+// alike reports whether two blobs could be neighbouring letters of one line.
+func alike(a, b box, gap float64) bool {
+	low, high := min(a.height(), b.height()), max(a.height(), b.height())
+	return 5*low >= 2*high && 3*a.overlapY(b) >= 2*low && float64(-a.overlapX(b)) < gap*float64(high) && 2*a.overlapX(b) < min(a.width(), b.width())
+}
+
+// sortLarge tells display type, which stands in a row of its like, from pictures and frames.
+func (s *sheet) sortLarge(large []blob) {
+	ix := s.index(slices.Concat(s.letters, large))
+	var display []blob
+	for _, b := range large {
+		neighbours, inside := 0, 0
+		ix.each(b.grown(3*b.height(), 0), func(_ int, o blob) {
+			if alike(b.box, o.box, 2) && o.width() < 3*o.height() {
+				neighbours++
+			} else if o != b && b.holds(o.box) && o.height() < s.px(3) {
+				inside += o.ink
+			}
+		})
+		switch {
+		case neighbours >= 2 && inside < b.ink/4 && b.height() < s.height/6 && b.width() < 5*b.height():
+			display = append(display, b)
+		case inside > b.ink || 16*b.ink < b.area(): // a frame, a stamp or a crease
+		case min(b.width(), b.height()) >= s.px(pictureSide) && b.height() > s.px(1.5*pictureSide):
+			s.addPicture(b.box)
+		case b.height() < 4*b.width() && b.width() < 30*b.height():
+			display = append(display, b)
+		}
+	}
+	inPicture := func(b box) bool { return slices.ContainsFunc(s.pictures, func(p box) bool { return p.holds(b) }) }
+	s.letters = slices.DeleteFunc(append(s.letters, display...), func(b blob) bool { return inPicture(b.box) })
+	s.across, s.down = slices.DeleteFunc(s.across, inPicture), slices.DeleteFunc(s.down, inPicture)
+}
+
+// addPicture merges a picture with those that it overlaps.
+func (s *sheet) addPicture(picture box) {
+	for i := slices.IndexFunc(s.pictures, picture.touches); i >= 0; i = slices.IndexFunc(s.pictures, picture.touches) {
+		picture = picture.union(s.pictures[i])
+		s.pictures = slices.Delete(s.pictures, i, i+1)
+	}
+	s.pictures = append(s.pictures, picture)
+}
+
+// slim reports whether a blob could as well be a piece of a broken rule as a letter.
+func (s *sheet) slim(b blob) bool {
+	return b.width() <= s.px(0.25) || b.height() > 3*b.width() && b.width() < s.px(0.6)
+}
+
+// dropStrays keeps the letters that stand in a row with others, and those close to such a row.
+func (s *sheet) dropStrays(t tilt) {
+	ix := s.index(s.letters)
+	inRow := make([]bool, len(s.letters))
+	var text box
+	for i, b := range s.letters {
+		if s.slim(b) || b.height() < s.px(0.6) {
+			continue
+		}
+		length := b.width()
+		ix.each(b.grown(3*b.height(), b.height()/4), func(j int, o blob) {
+			if j != i && !s.slim(o) && alike(b.box, o.box, 3) {
+				length += o.width()
+			}
+		})
+		if inRow[i] = length >= 2*b.height() && length > b.width() || length >= 3*b.height() && b.height() >= s.px(0.9); inRow[i] {
+			text = text.union(b.box)
+		}
+	}
+	var kept []blob
+	for i, b := range s.letters {
+		keep := inRow[i]
+		if !keep {
+			ix.each(b.grown(max(s.px(2.5), b.height()), 0), func(j int, _ blob) { keep = keep || inRow[j] })
+		}
+		lone := !s.slim(b) && b.height() >= s.px(0.9) && b.width() < 2*b.height() && 5*b.ink > b.area() &&
+			b.x0 >= text.x0 && b.x1 <= text.x1 && !t.nearEdge(b.box, s.px(2))
+		if keep || lone {
+			kept = append(kept, b)
+		}
+	}
+	s.letters = kept
+}

@@ -1,0 +1,166 @@
+package detect
+
+import (
+	"cmp"
+	"slices"
+)
+
+// line is a row of letters in a block.
+type line struct {
+	box
+	letters []blob
+	size    int // the height of its typical letter
+	middle  int // of its typical letter
+}
+
+// Lengths in type sizes.
+const (
+	indent = 0.9 // the least that opens a paragraph
+	margin = 0.4 // around a region, for the dots and dashes that are not counted as letters
+	apart  = 4.0 // a gap this wide parts the items of a masthead or running head
+)
+
+// paragraphs splits the blocks, which are in reading order.
+func (s *sheet) paragraphs(blocks []*block, rightToLeft bool) (regions []box) {
+	var widths []weighted
+	for _, b := range blocks {
+		widths = append(widths, weighted{b.width(), len(b.letters)})
+	}
+	column := quantile(widths, 0.5)
+	for _, b := range blocks {
+		groups := s.split(s.lines(b.letters), rightToLeft)
+		var boxes []box
+		for i, group := range groups {
+			items := [][]blob{lettersOf(group)}
+			if all := around(items[0]); 2*all.width() > 3*column || len(regions) == 0 && i == 0 && len(group) == 1 {
+				items = s.items(items[0], rightToLeft)
+			}
+			for _, item := range items {
+				if s.isText(item) {
+					boxes = append(boxes, around(item).grown(s.px(margin), s.px(margin)))
+				}
+			}
+		}
+		for i := 1; i < len(boxes); i++ { // neighbours share the space between their lines
+			if above, below := &boxes[i-1], &boxes[i]; above.touches(*below) && above.y0 < below.y0 && above.y1 < below.y1 {
+				middle := (above.y1 + below.y0) / 2
+				above.y1, below.y0 = middle, middle
+			}
+		}
+		regions = append(regions, boxes...)
+	}
+	return regions
+}
+
+func lettersOf(lines []line) (letters []blob) {
+	for _, l := range lines {
+		letters = append(letters, l.letters...)
+	}
+	return letters
+}
+
+// isText reports whether letters are more than dirt.
+func (s *sheet) isText(letters []blob) bool {
+	return slices.ContainsFunc(letters, func(b blob) bool { return !s.slim(b) && b.height() >= s.px(0.7) })
+}
+
+// lines groups letters by the bands that their middles form.
+func (s *sheet) lines(letters []blob) (lines []line) {
+	all := around(letters)
+	profile := make([]int, all.height()+1)
+	for _, b := range letters {
+		if b.height() >= s.px(0.6) {
+			for y := b.y0 + b.height()/4; y < b.y1-b.height()/4; y++ {
+				profile[y-all.y0] += b.width()
+			}
+		}
+	}
+	// A line ends at a valley that is less than a third of the peaks on both sides of it.
+	var cuts []int
+	peak, valley := 0, 0
+	for y, n := range profile {
+		switch {
+		case 3*profile[valley] < min(peak, n):
+			floor := valley
+			for floor+1 < y && profile[floor+1] == profile[valley] {
+				floor++
+			}
+			cuts, peak, valley = append(cuts, all.y0+(valley+floor+1)/2), n, y
+		case n >= peak:
+			peak, valley = n, y
+		case n < profile[valley]:
+			valley = y
+		}
+	}
+	lines = make([]line, len(cuts)+1)
+	for _, b := range letters {
+		i, _ := slices.BinarySearch(cuts, b.centreY())
+		lines[i].box, lines[i].letters = lines[i].union(b.box), append(lines[i].letters, b)
+	}
+	lines = slices.DeleteFunc(lines, func(l line) bool { return !s.isText(l.letters) })
+	for i, l := range lines {
+		var heights, middles []weighted
+		for _, b := range l.letters {
+			heights, middles = append(heights, weighted{b.height(), b.width()}), append(middles, weighted{b.centreY(), b.width()})
+		}
+		lines[i].size, lines[i].middle = quantile(heights, 0.5), quantile(middles, 0.5)
+	}
+	return lines
+}
+
+// split groups lines into paragraphs: at white space, at a rule or picture, and at an indent.
+func (s *sheet) split(lines []line, rightToLeft bool) (groups [][]line) {
+	var pitches []int
+	for i := 1; i < len(lines); i++ {
+		pitches = append(pitches, lines[i].middle-lines[i-1].middle)
+	}
+	pitch := min(median(pitches), s.px(3.5))
+	// inset returns how much later than b line a starts, and how much sooner it ends.
+	inset := func(a, b line) (start, end int) {
+		if rightToLeft {
+			return b.x1 - a.x1, a.x0 - b.x0
+		}
+		return a.x0 - b.x0, b.x1 - a.x1
+	}
+	start := 0
+	for i := 1; i < len(lines); i++ {
+		above, l := lines[i-1], lines[i]
+		between := box{min(above.x0, l.x0), above.middle, max(above.x1, l.x1), l.middle}
+		spaced := 2*between.height() > 3*pitch && l.y0-above.y1 > min(l.size, above.size)*2/3
+		parted := l.y0 >= above.y1 && (slices.ContainsFunc(s.across, between.holds) || slices.ContainsFunc(s.pictures, between.holds))
+		indented := false
+		if i+1 < len(lines) {
+			fromBelow, short := inset(l, lines[i+1])
+			fromAbove, _ := inset(l, above)
+			_, aboveShort := inset(above, l)
+			indented = fromBelow >= s.px(indent) && fromBelow < s.px(8) && short < s.px(indent) &&
+				(fromAbove >= s.px(indent) || aboveShort >= s.px(2))
+		}
+		if spaced || parted || indented {
+			groups, start = append(groups, lines[start:i]), i
+		}
+	}
+	if start < len(lines) {
+		groups = append(groups, lines[start:])
+	}
+	return groups
+}
+
+// items splits letters at wide gaps from side to side.
+func (s *sheet) items(letters []blob, rightToLeft bool) (items [][]blob) {
+	slices.SortStableFunc(letters, func(a, b blob) int { return cmp.Compare(a.x0, b.x0) })
+	start, right := 0, letters[0]
+	for i, b := range letters {
+		if b.x0-right.x1 > max(s.px(apart), 2*min(b.height(), right.height())) {
+			items, start = append(items, letters[start:i]), i
+		}
+		if b.x1 > right.x1 {
+			right = b
+		}
+	}
+	items = append(items, letters[start:])
+	if rightToLeft {
+		slices.Reverse(items)
+	}
+	return items
+}
