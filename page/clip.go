@@ -126,9 +126,17 @@ func (q Quad) shows(bounds Box) bool {
 	if holds(bounds, q[:]) {
 		return true
 	}
+	inside := q.AreaIn(bounds)
+	return inside > 0 && inside >= visibleShare*q.Area()
+}
+
+// Area returns the area of the quad in pixels.
+func (q Quad) Area() float32 { return area(q[:]) }
+
+// AreaIn returns the area of the part of the quad that lies in a box.
+func (q Quad) AreaIn(box Box) float32 {
 	var room [maxCorners]Point
-	inside := area(clipPath(room[:0], q[:], bounds, true))
-	return inside > 0 && inside >= visibleShare*area(q[:])
+	return area(clipPath(room[:0], q[:], box, true))
 }
 
 // clipBaseline cuts a baseline at the edges. That of a line whose upper part alone shows is

@@ -1,0 +1,18 @@
+//go:build !purego
+
+package pixel
+
+import "golang.org/x/sys/cpu"
+
+//go:generate go run stamp_gen.go -out stamp_amd64.s
+
+func stampEvery(dst []uint8, stride int, marks []Mark, step int) {
+	if !cpu.X86.HasAVX2 {
+		stampEveryGo(dst, stride, marks, step)
+		return
+	}
+	stampEveryAVX2(dst, stride, marks, step)
+}
+
+//go:noescape
+func stampEveryAVX2(dst []uint8, stride int, marks []Mark, step int)

@@ -1,0 +1,202 @@
+package synth
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/go-text/typesetting/bidi"
+	"github.com/go-text/typesetting/segmenter"
+
+	"foxing/internal/pixel"
+	"foxing/page"
+	"foxing/synth/fonts"
+	"foxing/synth/internal/glyph"
+)
+
+// Paragraph is text and the way to set it. Lengths are pixels.
+type Paragraph struct {
+	Text string // any run of white space is set as one space
+	Bold []Span
+	// Offset is added to the byte offsets in labels, to tell several paragraphs apart.
+	Offset int
+
+	Face *fonts.Face
+	// Size is that of Liberation Serif or Times; other faces are scaled to the same x-height.
+	Size        float64
+	Left, Right int // margins
+	Top         int // the first row of ink
+	Justify     bool
+	// WholeLines leaves out a line that the foot of the page would cut.
+	WholeLines bool
+}
+
+// Span is the bytes of a text from Start up to End.
+type Span struct{ Start, End int }
+
+// Extent tells how much of a paragraph was set.
+type Extent struct {
+	End    int    // the first byte of the text left over, or its length
+	Bottom int    // the row below the ink, or the paragraph's Top if there is none
+	Lines  []Span // valid until the compositor's next call
+	Cut    bool   // the foot of the page runs through the last line
+}
+
+// MissingError reports a character that no font has.
+type MissingError struct{ Char rune }
+
+func (e *MissingError) Error() string {
+	return fmt.Sprintf("no font has %#U; %s", e.Char, remedy([]rune{e.Char}))
+}
+
+// Compositor sets paragraphs. It serves one goroutine.
+type Compositor struct {
+	fonts *fonts.Set
+
+	// The paragraph in hand.
+	Paragraph
+	strike *glyph.Strike
+	rtl    bool
+	spans  []Span
+	used   []*fonts.Face
+	marks  []pixel.Mark
+	edges  []edgeGlyph
+
+	// The line in hand.
+	pieces []piece
+	glyphs []glyph.Glyph
+	slots  []slot
+
+	rasteriser glyph.Rasteriser
+	segmenter  segmenter.Segmenter
+	bidi       bidi.Paragraph
+	runes      []rune
+	scratch    page.Page // takes the labels of Measure
+}
+
+// NewCompositor returns a compositor that turns to the set's fallbacks for missing characters.
+func NewCompositor(set *fonts.Set) *Compositor { return &Compositor{fonts: set} }
+
+// Set draws as much of the paragraph as fits on a grey page, and adds its labels. After an error
+// the page is as it was.
+func (c *Compositor) Set(p *page.Page, paragraph Paragraph) (Extent, error) {
+	if p.Channels != 1 {
+		return Extent{}, errors.New("text can be set only on a grey page")
+	}
+	before := c.save(p)
+	extent, err := c.compose(p, paragraph)
+	if err != nil {
+		c.restore(p, before)
+		return Extent{}, err
+	}
+	pixel.Stamp(p.Pix, p.Width, c.marks)
+	for _, edge := range c.edges {
+		edge.draw(p.Image)
+	}
+	if len(c.edges) > 0 {
+		p.ClipLabels()
+	}
+	for _, face := range c.used {
+		if !slices.Contains(p.Fonts, face.Name) {
+			p.Fonts = append(p.Fonts, face.Name)
+		}
+	}
+	return extent, nil
+}
+
+// Measure returns what [Compositor.Set] would on a page of that size, and draws nothing.
+func (c *Compositor) Measure(width, height int, paragraph Paragraph) (Extent, error) {
+	c.scratch.Reset(0, 0)
+	c.scratch.Width, c.scratch.Height = width, height
+	return c.compose(&c.scratch, paragraph)
+}
+
+// compose labels the paragraph's lines and lists the marks that draw them.
+func (c *Compositor) compose(p *page.Page, paragraph Paragraph) (Extent, error) {
+	c.spans, c.used, c.marks, c.edges = c.spans[:0], c.used[:0], c.marks[:0], c.edges[:0]
+	if paragraph.Face == nil || !(paragraph.Size >= minSize && paragraph.Size <= maxSize) {
+		return Extent{}, fmt.Errorf("a paragraph needs a face and a size from %d to %d", minSize, maxSize)
+	}
+	font, err := glyph.Load(paragraph.Face)
+	if err != nil {
+		return Extent{}, err
+	}
+	c.Paragraph, c.strike, c.rtl = paragraph, font.Strike(paragraph.Size), startsRightToLeft(paragraph.Text)
+	measure := glyph.Fixed(p.Width-c.Left-c.Right) * glyph.Pixel
+	extent := Extent{End: c.skipSpace(0), Bottom: c.Top}
+	var above lineBox
+	for extent.End < len(c.Text) && !extent.Cut {
+		end, err := c.fillLine(extent.End, measure)
+		if err != nil {
+			return Extent{}, err
+		}
+		span, next := Span{extent.End, end}, c.skipSpace(end)
+		if err := c.arrange(span, measure, c.Justify && next < len(c.Text)); err != nil {
+			return Extent{}, err
+		}
+		line, fits, err := c.placeLine(p, above)
+		if err != nil {
+			return Extent{}, err
+		}
+		if !fits {
+			break
+		}
+		extent.End = next
+		if !line.ink.Empty() {
+			above, c.spans = line, append(c.spans, span)
+			extent.Cut = int(line.ink.Y1) > p.Height
+			extent.Bottom = max(extent.Bottom, min(int(line.ink.Y1), p.Height))
+		}
+	}
+	extent.Lines = c.spans
+	return extent, nil
+}
+
+// lineBox is where a line went.
+type lineBox struct {
+	baseline int
+	descent  glyph.Fixed
+	ink      page.Box // with what the page cuts off
+}
+
+// placeLine puts the line in hand below another, or at the top if that has no ink.
+func (c *Compositor) placeLine(p *page.Page, above lineBox) (line lineBox, fits bool, err error) {
+	ascent, descent := c.strike.Ascent, c.strike.Descent
+	for i := range c.pieces {
+		ascent, descent = max(ascent, c.pieces[i].strike.Ascent), max(descent, c.pieces[i].strike.Descent)
+	}
+	line = lineBox{baseline: above.baseline + (above.descent + ascent).Round(), descent: descent}
+	if above.ink.Empty() {
+		rise, err := c.rise()
+		if err != nil {
+			return line, false, err
+		}
+		line.baseline = c.Top + rise
+	}
+	// A line that shows less than two thirds of its small letters cannot be read. Leaving it
+	// out keeps the page free of ink that has no label.
+	if line.baseline-(c.strike.XHeight/3).Round() > p.Height {
+		return line, false, nil
+	}
+	before := c.save(p)
+	if line.ink, err = c.stampLine(p, line.baseline); err != nil {
+		return line, false, err
+	}
+	if c.WholeLines && int(line.ink.Y1) > p.Height {
+		c.restore(p, before)
+		return line, false, nil
+	}
+	return line, true, nil
+}
+
+// state is the length of every list that setting a line adds to.
+type state struct{ words, letters, lines, used, marks, edges int }
+
+func (c *Compositor) save(p *page.Page) state {
+	return state{len(p.Words), len(p.Letters), len(p.Lines), len(c.used), len(c.marks), len(c.edges)}
+}
+
+func (c *Compositor) restore(p *page.Page, s state) {
+	p.Words, p.Letters, p.Lines = p.Words[:s.words], p.Letters[:s.letters], p.Lines[:s.lines]
+	c.used, c.marks, c.edges = c.used[:s.used], c.marks[:s.marks], c.edges[:s.edges]
+}

@@ -1,0 +1,224 @@
+package corpus
+
+import (
+	"bytes"
+	"encoding/binary"
+	"hash/crc32"
+	"io"
+	"math"
+	"math/bits"
+	"strconv"
+	"unicode"
+	"unicode/utf8"
+
+	"foxing/internal/chance"
+)
+
+const (
+	// A longer paragraph is parted at a space. It would fill ten pages at the smallest size.
+	maxParagraph = 16 << 10
+	// A file longer than any novel is a collection, and counts as a document per this many bytes.
+	maxDocument = 4 << 20
+	// The paragraphs in a passage, which is what is held out of a corpus of few documents.
+	passageLength = 8
+)
+
+// A joiner makes lines into paragraphs, and paragraphs into documents.
+type joiner struct {
+	text, records io.Writer
+	summary       summary
+	err           error
+
+	wrapping  wrapping
+	paragraph []byte // in the making
+	// What the next text must be parted from the paragraph by.
+	space, wrap bool
+
+	pending       []byte // the records of the document in the making
+	pendingBytes  int
+	hash, passage uint32
+
+	ascii [utf8.RuneSelf]bool
+	other [(unicode.MaxRune + 1) / 64]uint64
+}
+
+func newJoiner(text, records io.Writer) *joiner {
+	none := hashRange{Low: math.MaxUint32}
+	return &joiner{text: text, records: records, summary: summary{Documents: none, Passages: none}}
+}
+
+// document adds a whole document, and may alter its bytes.
+func (j *joiner) document(text []byte) error {
+	unifyLineEnds(text)
+	j.begin(text[:min(len(text), headBytes)])
+	j.add(text)
+	return j.end()
+}
+
+func (j *joiner) begin(head []byte) { j.wrapping = wrappingOf(head) }
+
+// add takes more of the document. Only a line too long for one call may be left unfinished.
+func (j *joiner) add(text []byte) {
+	for line := range bytes.Lines(text) {
+		j.addWords(line)
+		j.partLong()
+		if line[len(line)-1] != '\n' {
+			return
+		}
+		if j.wrap = !j.wrapping.ends(bytes.TrimSpace(line)); !j.wrap {
+			j.endParagraph()
+		}
+	}
+}
+
+// addWords appends text with each run of spaces and controls as one space.
+func (j *joiner) addWords(text []byte) {
+	for len(text) > 0 {
+		size := j.plainPrefix(text)
+		if size == 0 {
+			r, skip := utf8.DecodeRune(text)
+			const softHyphen, byteOrderMark = 0xAD, 0xFEFF
+			j.space = j.space || r != softHyphen && r != byteOrderMark
+			text = text[skip:]
+			continue
+		}
+		if j.space && len(j.paragraph) > 0 && (!j.wrap || !joinsTightly(j.paragraph, text)) {
+			j.paragraph = append(j.paragraph, ' ')
+		}
+		j.paragraph, text = append(j.paragraph, text[:size]...), text[size:]
+		j.space, j.wrap = false, false
+	}
+}
+
+// plainPrefix returns how much of the text can be kept as it is, and notes its characters.
+func (j *joiner) plainPrefix(text []byte) (size int) {
+	const del, softHyphen = 0x7F, 0xAD
+	previous := byte(' ')
+	for size < len(text) {
+		b := text[size]
+		if b >= ' ' && b < del && uint16(previous)<<8|uint16(b) != ' '<<8|' ' {
+			j.ascii[b], previous = true, b
+			size++
+			continue
+		}
+		r, n := utf8.DecodeRune(text[size:])
+		if r <= 0xA0 || r == softHyphen || r == 0xFEFF || r >= 0x1680 && r <= 0x3000 && unicode.IsSpace(r) {
+			break
+		}
+		j.other[r/64] |= 1 << (r % 64)
+		size, previous = size+n, b
+	}
+	if size > 0 && previous == ' ' {
+		size--
+	}
+	return size
+}
+
+func (j *joiner) partLong() {
+	rest := j.paragraph
+	for len(rest) > maxParagraph {
+		end, next := wholeRunes(rest[:maxParagraph]), 0
+		if i := bytes.LastIndexByte(rest[:maxParagraph], ' '); i >= maxParagraph/2 {
+			end, next = i, 1
+		}
+		j.write(bytes.TrimSpace(rest[:end]))
+		rest = bytes.TrimLeft(rest[end+next:], " ")
+	}
+	if len(rest) < len(j.paragraph) {
+		j.paragraph = append(j.paragraph[:0], rest...)
+	}
+}
+
+// endParagraph writes the paragraph, unless it is so short that the next must join it.
+func (j *joiner) endParagraph() {
+	j.space, j.wrap = true, false
+	if p := j.paragraph; len(p) >= utf8.UTFMax*MinParagraph || len(p) >= MinParagraph && utf8.RuneCount(p) >= MinParagraph {
+		j.write(p)
+		j.paragraph = p[:0]
+	}
+}
+
+// end closes a document. One that is shorter than a paragraph joins the next.
+func (j *joiner) end() error {
+	j.endParagraph()
+	if len(j.pending) == 0 {
+		return j.err
+	}
+	if len(j.paragraph) > 0 { // a short tail joins the paragraph before it
+		size := j.pending[len(j.pending)-recordBytes+sizeAt:]
+		binary.LittleEndian.PutUint32(size, binary.LittleEndian.Uint32(size)+uint32(1+len(j.paragraph)))
+		j.writeText([]byte{' '})
+		j.writeText(j.paragraph)
+		j.paragraph = j.paragraph[:0]
+	}
+	j.writeRecords()
+	return j.err
+}
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+// spread makes a checksum, which is linear in the text, into a hash to cut splits by.
+func spread(checksum uint32) uint32 {
+	return uint32(chance.Hash(strconv.FormatUint(uint64(checksum), 16)))
+}
+
+func (j *joiner) write(paragraph []byte) {
+	if j.pendingBytes > maxDocument {
+		j.writeRecords()
+	}
+	if len(j.pending)/recordBytes%passageLength == 0 {
+		j.passage = spread(crc32.Checksum(paragraph, castagnoli))
+		j.summary.Passages = j.summary.Passages.with(j.passage)
+	}
+	var record [recordBytes]byte
+	binary.LittleEndian.PutUint64(record[:], uint64(j.summary.Bytes))
+	binary.LittleEndian.PutUint32(record[sizeAt:], uint32(len(paragraph)))
+	binary.LittleEndian.PutUint32(record[passageAt:], j.passage)
+	j.pending = append(j.pending, record[:]...)
+	j.summary.Paragraphs++
+	j.writeText(paragraph)
+}
+
+func (j *joiner) writeText(text []byte) {
+	j.hash = crc32.Update(j.hash, castagnoli, text)
+	j.pendingBytes += len(text)
+	j.summary.Bytes += int64(len(text))
+	if j.err == nil {
+		_, j.err = j.text.Write(text)
+	}
+}
+
+// writeRecords completes a document. Its hash is of its words alone, so that it stays on its side
+// of the split whatever its file's name, format and line ends.
+func (j *joiner) writeRecords() {
+	hash := spread(j.hash)
+	j.summary.Documents = j.summary.Documents.with(hash)
+	for at := 0; at < len(j.pending); at += recordBytes {
+		binary.LittleEndian.PutUint32(j.pending[at+documentAt:], hash)
+	}
+	if j.err == nil {
+		_, j.err = j.records.Write(j.pending)
+	}
+	j.pending, j.pendingBytes, j.hash = j.pending[:0], 0, 0
+}
+
+// finish closes the corpus.
+func (j *joiner) finish() (summary, error) {
+	if len(j.paragraph) > 0 {
+		j.write(j.paragraph)
+		j.writeRecords()
+	}
+	var chars []rune
+	for r, seen := range j.ascii {
+		if seen && r != ' ' {
+			chars = append(chars, rune(r))
+		}
+	}
+	for i, word := range j.other[:] {
+		for ; word != 0; word &= word - 1 {
+			chars = append(chars, rune(64*i+bits.TrailingZeros64(word)))
+		}
+	}
+	j.summary.Characters = string(chars)
+	return j.summary, j.err
+}

@@ -1,0 +1,191 @@
+package fonts
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/go-text/typesetting/font"
+	"github.com/go-text/typesetting/font/opentype"
+	"github.com/go-text/typesetting/font/opentype/tables"
+)
+
+// Face is one face of a font file. It holds little memory and is safe for concurrent use.
+type Face struct {
+	Name string // family and style, such as "Liberation Serif Bold"
+	Bold *Face  // the bold face of its family, or nil
+
+	family, style string
+	path          string // empty for a built-in face
+	data          []byte // nil unless built in
+	index         int    // within a collection
+
+	once    sync.Once
+	cmap    font.Cmap
+	cmapErr error
+}
+
+// File identifies a font for a dataset's manifest.
+type File struct {
+	Name   string `json:"name"`
+	Path   string `json:"path,omitempty"` // empty for a built-in face
+	SHA256 string `json:"sha256"`
+}
+
+// Has reports whether the face maps the character to a glyph.
+func (f *Face) Has(r rune) bool {
+	if f.readCmap() != nil {
+		return false
+	}
+	glyph, ok := f.cmap.Lookup(r)
+	return ok && glyph != 0
+}
+
+// Parse reads the whole face, and returns it with the size of its file. It remembers nothing.
+func (f *Face) Parse() (parsed *font.Font, size int64, err error) {
+	err = f.withTables(func(loader *opentype.Loader, fileSize int64) (err error) {
+		parsed, err = font.NewFont(loader)
+		size = fileSize
+		return err
+	})
+	return parsed, size, err
+}
+
+// Broken returns the error that tells the user why the face cannot be used.
+func (f *Face) Broken(cause error) error {
+	return fmt.Errorf("%s is not a usable font: %w; replace it with a whole TrueType or OpenType file, or leave it out",
+		cmp.Or(f.path, f.Name), cause)
+}
+
+// readCmap reads only what is needed to tell which characters the face has.
+func (f *Face) readCmap() error {
+	f.once.Do(func() {
+		f.cmapErr = f.withTables(func(loader *opentype.Loader, _ int64) error {
+			raw, err := loader.RawTable(opentype.MustNewTag("cmap"))
+			if err != nil {
+				return err
+			}
+			table, _, err := tables.ParseCmap(raw)
+			if err != nil {
+				return err
+			}
+			raw, _ = loader.RawTable(opentype.MustNewTag("OS/2")) // optional
+			os2, _, _ := tables.ParseOs2(raw)
+			f.cmap, _, err = font.ProcessCmap(table, os2.FontPage())
+			return err
+		})
+	})
+	return f.cmapErr
+}
+
+// check finds the faults that show without parsing every glyph.
+func (f *Face) check() error {
+	err := f.withTables(func(loader *opentype.Loader, _ int64) error {
+		var raw []byte
+		outlines := false
+		for _, tag := range loader.Tables() {
+			var err error
+			if raw, err = loader.RawTableTo(tag, raw); err != nil {
+				return fmt.Errorf("its %q table is cut short", tag.String())
+			}
+			outlines = outlines || tag.String() == "glyf" || strings.HasPrefix(tag.String(), "CFF")
+		}
+		if !outlines {
+			return errors.New("it has no outlines")
+		}
+		return nil
+	})
+	return cmp.Or(err, f.readCmap())
+}
+
+func (f *Face) file() (File, error) {
+	hash := sha256.New()
+	err := f.withFile(func(file *io.SectionReader) error {
+		_, err := io.Copy(hash, file)
+		return err
+	})
+	return File{Name: f.Name, Path: f.path, SHA256: hex.EncodeToString(hash.Sum(nil))}, err
+}
+
+func (f *Face) withTables(use func(loader *opentype.Loader, size int64) error) error {
+	return f.withLoaders(func(loaders []*opentype.Loader, size int64) error { return use(loaders[f.index], size) })
+}
+
+func (f *Face) withLoaders(use func(loaders []*opentype.Loader, size int64) error) error {
+	return f.withFile(func(file *io.SectionReader) (err error) {
+		defer func() { // go-text trusts some of the offsets in a file
+			if cause := recover(); cause != nil {
+				err = f.Broken(fmt.Errorf("its tables are damaged (%v)", cause))
+			}
+		}()
+		loaders, err := opentype.NewLoaders(file)
+		if err != nil {
+			return f.Broken(fmt.Errorf("it does not begin like one (%w)", err))
+		}
+		if err := use(loaders, file.Size()); err != nil {
+			return f.Broken(err)
+		}
+		return nil
+	})
+}
+
+func (f *Face) withFile(use func(*io.SectionReader) error) error {
+	if f.path == "" {
+		return use(io.NewSectionReader(bytes.NewReader(f.data), 0, int64(len(f.data))))
+	}
+	file, err := os.Open(f.path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	return use(io.NewSectionReader(file, 0, info.Size()))
+}
+
+// Entries of the OpenType name table. The typographic ones are there when they differ.
+const nameFamily, nameStyle, nameTypographicFamily, nameTypographicStyle = 1, 2, 16, 17
+
+// facesIn reads the names of the faces in a file.
+func facesIn(path string) (faces []*Face, err error) {
+	err = (&Face{path: path}).withLoaders(func(loaders []*opentype.Loader, _ int64) error {
+		for i, loader := range loaders {
+			raw, _ := loader.RawTable(opentype.MustNewTag("name")) // the file's name stands in
+			names, _, _ := tables.ParseName(raw)
+			family := cmp.Or(names.Name(nameTypographicFamily), names.Name(nameFamily), filepath.Base(path))
+			style := cmp.Or(names.Name(nameTypographicStyle), names.Name(nameStyle), "Regular")
+			faces = append(faces, &Face{Name: family + " " + style, family: family, style: style, path: path, index: i})
+		}
+		return nil
+	})
+	return faces, err
+}
+
+func (f *Face) regular() bool {
+	return f.style == "Regular" || f.style == "Book" || f.style == "Roman"
+}
+
+// pairBold links each face to the bold one of its family.
+func pairBold(faces []*Face) {
+	bold := map[string]*Face{}
+	for _, face := range faces {
+		if face.style == "Bold" {
+			bold[face.family] = face
+		}
+	}
+	for _, face := range faces {
+		if other := bold[face.family]; face.Bold == nil && other != nil {
+			face.Bold = other
+		}
+	}
+}

@@ -1,0 +1,142 @@
+package fonts
+
+import (
+	"io"
+	"log"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/go-text/typesetting/fontscan"
+)
+
+// Fallback returns the face that draws a character when the chosen face lacks it, or nil if none
+// can. Installed fonts come last, so that as little as possible depends on the machine.
+func (s *Set) Fallback(r rune) *Face {
+	if face, ok := s.fallbacks.Load(r); ok {
+		return face.(*Face)
+	}
+	face := s.search(r)
+	s.fallbacks.Store(r, face)
+	return face
+}
+
+// Covers reports whether a character can be set: some face has it, or it needs no glyph.
+func (s *Set) Covers(r rune) bool { return Invisible(r) || s.Fallback(r) != nil }
+
+// Invisible reports whether a character leaves no ink: spaces, controls, joiners and their like.
+func Invisible(r rune) bool {
+	return unicode.In(r, unicode.White_Space, unicode.Cc, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) ||
+		unicode.Is(unicode.Cf, r) && !unicode.Is(unicode.Prepended_Concatenation_Mark, r)
+}
+
+func (s *Set) search(r rune) *Face {
+	// Each font gives private characters its own meaning, so only the user's own may draw them.
+	if face := firstWith(r, s.faces); face != nil || Invisible(r) || unicode.Is(unicode.Co, r) {
+		return face
+	}
+	if face := firstWith(r, builtIn().body); face != nil {
+		return face
+	}
+	script := scriptOf(r)
+	// Noto's faces for a script are better than the few letters of it among the symbols.
+	if face := notoWith(r, notoFamilies(script)); face != nil {
+		return face
+	}
+	if builtIn().symbols.Has(r) {
+		return builtIn().symbols
+	}
+	return notoWith(r, []string{"NotoSerif", "NotoSans", "NotoSansSymbols", "NotoSansSymbols2", "NotoSansMath", "NotoMusic"})
+}
+
+func firstWith(r rune, faces []*Face) *Face {
+	for _, face := range faces {
+		if face.Has(r) {
+			return face
+		}
+	}
+	return nil
+}
+
+// scriptOf names the script whose fonts are likely to have a character, or returns "".
+func scriptOf(r rune) string {
+	shared := unicode.In(r, unicode.Common, unicode.Inherited)
+	switch {
+	case shared && (r >= 0x2E80 && r <= 0x33FF || r >= 0xFE10 && r <= 0xFFEF): // CJK punctuation and wide forms
+		return "Han"
+	case shared && r >= 0x0600 && r < 0x1100: // such as the danda, which lies in Devanagari's block
+		r = r&^0x7F | 0x2A
+	case shared:
+		return ""
+	}
+	for name, table := range unicode.Scripts {
+		if unicode.Is(table, r) {
+			return name
+		}
+	}
+	return ""
+}
+
+// notoFamilies returns the names under which Noto ships a script, the most bookish first.
+func notoFamilies(script string) []string {
+	switch script {
+	case "", "Latin", "Greek", "Cyrillic":
+		return nil
+	case "Han", "Hiragana", "Katakana", "Hangul", "Bopomofo":
+		return []string{"NotoSerifCJK", "NotoSansCJK", "NotoSerifCJKsc", "NotoSansCJKsc", "NotoSerifSC", "NotoSansSC"}
+	case "Arabic":
+		return []string{"NotoNaskhArabic", "NotoSansArabic"}
+	}
+	script = strings.ReplaceAll(script, "_", "")
+	return []string{"NotoSerif" + script, "NotoSans" + script}
+}
+
+func notoWith(r rune, families []string) *Face {
+	for _, family := range families {
+		if open := installedNoto()[strings.ToLower(family)]; open != nil && open() != nil && open().Has(r) {
+			return open()
+		}
+	}
+	return nil
+}
+
+// installedNoto goes by file names, so that only the fonts that a text needs are ever opened.
+var installedNoto = sync.OnceValue(func() map[string]func() *Face {
+	families := map[string]func() *Face{}
+	for _, path := range installedFiles() {
+		name := strings.ToLower(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
+		name, _, _ = strings.Cut(strings.TrimSuffix(name, "-regular"), "[") // variable fonts list their axes
+		if !strings.HasPrefix(name, "noto") || families[name] != nil {
+			continue
+		}
+		families[name] = sync.OnceValue(func() *Face {
+			faces, _ := facesIn(path) // a broken font that nobody asked for is as good as absent
+			if len(faces) == 0 {
+				return nil
+			}
+			// Of the regional faces in a CJK collection, each of which has every character.
+			return faces[max(0, slices.IndexFunc(faces, func(f *Face) bool { return strings.HasSuffix(f.family, " SC") }))]
+		})
+	}
+	return families
+})
+
+var installedFiles = sync.OnceValue(func() (paths []string) {
+	folders, _ := fontscan.DefaultFontDirectories(log.New(io.Discard, "", 0)) // none is no fault
+	for _, folder := range folders {
+		found, _ := filesUnder(folder)
+		paths = append(paths, found...)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+})
+
+func installedFaces() (faces []*Face) {
+	for _, path := range installedFiles() {
+		found, _ := facesIn(path)
+		faces = append(faces, found...)
+	}
+	return faces
+}

@@ -1,0 +1,87 @@
+package glyph
+
+import (
+	"errors"
+	"math"
+	"sync"
+	"sync/atomic"
+
+	"github.com/go-text/typesetting/font"
+
+	"foxing/synth/fonts"
+)
+
+// Font is a parsed face with what has been learnt about it. It is safe for concurrent use.
+type Font struct {
+	Face *fonts.Face
+
+	parsed     *font.Font
+	generation *generation
+	// Vertical metrics and the width of a space, in ems.
+	ascent, descent, xHeight, space float64
+	evenness                        float64 // what sizes are multiplied by
+
+	pairs    [pairSlots]atomic.Uint64
+	context  contextRules
+	outlines table[outline]
+
+	mutex   sync.RWMutex
+	strikes map[float64]*Strike
+	words   map[wordKey][]Glyph
+	idle    []*shaper
+}
+
+const (
+	// Sizes are evened out to the x-height of Liberation Serif, which is that of Times.
+	standardXHeight = 940.0 / 2048
+	// A display face's "x" can be anything, so the correction has limits.
+	minEvenness, maxEvenness = 0.75, 1.5
+	// Parsing a TrueType font takes about this many times its file's size.
+	parsedPerFileByte = 4
+	// So that one CJK font, which is hardly expanded by parsing, does not spend the budget alone.
+	maxParsedBytes = 28 << 20
+)
+
+func newFont(face *fonts.Face, g *generation) (*Font, error) {
+	parsed, size, err := face.Parse()
+	if err != nil {
+		return nil, err
+	}
+	f := &Font{
+		Face: face, parsed: parsed, generation: g, context: newContextRules(parsed),
+		strikes: map[float64]*Strike{}, words: map[wordKey][]Glyph{},
+	}
+	g.spend(int(min(size*parsedPerFileByte, maxParsedBytes)) + 8*pairSlots)
+	s := f.takeShaper()
+	defer f.returnShaper(s)
+	// go-text takes unreadable outlines or metrics for absent ones.
+	extents, ok := s.face.FontHExtents()
+	if _, drawn := s.face.GlyphDataOutline(0); !drawn || !ok || extents.Ascender <= extents.Descender {
+		return nil, face.Broken(errors.New("its outlines or metrics are damaged"))
+	}
+	em := float64(parsed.Upem())
+	f.ascent = float64(extents.Ascender+extents.LineGap/2) / em
+	f.descent = float64(extents.LineGap/2-extents.Descender) / em
+	f.xHeight, f.space, f.evenness = standardXHeight, 0.25, 1
+	if id, ok := parsed.NominalGlyph(' '); ok && s.face.HorizontalAdvance(id) > 0 {
+		f.space = float64(s.face.HorizontalAdvance(id)) / em
+	}
+	// The Latin letters of a CJK font say nothing about the size of its ideographs.
+	if id, ok := parsed.NominalGlyph('x'); ok && !face.Has('一') {
+		if x, ok := s.face.GlyphExtents(id); ok && x.YBearing > 0 {
+			f.xHeight = float64(x.YBearing) / em
+			f.evenness = min(max(standardXHeight/f.xHeight, minEvenness), maxEvenness)
+		}
+	}
+	return f, nil
+}
+
+// Has reports whether the font can set the character. Some fonts map letters to empty glyphs.
+func (f *Font) Has(r rune) bool {
+	if id, ok := f.parsed.NominalGlyph(r); ok && id != 0 && id <= math.MaxUint16 {
+		if o := f.outline(uint16(id)); len(o.points) > 0 || o.damaged {
+			return true // damage is reported when the glyph is drawn
+		}
+	}
+	return fonts.Invisible(r)
+}

@@ -1,0 +1,120 @@
+package glyph
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/go-text/typesetting/font"
+	"github.com/go-text/typesetting/harfbuzz"
+	"github.com/go-text/typesetting/language"
+)
+
+// Glyph is one glyph of shaped text. Lengths are font units.
+type Glyph struct {
+	ID      uint16
+	At      int32 // the byte of the text at which its cluster begins
+	X, Y    int32 // of its origin, from the left end of the text's baseline; Y points up
+	Advance int32
+}
+
+type wordKey struct {
+	text   string
+	script language.Script
+	rtl    bool
+}
+
+// Longer text is a phrase of a script without spaces, and is unlikely to come again.
+const maxRememberedBytes = 64
+
+// Shape appends the glyphs of text in one script and direction, in reading order, and returns
+// them with their width.
+func (f *Font) Shape(glyphs []Glyph, text string, script language.Script, rtl bool) ([]Glyph, int32) {
+	start := len(glyphs)
+	key := wordKey{text, script, rtl}
+	f.mutex.RLock()
+	known, ok := f.words[key]
+	f.mutex.RUnlock()
+	if ok {
+		glyphs = append(glyphs, known...)
+	} else {
+		s := f.takeShaper()
+		glyphs = s.shape(glyphs, text, script, rtl)
+		f.returnShaper(s)
+		if len(text) <= maxRememberedBytes {
+			f.remember(key, glyphs[start:])
+		}
+	}
+	var width int32
+	for _, g := range glyphs[start:] {
+		width += g.Advance
+	}
+	return glyphs, width
+}
+
+func (f *Font) remember(key wordKey, glyphs []Glyph) {
+	const entryBytes, glyphBytes = 128, 24
+	key.text = strings.Clone(key.text) // or it would keep its whole paragraph alive
+	f.mutex.Lock()
+	f.words[key] = slices.Clone(glyphs)
+	f.mutex.Unlock()
+	f.generation.spend(entryBytes + len(key.text) + glyphBytes*len(glyphs))
+}
+
+// shaper is the part of go-text that serves one goroutine at a time.
+type shaper struct {
+	face   *font.Face
+	font   *harfbuzz.Font
+	buffer *harfbuzz.Buffer
+}
+
+// takeShaper lends a shaper. Few are ever made, because nearly all text is found in a cache.
+func (f *Font) takeShaper() *shaper {
+	f.mutex.Lock()
+	if last := len(f.idle) - 1; last >= 0 {
+		s := f.idle[last]
+		f.idle = f.idle[:last]
+		f.mutex.Unlock()
+		return s
+	}
+	f.mutex.Unlock()
+	const shaperBytes = 256 << 10
+	f.generation.spend(shaperBytes)
+	face := font.NewFace(f.parsed)
+	return &shaper{face: face, font: harfbuzz.NewFont(face), buffer: harfbuzz.NewBuffer()}
+}
+
+func (f *Font) returnShaper(s *shaper) {
+	f.mutex.Lock()
+	f.idle = append(f.idle, s)
+	f.mutex.Unlock()
+}
+
+func (s *shaper) shape(glyphs []Glyph, text string, script language.Script, rtl bool) []Glyph {
+	b := s.buffer
+	b.Clear()
+	b.Flags = harfbuzz.RemoveDefaultIgnorables
+	b.Props = harfbuzz.SegmentProperties{Script: script, Direction: harfbuzz.LeftToRight}
+	if rtl {
+		b.Props.Direction = harfbuzz.RightToLeft
+	}
+	for at, r := range text {
+		b.AddRune(r, at)
+	}
+	b.Shape(s.font, nil)
+	start := len(glyphs)
+	var x int32
+	for i, info := range b.Info {
+		if info.Glyph == 0 { // an invisible character that the font lacks
+			continue
+		}
+		pos := b.Pos[i]
+		glyphs = append(glyphs, Glyph{
+			ID: uint16(info.Glyph), At: int32(info.Cluster), X: x + pos.XOffset, Y: pos.YOffset, Advance: pos.XAdvance,
+		})
+		x += pos.XAdvance
+	}
+	if rtl {
+		slices.Reverse(glyphs[start:])
+	}
+	return glyphs
+}

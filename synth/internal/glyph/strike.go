@@ -1,0 +1,72 @@
+package glyph
+
+import (
+	"fmt"
+	"math"
+)
+
+// Fixed is a length in 65536ths of a pixel. Whole numbers give the same page on any processor.
+type Fixed int64
+
+// Pixel is the length of one pixel.
+const Pixel Fixed = 1 << 16
+
+// Round returns the nearest whole number of pixels.
+func (f Fixed) Round() int { return int((f + Pixel/2) >> 16) }
+
+// Phases is the number of places within a pixel's width at which a glyph can start. With whole
+// pixels only, the letters of small type are visibly unevenly spaced.
+const Phases = 4
+
+// Strike is a font at one size. It is safe for concurrent use.
+type Strike struct {
+	Font *Font
+	Unit Fixed // the length of a font unit
+	// Ascent and Descent each include half of the gap between lines.
+	Em, Ascent, Descent, XHeight, Space Fixed
+
+	bitmaps table[[Phases]Bitmap]
+}
+
+// Strike returns the font at a size in pixels, corrected so that all faces look equally large.
+func (f *Font) Strike(size float64) *Strike {
+	f.mutex.RLock()
+	s := f.strikes[size]
+	f.mutex.RUnlock()
+	if s != nil {
+		return s
+	}
+	ems := func(n float64) Fixed { return Fixed(math.Round(n * size * f.evenness * float64(Pixel))) }
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if f.strikes[size] == nil {
+		f.generation.spend(tableBytes)
+		f.strikes[size] = &Strike{
+			Font: f, Unit: ems(1 / float64(f.parsed.Upem())),
+			Em: ems(1), Ascent: ems(f.ascent), Descent: ems(f.descent), XHeight: ems(f.xHeight), Space: ems(f.space),
+		}
+	}
+	return f.strikes[size]
+}
+
+// Known returns a glyph's bitmap for each phase, or nil until [Strike.Rasterise] has made them.
+func (s *Strike) Known(id uint16) *[Phases]Bitmap { return s.bitmaps.get(id) }
+
+// Rasterise makes a glyph's bitmaps and remembers them.
+func (s *Strike) Rasterise(id uint16, r *Rasteriser) (*[Phases]Bitmap, error) {
+	o := s.Font.outline(id)
+	if o.damaged {
+		return nil, s.Font.Face.Broken(fmt.Errorf("the outline of glyph %d is damaged", id))
+	}
+	bitmaps, bytes := r.draw(o, float32(s.Unit)/float32(Pixel))
+	s.bitmaps.put(id, bitmaps, s.Font.generation)
+	s.Font.generation.spend(bytes)
+	return bitmaps, nil
+}
+
+// Locate splits a position into its pixel and the nearest phase.
+func Locate(x Fixed) (pixel int32, phase int) {
+	steps := (x*Phases + Pixel/2) >> 16
+	phase = int(steps & (Phases - 1))
+	return int32((steps - Fixed(phase)) / Phases), phase
+}

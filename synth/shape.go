@@ -1,0 +1,198 @@
+package synth
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/go-text/typesetting/language"
+
+	"foxing/synth/fonts"
+	"foxing/synth/internal/glyph"
+)
+
+// A piece is a word, or as much of one as has a single face, script and direction.
+type piece struct {
+	Span            // of the paragraph's text
+	first, last int // its glyphs in the line's list
+	strike      *glyph.Strike
+	width, x    glyph.Fixed
+	tracking    glyph.Fixed // added between letters
+	spaced      bool        // a space comes before it in the text
+	overprint   bool        // bold, in a face that has no bold
+	unspaced    bool        // in a script that has no spaces between words
+	reversing   bool        // has characters that run from right to left
+}
+
+func isSpace(r rune) bool { return r <= ' ' || unicode.IsSpace(r) }
+
+func (c *Compositor) skipSpace(at int) int {
+	for at < len(c.Text) {
+		r, size := utf8.DecodeRuneInString(c.Text[at:])
+		if !isSpace(r) {
+			break
+		}
+		at += size
+	}
+	return at
+}
+
+func (c *Compositor) isBold(start, end int) bool {
+	return slices.ContainsFunc(c.Bold, func(s Span) bool { return s.Start < end && start < s.End })
+}
+
+// shapeWord adds the pieces of the word at start. It returns the word's end, or an earlier place
+// by which the word is already wider than the measure.
+func (c *Compositor) shapeWord(start int, measure glyph.Fixed) (end int, width glyph.Fixed, err error) {
+	pieces, glyphs := len(c.pieces), len(c.glyphs)
+	// In Chinese a "word" can be a whole paragraph, so no more is shaped than may be needed.
+	// A line of 368 pixels holds about 100 bytes of it.
+	for limit := 128; ; limit *= 2 {
+		stop := min(start+limit, len(c.Text))
+		for stop < len(c.Text) && !utf8.RuneStart(c.Text[stop]) {
+			stop++
+		}
+		var units int32
+		var size int
+		c.glyphs, units, size = c.strike.Font.ShapeWord(c.glyphs, c.Text[start:stop])
+		if end = start + size; size > 0 && (len(c.Bold) == 0 || !c.isBold(start, end)) {
+			width = glyph.Fixed(units) * c.strike.Unit
+			c.pieces = append(c.pieces, piece{Span: Span{start, end}, first: glyphs, last: len(c.glyphs), strike: c.strike, width: width})
+		} else {
+			c.glyphs, end = c.glyphs[:glyphs], stop
+			if size := strings.IndexFunc(c.Text[start:stop], isSpace); size >= 0 {
+				end = start + size
+			}
+			width, err = c.shape(Span{start, end}, natural)
+		}
+		if end < stop || stop == len(c.Text) || err != nil || width > measure+lookAhead*c.strike.Em {
+			return end, width, err
+		}
+		c.pieces, c.glyphs = c.pieces[:pieces], c.glyphs[:glyphs]
+	}
+}
+
+// lookAhead is how many ems past a line's end are read to decide where it may break.
+const lookAhead = 2
+
+type direction int
+
+const (
+	natural direction = iota // that of each piece's script
+	leftToRight
+	rightToLeft
+)
+
+// shape adds the pieces of any text without spaces, and returns their width.
+func (c *Compositor) shape(span Span, dir direction) (width glyph.Fixed, err error) {
+	preferred, script, err := c.survey(span)
+	if err != nil {
+		return 0, err
+	}
+	var font *glyph.Font
+	start, bold := span.Start, false
+	for i, r := range c.Text[span.Start:span.End] {
+		at := span.Start + i
+		if font != nil && clings(r) && font.Has(r) {
+			continue
+		}
+		nextBold, nextScript := c.isBold(at, at+1), script
+		if own := language.LookupScript(r); own.Strong() && own != language.Unknown {
+			nextScript = own
+		}
+		next, err := c.fontFor(r, preferred, nextBold)
+		if err != nil {
+			return 0, err
+		}
+		if font != nil && (next.Face != font.Face || nextScript != script || nextBold != bold) {
+			width += c.addPiece(Span{start, at}, font, script, dir)
+			start = at
+		}
+		font, script, bold = next, nextScript, nextBold
+	}
+	return width + c.addPiece(Span{start, span.End}, font, script, dir), nil
+}
+
+// clings reports whether a character is shaped with the one before it.
+func clings(r rune) bool { return r >= 0xAD && (unicode.IsMark(r) || fonts.Invisible(r)) }
+
+// survey returns a word's first script and the font to try first. A word in one face looks
+// better than a word with a borrowed letter, so a fallback that has all its letters takes it whole.
+func (c *Compositor) survey(span Span) (*glyph.Font, language.Script, error) {
+	word, font, script := c.Text[span.Start:span.End], c.strike.Font, language.Latin
+	if i := strings.IndexFunc(word, func(r rune) bool { return language.LookupScript(r).Strong() }); i >= 0 {
+		r, _ := utf8.DecodeRuneInString(word[i:])
+		script = language.LookupScript(r)
+	}
+	lacking := func(font *glyph.Font) int {
+		return strings.IndexFunc(word, func(r rune) bool { return !font.Has(r) && (unicode.IsLetter(r) || unicode.IsMark(r)) })
+	}
+	if i := lacking(font); i >= 0 {
+		r, _ := utf8.DecodeRuneInString(word[i:])
+		other, err := c.fallback(r)
+		if err != nil || lacking(other) < 0 {
+			return other, script, err
+		}
+	}
+	return font, script, nil
+}
+
+func (c *Compositor) fontFor(r rune, preferred *glyph.Font, bold bool) (font *glyph.Font, err error) {
+	switch {
+	case preferred.Has(r):
+		font = preferred
+	case c.strike.Font.Has(r):
+		font = c.strike.Font
+	default:
+		if font, err = c.fallback(r); err != nil {
+			return nil, err
+		}
+	}
+	// Only the chosen face turns bold, as the manifest lists no fallback's bold.
+	if bold && font.Face == c.Face && font.Face.Bold != nil {
+		if heavier, err := glyph.Load(font.Face.Bold); err != nil || heavier.Has(r) {
+			return heavier, err
+		}
+	}
+	return font, nil
+}
+
+func (c *Compositor) fallback(r rune) (*glyph.Font, error) {
+	if face := c.fonts.Fallback(r); face != nil {
+		if font, err := glyph.Load(face); err != nil || font.Has(r) {
+			return font, err
+		}
+	}
+	return nil, &MissingError{r}
+}
+
+func (c *Compositor) addPiece(span Span, font *glyph.Font, script language.Script, dir direction) glyph.Fixed {
+	text := c.Text[span.Start:span.End]
+	added := piece{
+		Span: span, first: len(c.glyphs), strike: font.Strike(c.Size),
+		overprint: c.isBold(span.Start, span.Start+1) && font.Face != font.Face.Bold,
+		unspaced:  unspaced(script), reversing: strings.ContainsFunc(text, reverses),
+	}
+	rtl := dir == rightToLeft || dir == natural && added.reversing
+	var units int32
+	size := 0
+	if !rtl && !added.unspaced {
+		c.glyphs, units, size = font.ShapeWord(c.glyphs, text)
+	}
+	if size == 0 {
+		c.glyphs, units = font.Shape(c.glyphs, text, script, rtl)
+	}
+	added.last, added.width = len(c.glyphs), glyph.Fixed(units)*added.strike.Unit
+	c.pieces = append(c.pieces, added)
+	return added.width
+}
+
+func unspaced(script language.Script) bool {
+	switch script {
+	case language.Han, language.Hiragana, language.Katakana, language.Thai, language.Lao, language.Khmer, language.Myanmar:
+		return true
+	default:
+		return false
+	}
+}

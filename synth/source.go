@@ -1,0 +1,110 @@
+package synth
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"foxing/internal/chance"
+	"foxing/synth/corpus"
+	"foxing/synth/fonts"
+)
+
+// Source is all that pages are made of. It is safe for concurrent use.
+type Source struct {
+	corpus *corpus.Corpus
+	set    *fonts.Set
+	style  Style
+	files  []fonts.File
+}
+
+// NewSource checks that the style is sound and that the fonts can set most of the corpus.
+func NewSource(text *corpus.Corpus, set *fonts.Set, style Style) (*Source, error) {
+	if err := style.Validate(); err != nil {
+		return nil, err
+	}
+	if err := checkCoverage(text, set); err != nil {
+		return nil, err
+	}
+	files, err := set.Files(text.Chars())
+	if err != nil {
+		return nil, err
+	}
+	return &Source{corpus: text, set: set, style: style, files: files}, nil
+}
+
+// Fonts identifies every font that a page can be drawn with, fallbacks included.
+func (s *Source) Fonts() []fonts.File { return s.files }
+
+const (
+	// Skipping more of the paragraphs than this would change what the dataset is about.
+	maxSkippedShare = 0.2
+	// This many paragraphs tell that share to within two points.
+	coverageSample = 400
+)
+
+// checkCoverage looks at the same paragraphs on every run, so that a run either stops at once or
+// not at all.
+func checkCoverage(text *corpus.Corpus, set *fonts.Set) error {
+	lacking := map[rune]bool{}
+	for _, r := range text.Chars() {
+		if !set.Covers(r) {
+			lacking[r] = true
+		}
+	}
+	if len(lacking) == 0 {
+		return nil
+	}
+	sample, affected, counts := min(text.Len(), coverageSample), 0, map[rune]int{}
+	random := chance.Stream(0, 0, "coverage")
+	for i := range sample {
+		if text.Len() > sample {
+			i = random.Int64N(text.Len())
+		}
+		paragraph, err := text.Text(i)
+		if err != nil {
+			return err
+		}
+		hit := 0
+		for _, r := range paragraph {
+			if lacking[r] {
+				counts[r]++
+				hit = 1
+			}
+		}
+		affected += hit
+	}
+	share := float64(affected) / float64(sample)
+	if share <= maxSkippedShare {
+		return nil
+	}
+	chars := slices.SortedFunc(maps.Keys(counts), func(a, b rune) int { return cmp.Or(counts[b]-counts[a], int(a-b)) })
+	const listed = 6
+	var names []string
+	for _, r := range chars[:min(len(chars), listed)] {
+		names = append(names, fmt.Sprintf("%#U", r))
+	}
+	if len(chars) > listed {
+		names = append(names, fmt.Sprintf("and %d more", len(chars)-listed))
+	}
+	return fmt.Errorf("%.0f%% of the paragraphs have characters that no font has (%s); %s",
+		100*share, strings.Join(names, ", "), remedy(chars))
+}
+
+func remedy(chars []rune) string {
+	const own = "name a font that has them with --fonts, or take them out of the text"
+	switch first := chars[0]; {
+	case unicode.In(first, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul):
+		return "install Noto CJK (apt install fonts-noto-cjk), " + own
+	case unicode.IsLetter(first) || unicode.IsMark(first):
+		return "install the Noto fonts (apt install fonts-noto-core), " + own
+	default:
+		return own
+	}
+}
+
+var errNothingToSet = errors.New("paragraph after paragraph drew nothing; check that the fonts have letters for this text")

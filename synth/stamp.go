@@ -1,0 +1,160 @@
+package synth
+
+import (
+	"slices"
+
+	"foxing/internal/pixel"
+	"foxing/page"
+	"foxing/synth/internal/glyph"
+)
+
+// stampLine lists the marks of the line in hand and labels it. It returns the bounds of the ink,
+// with what the page cuts off.
+func (c *Compositor) stampLine(p *page.Page, baseline int) (page.Box, error) {
+	firstWord, firstEdge := len(p.Words), len(c.edges)
+	var visible page.Box
+	plain := true // the words are one plain space apart in the text
+	for i := 0; i < len(c.pieces); {
+		start, end, letters, edges := c.pieces[i].Start, 0, len(p.Letters), len(c.edges)
+		var ink page.Box
+		for more := true; more; more = i < len(c.pieces) && !c.pieces[i].spaced {
+			part, err := c.stampPiece(p, &c.pieces[i], baseline)
+			if err != nil {
+				return page.Box{}, err
+			}
+			ink, end = ink.Union(part), c.pieces[i].End
+			i++
+		}
+		cut := len(c.edges) > edges && slices.ContainsFunc(c.edges[edges:], func(e edgeGlyph) bool { return e.cut })
+		if ink.Empty() && !cut {
+			plain = false
+			continue
+		}
+		plain = plain && (i == len(c.pieces) || c.pieces[i].Start == end+1 && c.Text[end] == ' ')
+		p.Letters[len(p.Letters)-1].End = int32(c.Offset + end)
+		p.Words = append(p.Words, page.Word{})
+		word := &p.Words[len(p.Words)-1]
+		word.Text, word.Box, word.Quad, word.Line, word.Cut = c.Text[start:end], ink, ink.Quad(), int32(len(p.Lines)), cut
+		word.Start, word.Letters = int32(c.Offset+start), slices.Clip(p.Letters[letters:])
+		visible = visible.Union(ink)
+	}
+	if len(p.Words) > firstWord {
+		text := c.Text[c.pieces[0].Start:c.pieces[len(c.pieces)-1].End]
+		if !plain {
+			text = page.JoinWords(p.Words[firstWord:])
+		}
+		p.AddLine(text, visible, float32(baseline))
+	}
+	for _, edge := range c.edges[firstEdge:] {
+		visible = visible.Union(edge.box)
+	}
+	return visible, nil
+}
+
+// stampPiece lists a piece's marks, adds its letters to the page, and returns their bounds.
+func (c *Compositor) stampPiece(p *page.Page, piece *piece, baseline int) (ink page.Box, err error) {
+	glyphs, strike := c.glyphs[piece.first:piece.last], piece.strike
+	if face := strike.Font.Face; len(glyphs) > 0 && !slices.Contains(c.used, face) {
+		c.used = append(c.used, face)
+	}
+	origin, source := piece.x, int32(c.Offset+piece.Start)
+	var letter page.Box
+	for i := range glyphs {
+		g := &glyphs[i]
+		bitmaps := strike.Known(g.ID)
+		if bitmaps == nil {
+			if bitmaps, err = strike.Rasterise(g.ID, &c.rasteriser); err != nil {
+				return ink, err
+			}
+		}
+		x, y := origin+glyph.Fixed(g.X)*strike.Unit, int32(baseline-(glyph.Fixed(g.Y)*strike.Unit).Round())
+		letter = letter.Union(c.stampGlyph(p, bitmaps, x, y))
+		if piece.overprint {
+			const stemGain = 20 // a bold stem is about a twentieth of an em wider
+			letter = letter.Union(c.stampGlyph(p, bitmaps, x+strike.Em/stemGain, y))
+		}
+		end := int32(piece.End - piece.Start)
+		if i+1 < len(glyphs) {
+			if end = glyphs[i+1].At; end == g.At {
+				continue
+			}
+		}
+		p.Letters = append(p.Letters, page.Letter{Ink: letter, End: source + end})
+		ink, letter = ink.Union(letter), page.Box{}
+		origin += piece.tracking
+	}
+	return ink, nil
+}
+
+// stampGlyph lists the marks of a glyph whose origin is at x and y, and returns the bounds of its
+// ink on the page.
+func (c *Compositor) stampGlyph(p *page.Page, bitmaps *[glyph.Phases]glyph.Bitmap, at glyph.Fixed, y int32) page.Box {
+	x, phase := glyph.Locate(at)
+	b := &bitmaps[phase]
+	x, y = x+int32(b.Left), y+int32(b.Top)
+	box := page.Box{X0: x, Y0: y, X1: x + int32(b.Width), Y1: y + int32(b.Height)}
+	// The blank end of a band may run on into the next row, but not off the last one.
+	if x < 0 || y < 0 || int(box.X1) > p.Width || int(box.Y1) >= p.Height || p.Width < pixel.StampWidth {
+		return c.stampAtEdge(p, b, box)
+	}
+	band, offset := int(b.Height)*pixel.StampWidth, int(y)*p.Width+int(x)
+	for cover := b.Cover; len(cover) > 0; cover = cover[band:] {
+		c.marks = append(c.marks, pixel.Mark{Cover: cover[:band], Offset: offset})
+		offset += pixel.StampWidth
+	}
+	return box
+}
+
+// An edgeGlyph touches the edge of the page, and is drawn pixel by pixel.
+type edgeGlyph struct {
+	bitmap *glyph.Bitmap
+	box    page.Box
+	ink    page.Box // what shows of it
+	cut    bool
+}
+
+func (c *Compositor) stampAtEdge(p *page.Page, b *glyph.Bitmap, box page.Box) page.Box {
+	if box.Empty() {
+		return page.Box{}
+	}
+	inside := box.Intersect(p.Bounds())
+	edge := edgeGlyph{bitmap: b, box: box, cut: inside != box}
+	for y := inside.Y0; y < inside.Y1; y++ {
+		for x := inside.X0; x < inside.X1; x++ {
+			if b.At(int(x-box.X0), int(y-box.Y0)) >= glyph.Faint {
+				edge.ink = edge.ink.Union(page.Box{X0: x, Y0: y, X1: x + 1, Y1: y + 1})
+			}
+		}
+	}
+	c.edges = append(c.edges, edge)
+	return edge.ink
+}
+
+func (e edgeGlyph) draw(im page.Image) {
+	for y := e.ink.Y0; y < e.ink.Y1; y++ {
+		row := im.Row(int(y))
+		for x := e.ink.X0; x < e.ink.X1; x++ {
+			row[x] -= min(row[x], e.bitmap.At(int(x-e.box.X0), int(y-e.box.Y0)))
+		}
+	}
+}
+
+// rise returns how far the ink of the line in hand reaches above its baseline.
+func (c *Compositor) rise() (rise int, err error) {
+	rise = -maxSide
+	for i := range c.pieces {
+		piece := &c.pieces[i]
+		for _, g := range c.glyphs[piece.first:piece.last] {
+			bitmaps := piece.strike.Known(g.ID)
+			if bitmaps == nil {
+				if bitmaps, err = piece.strike.Rasterise(g.ID, &c.rasteriser); err != nil {
+					return 0, err
+				}
+			}
+			if b := &bitmaps[0]; b.Height > 0 {
+				rise = max(rise, (glyph.Fixed(g.Y)*piece.strike.Unit).Round()-int(b.Top))
+			}
+		}
+	}
+	return rise, nil
+}

@@ -1,0 +1,124 @@
+package synth
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"unicode/utf8"
+
+	"foxing/internal/chance"
+	"foxing/page"
+	"foxing/synth/corpus"
+)
+
+// Typesetter fills pages from a [Source]. It serves one goroutine.
+type Typesetter struct {
+	*Source
+	compositor *Compositor
+	state      rand.PCG
+	random     *rand.Rand
+}
+
+// Drawn tells what went into a page.
+type Drawn struct {
+	Validation bool // all of its text is from held-out documents; otherwise none is
+	Skipped    int  // paragraphs passed over because no font has one of their characters
+}
+
+// NewTypesetter returns a typesetter for one goroutine.
+func (s *Source) NewTypesetter() *Typesetter {
+	t := &Typesetter{Source: s, compositor: NewCompositor(s.set)}
+	t.random = rand.New(&t.state)
+	return t
+}
+
+// With at most a fifth of the paragraphs unusable, chance never gives this many in a row.
+const maxFailures = 1000
+
+// Fill replaces p with the page that has this seed and index.
+func (t *Typesetter) Fill(p *page.Page, seed uint64, index int64) (drawn Drawn, err error) {
+	t.state = chance.Source(seed, index, "typeset")
+	p.Reset(t.style.Width, t.style.Height)
+	next := Paragraph{Top: t.style.Gap, Justify: t.style.Justify}
+	number, failures := int64(-1), 0
+	for {
+		opening := len(p.Lines) == 0
+		var fresh bool
+		if opening {
+			number, fresh = t.random.Int64N(t.corpus.Len()), true
+			drawn.Validation, err = t.corpus.HeldOut(number)
+		} else {
+			number, fresh, err = t.follow(number, drawn.Validation, failures > 0)
+		}
+		if err != nil {
+			return drawn, err
+		}
+		if next.Text, err = t.corpus.Text(number); err != nil {
+			return drawn, err
+		}
+		if opening {
+			next.Text = t.fromAnySpot(next.Text)
+		}
+		t.chooseType(&next, fresh)
+		extent, err := t.compositor.Set(p, next)
+		if _, missing := errors.AsType[*MissingError](err); missing {
+			drawn.Skipped++
+		} else if err != nil {
+			return drawn, err
+		}
+		full := err == nil && (extent.End < len(next.Text) || float64(p.Height-extent.Bottom) <= t.style.MaxBlank*float64(p.Height))
+		switch {
+		case full && len(p.Lines) > 0:
+			return drawn, nil
+		case len(extent.Lines) > 0:
+			next.Top, next.Offset, failures = extent.Bottom+t.style.Gap, next.Offset+len(next.Text)+1, 0
+		case failures < maxFailures:
+			failures++
+		default:
+			return drawn, fmt.Errorf("page %d: %w", index, cmp.Or(err, errNothingToSet))
+		}
+	}
+}
+
+// follow picks the paragraph to add after another, from the same side of the split, and reports
+// whether it jumped there.
+func (t *Typesetter) follow(number int64, validation, jump bool) (_ int64, jumped bool, err error) {
+	number++
+	jumped = jump || t.random.Float64() >= t.style.ContinueChance || number == t.corpus.Len()
+	// The page's first paragraph is on this side, so the search ends. A small side takes many
+	// draws to find, but as few pages need it: over all pages, two draws on average.
+	for ; ; jumped = true {
+		if jumped {
+			number = t.random.Int64N(t.corpus.Len())
+		}
+		if heldOut, err := t.corpus.HeldOut(number); err != nil || heldOut == validation {
+			return number, jumped, err
+		}
+	}
+}
+
+// fromAnySpot drops a random number of a paragraph's first characters, often parting a word.
+func (t *Typesetter) fromAnySpot(text string) string {
+	spare := utf8.RuneCountInString(text) - corpus.MinParagraph
+	text = text[skipRunes(text, 0, t.random.IntN(max(spare, 0)+1)):]
+	for i, r := range text {
+		if !clings(r) {
+			return text[i:]
+		}
+	}
+	return text
+}
+
+func (t *Typesetter) chooseType(p *Paragraph, fresh bool) {
+	if fresh {
+		faces := t.set.Faces()
+		p.Face = faces[t.random.IntN(len(faces))]
+		p.Size = float64(chance.Between(t.random, t.style.Size[0], t.style.Size[1]))
+	}
+	p.Left, p.Right = t.style.Margin, t.style.Margin
+	if t.random.Float64() < t.style.InsetChance {
+		p.Left += chance.Between(t.random, 0, t.style.Inset)
+		p.Right += chance.Between(t.random, 0, t.style.Inset)
+	}
+}
