@@ -1,41 +1,84 @@
 // Package png writes and reads the PNG files of a dataset.
+//
+// The encoder is made for pages of text. Searching for matches gains little on them, so it codes
+// bytes one by one with a Huffman code fitted to a sample of the page, and uses matches only for
+// long runs. The decoder is fast for these files and leaves all others to image/png.
 package png
 
 import (
-	"bytes"
-	"image"
-	"image/draw"
-	"image/png"
+	"encoding/binary"
+	"hash/crc32"
+	"slices"
 
+	"foxing/internal/pixel"
 	"foxing/page"
 )
 
+const signature = "\x89PNG\r\n\x1a\n"
+
+// Colour types and row filters of the PNG specification.
+const (
+	typeGrey     = 0
+	typeRGB      = 2
+	typePaletted = 3
+
+	filterNone = 0
+	filterUp   = 2
+)
+
 // Encoder keeps buffers between images. The zero value is ready; it serves one goroutine.
-type Encoder struct{}
+type Encoder struct {
+	plain, up plan
+	colours   colourIndex
+	bits      pixel.BitWriter
+}
 
-// Encode appends the image, which must have at least one pixel, to dst as a PNG file.
+// Encode appends the image, which must have at least one pixel, to dst as a PNG file. An RGB image
+// with at most 256 colours is stored with a palette.
 func (e *Encoder) Encode(dst []byte, im page.Image) []byte {
-	out := bytes.NewBuffer(dst)
-	_ = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(out, im.Std())
-	return out.Bytes()
+	colourType := byte(typeGrey)
+	if im.Channels == 3 {
+		colourType = typeRGB
+		if indexed, ok := e.colours.reduce(im); ok {
+			colourType, im = typePaletted, indexed
+		}
+	}
+	best := e.choose(im)
+	compressed := best.deflate(&e.bits)
+
+	const overhead = 1024 // the signature, the chunks' frames and a full palette
+	dst = append(slices.Grow(dst, len(compressed)+overhead), signature...)
+	var header [13]byte
+	binary.BigEndian.PutUint32(header[0:], uint32(im.Width))
+	binary.BigEndian.PutUint32(header[4:], uint32(im.Height))
+	header[8], header[9] = 8, colourType
+	dst = appendChunk(dst, "IHDR", header[:])
+	if colourType == typePaletted {
+		dst = appendChunk(dst, "PLTE", e.colours.palette)
+	}
+	return appendChunk(appendChunk(dst, "IDAT", compressed), "IEND", nil)
 }
 
-// Decode reads a PNG file into an image of one or three channels, reusing its buffer.
-func Decode(data []byte, into *page.Image) error {
-	im, err := png.Decode(bytes.NewReader(data))
-	if err != nil {
-		return err
+// choose filters the image. Sharp type on even paper is smallest with no filter, as a filter writes
+// each edge twice; the Up filter is tried only where no one level dominates.
+func (e *Encoder) choose(im page.Image) *plan {
+	e.plain.prepare(im, filterNone)
+	if e.plain.flat() {
+		return &e.plain
 	}
-	if grey, ok := im.(*image.Gray); ok {
-		into.Reshape(grey.Rect.Dx(), grey.Rect.Dy(), 1)
-		copy(into.Pix, grey.Pix)
-		return nil
+	e.up.prepare(im, filterUp)
+	if e.up.bits < e.plain.bits {
+		return &e.up
 	}
-	rgba := image.NewRGBA(im.Bounds())
-	draw.Draw(rgba, rgba.Rect, im, image.Point{}, draw.Src)
-	into.Reshape(rgba.Rect.Dx(), rgba.Rect.Dy(), 3)
-	for i := range into.Width * into.Height {
-		copy(into.Pix[3*i:3*i+3], rgba.Pix[4*i:])
-	}
-	return nil
+	return &e.plain
 }
+
+func appendChunk(dst []byte, kind string, data []byte) []byte {
+	dst = binary.BigEndian.AppendUint32(dst, uint32(len(data)))
+	start := len(dst)
+	dst = append(append(dst, kind...), data...)
+	return binary.BigEndian.AppendUint32(dst, crc32.ChecksumIEEE(dst[start:]))
+}
+
+// resized returns n elements, in the same memory where they fit.
+func resized[T any](buffer []T, n int) []T { return slices.Grow(buffer[:0], n)[:n] }

@@ -1,0 +1,25 @@
+//go:build !amd64 || purego
+
+package pixel
+
+var accelerated = false
+
+// These let the package compile without its assembly. They are never called.
+
+func greyToRGBAVX2(_, _ []uint8)                           {}
+func mirrorAVX2(_, _ []uint8)                              {}
+func blendAVX2(_, _ []uint8, _ int)                        {}
+func shadeAVX2(_, _ []uint8, _ int)                        {}
+func blurAVX2(_, _, _, _ []uint8, _ int)                   {}
+func warpAVX2(_, _ []uint8, _, _, _, _, _ int)             {}
+func markBelowAVX2(_ []uint8, _, _ []float32, _ float32)   {}
+func stretchAVX2(_ []int16, _ []uint8, _ *uint8)           {}
+func coverAVX2(_ []uint8, _, _, _, _ []int16, _ *[4]int16) {}
+func addAVX2(_, _, _ []uint8)                              {}
+func subtractAVX2(_, _, _ []uint8)                         {}
+func adlerAVX2(_ []uint8) (sum, weighted uint32)           { return 0, 0 }
+func repeatsAVX2(_, _ []uint8)                             {}
+
+func packAVX2(_ *uint8, _ []uint8, _ *uint64, _, _ uint64) (written int, pending, count uint64) {
+	return 0, 0, 0
+}

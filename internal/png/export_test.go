@@ -1,0 +1,7 @@
+package png
+
+import "foxing/page"
+
+var DecodeForeign = decodeForeign
+
+func DecodeOwn(data []byte, into *page.Image) bool { return new(decoder).decodeOwn(data, into) }
