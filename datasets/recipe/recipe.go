@@ -1,0 +1,66 @@
+// Package recipe reads the files that say how synthetic pages look: how they are typeset and how
+// they are degraded. The presets are such files too, embedded in the program.
+package recipe
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"foxing/degrade"
+	"foxing/internal/settings"
+	"foxing/synth"
+)
+
+//go:embed *.yaml
+var presets embed.FS
+
+const extension = ".yaml"
+
+// Recipe is a parsed and validated recipe file.
+type Recipe struct {
+	// Name is the preset's name or the file's path.
+	Name string `yaml:"-"`
+	// Source is the file's text, comments included. [Parse] makes the same recipe from it again.
+	Source string `yaml:"-"`
+
+	Description string         `yaml:"description"`
+	Typesetting synth.Style    `yaml:"typesetting"`
+	Degrade     []degrade.Step `yaml:"degrade"`
+}
+
+// Names returns the names of the presets, sorted.
+func Names() []string {
+	names, _ := fs.Glob(presets, "*"+extension) // fails only on a malformed pattern
+	for i, name := range names {
+		names[i] = strings.TrimSuffix(name, extension)
+	}
+	return names
+}
+
+// Load returns the preset of that name, or else reads the file at that path.
+func Load(nameOrFile string) (*Recipe, error) {
+	source, err := presets.ReadFile(nameOrFile + extension)
+	if err != nil {
+		source, err = settings.ReadFile(nameOrFile)
+	}
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(nameOrFile, `./\`):
+		return nil, settings.Unknown("recipe", nameOrFile, Names())
+	case err != nil:
+		return nil, fmt.Errorf("recipe: %w", err)
+	}
+	return Parse(nameOrFile, string(source))
+}
+
+// Parse reads a recipe from its text. Whatever the text leaves out of the typesetting section or of
+// an effect is as in the preset phd; a recipe without a degrade section degrades nothing.
+func Parse(name, source string) (*Recipe, error) {
+	r := &Recipe{Name: name, Source: source, Typesetting: synth.DefaultStyle()}
+	if err := settings.Decode(name, []byte(source), r); err != nil {
+		return nil, err
+	}
+	return r, nil
+}

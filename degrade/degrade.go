@@ -1,0 +1,59 @@
+// Package degrade ages a page: a clean page goes in, and the same page comes out stained, specked,
+// blurred or turned. Whatever moves pixels moves the labels too.
+package degrade
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"foxing/internal/chance"
+	"foxing/page"
+)
+
+// Degrader applies a recipe's steps. It keeps buffers between pages and serves one goroutine.
+type Degrader struct {
+	steps   []Step
+	streams []string // the purpose of each step's random stream
+	source  rand.PCG
+	job     job
+}
+
+// New returns a Degrader for the steps. With channels 1 a grey page stays grey; with 3 a step may
+// turn it into RGB, and a page that no step colours keeps its one channel.
+func New(steps []Step, channels int) *Degrader {
+	d := &Degrader{steps: steps}
+	d.job.random, d.job.colour = rand.New(&d.source), channels == 3
+	// Streams go by name, not position, so that adding a step leaves the others' draws alone.
+	uses := map[string]int{}
+	for _, step := range steps {
+		d.streams = append(d.streams, fmt.Sprintf("degrade/%s/%d", step.Name, uses[step.Name]))
+		uses[step.Name]++
+	}
+	return d
+}
+
+// Apply degrades a grey or RGB page of any size in place and appends what it did to p.Effects.
+// The result depends only on the page, the steps, seed and index. It may exchange p.Pix for
+// another buffer, and reuses the memory of records left beyond the length of p.Effects.
+func (d *Degrader) Apply(p *page.Page, seed uint64, index int64) {
+	if len(p.Pix) == 0 {
+		return
+	}
+	j := &d.job
+	j.Page = p
+	for i, step := range d.steps {
+		d.source = chance.Source(seed, index, d.streams[i])
+		if j.random.Float64() >= step.Probability {
+			continue
+		}
+		n := len(p.Effects)
+		p.Effects = slices.Grow(p.Effects, 1)[:n+1]
+		record := &p.Effects[n]
+		record.Name, record.Values = step.Name, record.Values[:0]
+		j.record = record
+		if !step.effect.apply(j) {
+			p.Effects = p.Effects[:n]
+		}
+	}
+}
