@@ -1,0 +1,107 @@
+package datasets
+
+import (
+	"foxing/datasets/store"
+	"foxing/page"
+)
+
+const (
+	// RowsPerBatch is how many rows travel together from a worker to the output, and make one record
+	// batch of a stream. Eight pages stay in the processor's cache, and share the cost of the trip.
+	RowsPerBatch = 8
+	// batchBytes sends a batch early where images are large.
+	batchBytes = 4 << 20
+	// backlog lets a worker finish a scanned page of 256 crops while it waits for its turn.
+	backlog = 32
+)
+
+// parcel is what a worker sends to the output: rows, and what else there is to tell of their units.
+type parcel struct {
+	shard   int64
+	kept    *store.Receipt // the whole shard was there already
+	batch   *store.Batch
+	units   int64 // finished since the last parcel
+	rejects []store.Reject
+	tallies []tally
+}
+
+type tally struct {
+	name  string
+	count int64
+}
+
+// Rows receives what a [Maker] makes of a unit.
+type Rows[Row any] struct {
+	encoder *store.Encoder[Row]
+	fresh   func() *parcel
+	emit    func(*parcel) error
+	parcel  *parcel
+	shard   int64
+	unit    int64
+}
+
+// Add copies a row and its image, so the caller may reuse both at once. The index must be unique in
+// the dataset and follow from the unit's number and the row's place in it. The Maker must return
+// any error, which is how it learns that the run has stopped.
+func (r *Rows[Row]) Add(index int64, split string, im page.Image, row *Row) error {
+	if batch := r.open().batch; batch.Len() == RowsPerBatch || batch.ImageBytes() >= batchBytes {
+		if err := r.send(); err != nil {
+			return err
+		}
+	}
+	return r.encoder.Add(r.open().batch, index, split, im, row)
+}
+
+// Reject sets aside the unit, or a piece of it, and lets the run go on. Source names the file and
+// the place in it.
+func (r *Rows[Row]) Reject(source string, reason error) {
+	p := r.open()
+	p.rejects = append(p.rejects, store.Reject{Unit: r.unit, Source: source, Reason: reason.Error()})
+}
+
+// Tally adds to a count that the summary and the card report, such as "rows truncated".
+func (r *Rows[Row]) Tally(name string, count int64) {
+	if count != 0 {
+		p := r.open()
+		p.tallies = append(p.tallies, tally{name, count})
+	}
+}
+
+func (r *Rows[Row]) open() *parcel {
+	if r.parcel == nil {
+		r.parcel = r.fresh()
+		r.parcel.shard = r.shard
+	}
+	return r.parcel
+}
+
+func (r *Rows[Row]) send() error {
+	p := r.open()
+	r.parcel = nil
+	return r.emit(p)
+}
+
+// parcelPool recycles parcels, whose batches are megabytes. Unlike a sync.Pool it keeps them
+// through garbage collections, and has no reserve for each CPU.
+type parcelPool struct {
+	schema *store.Schema
+	free   chan *parcel
+}
+
+func (pool parcelPool) get() *parcel {
+	select {
+	case p := <-pool.free:
+		return p
+	default:
+		return &parcel{batch: pool.schema.NewBatch()}
+	}
+}
+
+func (pool parcelPool) put(p *parcel) {
+	p.batch.Reset()
+	*p = parcel{batch: p.batch, rejects: p.rejects[:0], tallies: p.tallies[:0]}
+	select {
+	case pool.free <- p:
+	default:
+	}
+}

@@ -1,0 +1,198 @@
+package datasets
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"runtime"
+	"sync"
+	"syscall"
+
+	"foxing/datasets/store"
+	"foxing/pipeline"
+)
+
+// defaultShardSize gives files of a few hundred megabytes at one page a unit, as Hugging Face advises.
+const defaultShardSize = 10_000
+
+// Check reports settings that cannot work, in the words of the flags that set them.
+func (o *Output) Check() error {
+	switch {
+	case (o.Folder == "") == (o.Stream == nil):
+		return errors.New("say where the dataset goes: --out DIR, or pipe it into a program")
+	case o.Format != "" && o.Format != store.Parquet && o.Format != store.Arrow:
+		return fmt.Errorf("--format is %q; it must be parquet or arrow", o.Format)
+	case o.Stream != nil && o.Format == store.Parquet:
+		return errors.New("a stream is always Arrow: --format parquet needs --out DIR")
+	case o.Channels != 0 && o.Channels != 1 && o.Channels != 3:
+		return fmt.Errorf("--channels is %d; it must be 1 or 3", o.Channels)
+	case o.ShardSize < 0:
+		return fmt.Errorf("--shard-size is %d; it must be at least 1", o.ShardSize)
+	case o.Overwrite && o.Part.Count > 1:
+		return errors.New("with --overwrite each part would delete the others' shards: empty the folder first instead")
+	}
+	return nil
+}
+
+// Run makes a dataset. In a folder it keeps the shards that an earlier run of the same dataset
+// finished. A stream gets its end marker only if all went well.
+func Run[Unit, Row any](ctx context.Context, dataset Dataset[Unit, Row], output Output) (Summary, error) {
+	if err := output.Check(); err != nil {
+		return Summary{}, err
+	}
+	r := &run[Unit, Row]{dataset: dataset, part: output.Part, manifest: dataset.manifest(output)}
+	var err error
+	if r.schema, err = store.NewSchema[Row](r.manifest, dataset.Omit...); err != nil {
+		return Summary{}, err
+	}
+	if r.sink, err = newSink(output, r.schema); err != nil {
+		return Summary{}, err
+	}
+	defer r.sink.release()
+	noun := cmp.Or(dataset.Noun, "inputs")
+	r.sink.progress = pipeline.NewProgress(output.Progress, noun, r.unitsInPart())
+
+	workers := cmp.Or(output.Workers, runtime.GOMAXPROCS(0))
+	r.pool = parcelPool{r.schema, make(chan *parcel, workers*backlog)}
+	options := pipeline.Options{Workers: workers, Backlog: backlog}
+	tasks := func(yield func(task[Unit], error) bool) { r.tasks(ctx, yield) }
+	err = pipeline.FlatMap(ctx, options, tasks, r.newWorker, func(p *parcel) error {
+		defer r.pool.put(p)
+		return r.sink.take(p)
+	})
+	for _, closer := range r.closers {
+		err = cmp.Or(err, closer.Close())
+	}
+	if err == nil {
+		err = r.sink.finish(r.count, dataset.Description)
+	}
+	r.sink.progress.Close()
+	summary := r.sink.summary()
+	switch {
+	case r.sink.broken != nil && (errors.Is(r.sink.broken, syscall.EPIPE) || errors.Is(r.sink.broken, syscall.ECONNRESET) ||
+		errors.Is(r.sink.broken, io.ErrClosedPipe)):
+		summary.ReaderLeft = true
+		return summary, nil
+	case err == nil:
+		r.sink.report(summary)
+	}
+	return summary, err
+}
+
+func (d *Dataset[Unit, Row]) manifest(output Output) *store.Manifest {
+	format := cmp.Or(output.Format, store.Parquet)
+	if output.Stream != nil {
+		format = store.Arrow
+	}
+	tools := map[string]string{"foxing": Version}
+	maps.Copy(tools, d.Tools)
+	return &store.Manifest{
+		FormatVersion: store.FormatVersion, Kind: d.Kind, Format: format,
+		Width: d.Width, Height: d.Height, Channels: cmp.Or(output.Channels, 3),
+		Seed: output.Seed, ShardSize: cmp.Or(output.ShardSize, d.ShardSize, defaultShardSize),
+		Start: d.Start, Count: d.Count,
+		Settings: d.Settings, Inputs: d.Inputs, Fonts: d.Fonts, ClassNames: d.ClassNames, Tools: tools,
+	}
+}
+
+type run[Unit, Row any] struct {
+	dataset  Dataset[Unit, Row]
+	part     pipeline.Part
+	manifest *store.Manifest
+	schema   *store.Schema
+	sink     *sink
+	pool     parcelPool
+	count    int64 // units read, in whatever part
+
+	mutex   sync.Mutex
+	closers []io.Closer
+}
+
+// task is a few consecutive units of one shard, or a shard that needs no work.
+type task[Unit any] struct {
+	shard, first int64
+	units        []Unit
+	kept         *store.Receipt
+}
+
+// unitsInPart returns 0 if that is unknown.
+func (r *run[Unit, Row]) unitsInPart() (units int64) {
+	m := r.manifest
+	if r.part.Count <= 1 {
+		return m.Count
+	}
+	first, end := m.Shards()
+	for shard := first; shard < end; shard++ {
+		if r.part.Holds(shard) {
+			units += min((shard+1)*m.ShardSize, m.Start+m.Count) - max(shard*m.ShardSize, m.Start)
+		}
+	}
+	return units
+}
+
+// tasks reads all the units, and passes over those of other parts and of finished shards.
+func (r *run[Unit, Row]) tasks(ctx context.Context, yield func(task[Unit], error) bool) {
+	size := max(r.dataset.Batch, 1)
+	var next task[Unit]
+	flush := func() bool {
+		ready := next
+		next = task[Unit]{shard: next.shard}
+		return ready.units == nil && ready.kept == nil || yield(ready, nil)
+	}
+	wanted, left := false, int64(0) // of the current shard
+	for unit, err := range r.dataset.Units {
+		number := r.manifest.Start + r.count
+		if err == nil && left == 0 {
+			err = context.Cause(ctx)
+			next.shard, left = number/r.manifest.ShardSize, r.manifest.ShardSize-number%r.manifest.ShardSize
+			if wanted = r.part.Holds(next.shard); wanted {
+				next.kept = r.sink.finished(next.shard)
+				wanted = next.kept == nil
+			}
+		}
+		if err != nil {
+			yield(task[Unit]{}, err)
+			return
+		}
+		r.count++
+		left--
+		if wanted {
+			if next.units == nil {
+				next.first, next.units = number, make([]Unit, 0, size)
+			}
+			next.units = append(next.units, unit)
+		}
+		if (len(next.units) == size || left == 0) && !flush() {
+			return
+		}
+	}
+	flush()
+}
+
+func (r *run[Unit, Row]) newWorker() (pipeline.Worker[task[Unit], *parcel], error) {
+	maker, err := r.dataset.NewMaker()
+	if err != nil {
+		return nil, err
+	}
+	if closer, ok := maker.(io.Closer); ok {
+		r.mutex.Lock()
+		r.closers = append(r.closers, closer)
+		r.mutex.Unlock()
+	}
+	out := &Rows[Row]{encoder: store.NewEncoder[Row](r.schema), fresh: r.pool.get}
+	return func(ctx context.Context, t task[Unit], emit func(*parcel) error) error {
+		out.emit, out.shard = emit, t.shard
+		out.open().kept = t.kept
+		for i, unit := range t.units {
+			out.unit = t.first + int64(i)
+			if err := maker.Make(ctx, out.unit, unit, out); err != nil {
+				return err
+			}
+			out.open().units++
+		}
+		return out.send()
+	}, nil
+}

@@ -1,0 +1,189 @@
+package datasets
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"foxing/datasets/store"
+	"foxing/pipeline"
+)
+
+// shownRejects is how many rejects a run into a folder prints, since the folder lists them all.
+const shownRejects = 10
+
+// sink takes the workers' parcels in order, and writes them to a folder or a stream.
+type sink struct {
+	output   Output
+	progress *pipeline.Progress
+	started  time.Time
+
+	stream *store.StreamWriter
+	broken error // from writing the stream
+
+	folder *store.Folder
+	shard  *store.Shard
+
+	receipt  *store.Receipt // of the shard being written
+	totals   store.Totals
+	kept     int
+	streamed map[string]int64 // rows, by split
+	rejects  int64
+}
+
+func newSink(output Output, schema *store.Schema) (s *sink, err error) {
+	s = &sink{output: output, started: time.Now(), streamed: map[string]int64{}}
+	if output.Stream != nil {
+		s.stream, err = store.NewStreamWriter(output.Stream, schema)
+	} else {
+		s.folder, err = store.Create(output.Folder, schema, output.Overwrite)
+	}
+	return s, err
+}
+
+// finished is the one method that another goroutine calls.
+func (s *sink) finished(shard int64) *store.Receipt {
+	if s.folder == nil {
+		return nil
+	}
+	return s.folder.Finished(shard)
+}
+
+func (s *sink) take(p *parcel) error {
+	if s.receipt != nil && s.receipt.Shard != p.shard {
+		if err := s.endShard(); err != nil {
+			return err
+		}
+	}
+	if p.kept != nil {
+		s.kept++
+		s.totals.Add(p.kept)
+		s.warn(p.kept.Rejects)
+		s.progress.Add(p.kept.Units)
+		return nil
+	}
+	if s.receipt == nil {
+		s.receipt = &store.Receipt{Shard: p.shard, Tallies: map[string]int64{}}
+	}
+	s.receipt.Units += p.units
+	for _, t := range p.tallies {
+		s.receipt.Tallies[t.name] += t.count
+	}
+	s.warn(p.rejects)
+	s.progress.Add(p.units)
+	if s.stream != nil {
+		return s.writeStream(p.batch)
+	}
+	if s.shard == nil {
+		s.shard = s.folder.NewShard(p.shard)
+	}
+	s.receipt.Rejects = append(s.receipt.Rejects, p.rejects...)
+	return s.shard.Write(p.batch)
+}
+
+func (s *sink) writeStream(batch *store.Batch) error {
+	if s.broken = s.stream.Write(batch); s.broken != nil {
+		return s.broken
+	}
+	return batch.Splits(func(split string, first, end int) error {
+		s.streamed[split] += int64(end - first)
+		return nil
+	})
+}
+
+func (s *sink) warn(rejects []store.Reject) {
+	for _, reject := range rejects {
+		s.rejects++
+		if s.output.Warnings == nil || s.folder != nil && s.rejects > shownRejects {
+			continue
+		}
+		s.progress.Close()
+		if strings.HasPrefix(reject.Reason, reject.Source) {
+			fmt.Fprintf(s.output.Warnings, "set aside %s\n", reject.Reason)
+		} else {
+			fmt.Fprintf(s.output.Warnings, "set aside %s: %s\n", reject.Source, reject.Reason)
+		}
+	}
+}
+
+func (s *sink) endShard() error {
+	if s.shard != nil {
+		if err := s.shard.Commit(s.receipt); err != nil {
+			return err
+		}
+		s.release()
+	}
+	if s.receipt != nil {
+		s.totals.Add(s.receipt)
+		s.receipt = nil
+	}
+	return nil
+}
+
+func (s *sink) finish(units int64, description string) error {
+	if units == 0 {
+		return errors.New("the input is empty")
+	}
+	if err := s.endShard(); err != nil {
+		return err
+	}
+	if s.stream != nil {
+		s.broken = s.stream.Close()
+		return s.broken
+	}
+	return s.folder.Finish(units, description)
+}
+
+// release removes a shard that was not committed.
+func (s *sink) release() {
+	if s.shard != nil {
+		s.shard.Release()
+		s.shard = nil
+	}
+}
+
+func (s *sink) summary() Summary {
+	summary := Summary{Units: s.totals.Units, Rows: s.totals.Rows, Rejects: s.rejects, Tallies: s.totals.Tallies, KeptShards: s.kept}
+	if s.stream != nil {
+		summary.Rows = s.streamed
+	}
+	return summary
+}
+
+func (s *sink) report(summary Summary) {
+	w := s.output.Progress
+	if w == nil {
+		w = io.Discard
+	}
+	var splits []string
+	for _, split := range slices.Sorted(maps.Keys(summary.Rows)) {
+		splits = append(splits, fmt.Sprintf("%d %s", summary.Rows[split], split))
+	}
+	rows := "no rows"
+	if splits != nil {
+		rows = strings.Join(splits, " and ") + " rows"
+	}
+	seconds := time.Since(s.started).Seconds()
+	switch {
+	case s.totals.Shards == 0:
+		fmt.Fprintf(w, "part %d/%d has nothing to do: there are fewer shards than parts (see --shard-size)\n", s.output.Part.Index, s.output.Part.Count)
+	case s.stream != nil:
+		fmt.Fprintf(w, "streamed %s in %.1f s\n", rows, seconds)
+	default:
+		fmt.Fprintf(w, "%s: %s, %.1f MB, in %.1f s\n", s.output.Folder, rows, float64(s.totals.Bytes)/1e6, seconds)
+	}
+	if summary.KeptShards > 0 {
+		fmt.Fprintf(w, "shards kept from an earlier run: %d of %d\n", summary.KeptShards, s.totals.Shards)
+	}
+	for _, name := range slices.Sorted(maps.Keys(summary.Tallies)) {
+		fmt.Fprintf(w, "%s: %d\n", name, summary.Tallies[name])
+	}
+	if summary.Rejects > 0 && s.folder != nil && s.output.Warnings != nil {
+		fmt.Fprintf(s.output.Warnings, "set aside: %d, listed in %s\n", summary.Rejects, filepath.Join(s.output.Folder, store.RejectsFile))
+	}
+}

@@ -1,0 +1,282 @@
+package store
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Hugging Face takes any visible file for data, so all but the shards and the card is hidden.
+const (
+	sideFolder    = ".foxing"
+	manifestFile  = sideFolder + "/manifest.json"
+	receiptFolder = sideFolder + "/receipts"
+	cardFile      = "README.md"
+
+	// RejectsFile is where a folder lists the inputs that were set aside.
+	RejectsFile = sideFolder + "/rejects.jsonl"
+)
+
+// shardFile also matches Hugging Face's train-00000-of-00004.parquet, which readers would mix with ours.
+var shardFile = regexp.MustCompile(`^\w+-\d{5,}.*\.(parquet|arrow)$`)
+
+// Folder is a dataset being written. Several processes may write different shards of one folder.
+type Folder struct {
+	path        string
+	schema      *Schema
+	fingerprint string
+}
+
+// Create starts a dataset in a folder, or resumes the one that is there if it has the same
+// manifest. Anything else that the folder holds is refused, unless overwrite is set: then its
+// shards, card and manifest are deleted, and other files are left alone.
+func Create(path string, schema *Schema, overwrite bool) (*Folder, error) {
+	facts, err := schema.manifest.facts()
+	if err != nil {
+		return nil, err
+	}
+	f := &Folder{path: path, schema: schema, fingerprint: fingerprint(facts)}
+	// The listing comes first: whatever another part has put in it came after the manifest.
+	entries, err := os.ReadDir(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	resumed := false
+	if overwrite {
+		err = f.clear(entries)
+	} else {
+		resumed, err = f.admit(entries, facts)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(filepath.Join(path, receiptFolder), 0o777); err != nil {
+		return nil, err
+	}
+	sweepDrafts(path)
+	if resumed {
+		return f, nil
+	}
+	return f, f.writeManifest(*schema.manifest)
+}
+
+// admit reports whether the folder holds this very dataset, and fails if it holds something else.
+func (f *Folder) admit(entries []fs.DirEntry, facts map[string]string) (resumed bool, err error) {
+	const remedy = "choose another folder, or add --overwrite"
+	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool {
+		return strings.HasPrefix(entry.Name(), ".") || entry.Name() == "lost+found"
+	})
+	stored, err := readManifest(f.path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && len(entries) > 0:
+		return false, fmt.Errorf("%s holds other files, such as %s: %s", f.path, entries[0].Name(), remedy)
+	case errors.Is(err, fs.ErrNotExist):
+		return false, nil
+	case err != nil:
+		return false, fmt.Errorf("%w: %s", err, remedy)
+	}
+	storedFacts, err := stored.facts()
+	if err != nil {
+		return false, err
+	}
+	found := differences(storedFacts, facts)
+	if was, now := stored.Count, f.schema.manifest.Count; was != now && was != 0 && now != 0 {
+		found = append(found, fmt.Sprintf("count was %d and is now %d", was, now))
+	}
+	if len(found) == 0 {
+		return true, nil
+	}
+	sweepDrafts(f.path)
+	drafts, _ := fs.Glob(os.DirFS(filepath.Join(f.path, sideFolder)), draftPattern)
+	if shards, err := receiptNumbers(f.path); err == nil && len(shards)+len(entries)+len(drafts) == 0 {
+		return false, nil // a run that failed at once left nothing to protect
+	}
+	return false, fmt.Errorf("%s holds a different dataset (%s): %s", f.path, strings.Join(found, "; "), remedy)
+}
+
+func (f *Folder) clear(entries []fs.DirEntry) error {
+	for _, entry := range entries {
+		if name := entry.Name(); !entry.IsDir() && (name == cardFile || shardFile.MatchString(name)) {
+			if err := os.Remove(filepath.Join(f.path, name)); err != nil {
+				return err
+			}
+		}
+	}
+	return os.RemoveAll(filepath.Join(f.path, sideFolder))
+}
+
+func readManifest(folder string) (*Manifest, error) {
+	path := filepath.Join(folder, manifestFile)
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	m, err := parseManifest(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return m, nil
+}
+
+func (f *Folder) writeManifest(m Manifest) error {
+	return writeJSON(f.path, manifestFile, m)
+}
+
+func writeJSON(folder, name string, value any) error {
+	data, err := json.MarshalIndent(value, "", "  ")
+	if err != nil {
+		return fmt.Errorf("encoding %s: %w", name, err)
+	}
+	return writeWhole(folder, name, append(data, '\n'))
+}
+
+// Finished returns the receipt of a shard that is already there and undamaged, or else nil.
+func (f *Folder) Finished(shard int64) *Receipt {
+	receipt, err := readReceipt(f.path, shard)
+	if err != nil || receipt.check(f.path, f.fingerprint) != nil {
+		return nil
+	}
+	return receipt
+}
+
+// Finish records how many units the input held, and writes the card and the list of rejects from
+// the receipts that are there. Every part calls it, and the last to do so completes them.
+func (f *Folder) Finish(count int64, description string) error {
+	m := *f.schema.manifest
+	if m.Count != count {
+		m.Count = count
+		if err := f.writeManifest(m); err != nil {
+			return err
+		}
+	}
+	// Another part may finish meanwhile, and have its fuller card replaced by this one.
+	for described := -1; ; {
+		shards, err := receiptNumbers(f.path)
+		if err != nil || len(shards) == described {
+			return err
+		}
+		if err := f.describe(&m, shards, description); err != nil {
+			return err
+		}
+		described = len(shards)
+	}
+}
+
+func (f *Folder) describe(m *Manifest, shards []int64, description string) error {
+	rejects, err := newDraft(f.path, RejectsFile)
+	if err != nil {
+		return err
+	}
+	defer rejects.release()
+	var totals Totals
+	lines := json.NewEncoder(rejects)
+	lines.SetEscapeHTML(false)
+	for _, shard := range shards {
+		receipt, err := readReceipt(f.path, shard)
+		if err != nil {
+			continue // the part that it belongs to will make it again
+		}
+		totals.Add(receipt)
+		for _, reject := range receipt.Rejects {
+			if err := lines.Encode(reject); err != nil {
+				return err
+			}
+		}
+	}
+	if err := rejects.sync(); err != nil {
+		return err
+	}
+	if err := rejects.publish(); err != nil {
+		return err
+	}
+	return writeWhole(f.path, cardFile, f.schema.card(m, description, totals))
+}
+
+// Shard is the files of one range of input units, one file for each split that has rows.
+type Shard struct {
+	folder *Folder
+	number int64
+	splits map[string]*splitFile
+}
+
+type splitFile struct {
+	*draft
+	rows   int64
+	writer interface {
+		writeRows(b *Batch, first, end int) error
+		finish() error
+	}
+}
+
+// NewShard starts a shard, which must be released. Nothing of it is visible before Commit.
+func (f *Folder) NewShard(number int64) *Shard {
+	return &Shard{folder: f, number: number, splits: map[string]*splitFile{}}
+}
+
+// Write adds each row of the batch to the file of its split.
+func (s *Shard) Write(b *Batch) error {
+	return b.Splits(func(split string, first, end int) error {
+		if s.splits[split] == nil {
+			if err := s.open(split); err != nil {
+				return err
+			}
+		}
+		file := s.splits[split]
+		file.rows += int64(end - first)
+		return file.writer.writeRows(b, first, end)
+	})
+}
+
+func (s *Shard) open(split string) error {
+	schema := s.folder.schema
+	d, err := newDraft(s.folder.path, fmt.Sprintf("%s-%05d.%s", split, s.number, schema.manifest.Format))
+	if err != nil {
+		return err
+	}
+	file := &splitFile{draft: d}
+	s.splits[split] = file
+	if schema.manifest.Format == Arrow {
+		file.writer, err = newStreamWriter(d, schema, *schema.manifest)
+	} else {
+		file.writer, err = newParquetWriter(d, schema)
+	}
+	return err
+}
+
+// Commit gives the files their names, and then writes the receipt, after adding them to it.
+func (s *Shard) Commit(receipt *Receipt) error {
+	receipt.Shard, receipt.Manifest, receipt.Files = s.number, s.folder.fingerprint, nil
+	for _, split := range slices.Sorted(maps.Keys(s.splits)) {
+		file := s.splits[split]
+		if err := file.writer.finish(); err != nil {
+			return err
+		}
+		if err := file.sync(); err != nil {
+			return err
+		}
+		receipt.Files = append(receipt.Files, File{
+			Name: filepath.Base(file.path), Split: split, Rows: file.rows,
+			Bytes: file.size, SHA256: fmt.Sprintf("%x", file.hash.Sum(nil)),
+		})
+	}
+	for _, file := range s.splits {
+		if err := file.publish(); err != nil {
+			return err
+		}
+	}
+	return writeJSON(s.folder.path, receiptFile(s.number), receipt)
+}
+
+// Release closes the shard's files, and removes them unless they were committed.
+func (s *Shard) Release() {
+	for _, file := range s.splits {
+		file.release()
+	}
+}

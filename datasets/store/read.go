@@ -1,0 +1,214 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"slices"
+
+	"github.com/parquet-go/parquet-go"
+)
+
+// Read returns the rows of a group, reading only the columns that the struct T has. Its fields are
+// named as [NewSchema] says, and integers and floats may be of either width. A field whose column
+// is absent or null stays zero, except that a field of type [Image] must find its column, under
+// whatever name. Read is safe for concurrent use.
+func Read[T any](group Group) (rows []T, err error) {
+	root, err := describe("row", reflect.TypeFor[T]())
+	if err != nil {
+		return nil, err
+	}
+	file := group.file
+	if file == nil {
+		if file, err = openFooter(group.Path); err != nil {
+			return nil, err
+		}
+	}
+	defer func() {
+		if damage := recover(); damage != nil { // levels and counts that contradict each other
+			err = fmt.Errorf("the file is damaged: %v", damage)
+		}
+		if err != nil {
+			rows, err = nil, fmt.Errorf("%s, row group %d: %w", group.Path, group.Number, err)
+		}
+	}()
+	rows = make([]T, group.Rows)
+	reader := groupReader{file.RowGroups()[group.Number].ColumnChunks(), reflect.ValueOf(rows)}
+	return rows, reader.read(root, file.Root(), nil)
+}
+
+type groupReader struct {
+	chunks []parquet.ColumnChunk
+	rows   reflect.Value
+}
+
+// step leads from a Go value to a part of it: a struct's field or a list's element.
+type step struct {
+	goIndex []int // nil for a list
+	defined int   // the definition level at which the list has an element
+}
+
+func (g groupReader) read(f *field, column *parquet.Column, steps []step) error {
+	steps = slices.Clip(steps)
+	switch {
+	case f.goType == reflect.TypeFor[Image]() && column.Leaf(): // a plain column of encoded images
+		return g.read(f.children[0], column, append(steps, step{goIndex: f.children[0].goIndex}))
+	case f.kind == structKind && !column.Leaf():
+		for _, child := range f.children {
+			part := column.Column(child.name)
+			if part == nil && child.goType == reflect.TypeFor[Image]() {
+				if part = findImages(column); part == nil {
+					return errors.New("no column holds images")
+				}
+			}
+			if part == nil {
+				continue
+			}
+			if err := g.read(child, part, append(steps, step{goIndex: child.goIndex})); err != nil {
+				return err
+			}
+		}
+		return nil
+	case f.kind == listKind && column.Repeated(): // a list as Parquet first had them
+		return g.read(f.children[0], column, append(steps, step{defined: column.MaxDefinitionLevel()}))
+	case f.kind == listKind && len(column.Columns()) == 1 && column.Columns()[0].Repeated():
+		repeated := column.Columns()[0]
+		element := repeated
+		if len(repeated.Columns()) == 1 {
+			element = repeated.Columns()[0]
+		}
+		return g.read(f.children[0], element, append(steps, step{defined: repeated.MaxDefinitionLevel()}))
+	}
+	lists := 0
+	for _, s := range steps {
+		if s.goIndex == nil {
+			lists++
+		}
+	}
+	if f.kind == listKind || f.kind == structKind || !column.Leaf() || column.MaxRepetitionLevel() != lists {
+		return f.mismatch()
+	}
+	return g.readLeaf(f, g.chunks[column.Index()], steps, lists)
+}
+
+// findImages returns the first column in Hugging Face's form for images.
+func findImages(parent *parquet.Column) *parquet.Column {
+	for _, column := range parent.Columns() {
+		if column.Column("bytes") != nil {
+			return column
+		}
+	}
+	return nil
+}
+
+func (g groupReader) readLeaf(f *field, chunk parquet.ColumnChunk, steps []step, lists int) error {
+	pages := chunk.Pages()
+	defer pages.Close()
+	place := make([]int, 1+lists) // the row, then the position in each list
+	place[0] = -1
+	values := make([]parquet.Value, 256)
+	for {
+		page, err := pages.ReadPage()
+		if errors.Is(err, io.EOF) {
+			if place[0]+1 != g.rows.Len() {
+				return fmt.Errorf("column %s has %d of %d rows", f.name, place[0]+1, g.rows.Len())
+			}
+			return nil
+		} else if err != nil {
+			return err
+		}
+		for reader := page.Values(); err == nil; {
+			var n int
+			n, err = reader.ReadValues(values)
+			for _, value := range values[:n] {
+				place[value.RepetitionLevel()]++
+				clear(place[value.RepetitionLevel()+1:])
+				if target, ok := g.locate(steps, place, value.DefinitionLevel()); ok && !value.IsNull() {
+					if err := f.set(target, plainValue(value)); err != nil {
+						return err
+					}
+				}
+			}
+		}
+		parquet.Release(page)
+		if !errors.Is(err, io.EOF) {
+			return err
+		}
+	}
+}
+
+// locate finds where a value belongs, and lengthens the lists on the way. There is no such place
+// if one of them is empty.
+func (g groupReader) locate(steps []step, place []int, defined int) (reflect.Value, bool) {
+	target := g.rows.Index(place[0])
+	for _, s := range steps {
+		if s.goIndex != nil {
+			target = target.FieldByIndex(s.goIndex)
+			continue
+		}
+		if defined < s.defined {
+			return target, false
+		}
+		place = place[1:]
+		if place[0] == target.Len() {
+			target.Grow(1)
+			target.SetLen(place[0] + 1)
+		}
+		target = target.Index(place[0])
+	}
+	return target, true
+}
+
+func plainValue(value parquet.Value) any {
+	switch value.Kind() {
+	case parquet.Boolean:
+		return value.Boolean()
+	case parquet.Int32:
+		return int64(value.Int32())
+	case parquet.Int64:
+		return value.Int64()
+	case parquet.Float:
+		return float64(value.Float())
+	case parquet.Double:
+		return value.Double()
+	case parquet.ByteArray:
+		return value.ByteArray()
+	default:
+		return nil
+	}
+}
+
+// set stores a bool, int64, float64 or a copy of a []byte in a Go value of this field.
+func (f *field) set(target reflect.Value, value any) error {
+	if f.pointer {
+		target.Set(reflect.New(f.goType.Elem()))
+		target = target.Elem()
+	}
+	flag, isFlag := value.(bool)
+	integer, isInteger := value.(int64)
+	float, isFloat := value.(float64)
+	data, isData := value.([]byte)
+	switch {
+	case isFlag && f.kind == boolKind:
+		target.SetBool(flag)
+	case isInteger && target.CanInt() && !target.OverflowInt(integer):
+		target.SetInt(integer)
+	case isInteger && target.CanFloat():
+		target.SetFloat(float64(integer))
+	case isFloat && target.CanFloat():
+		target.SetFloat(float)
+	case isData && f.kind == stringKind:
+		target.SetString(string(data))
+	case isData && f.kind == bytesKind:
+		target.SetBytes(bytes.Clone(data))
+	default:
+		return f.mismatch()
+	}
+	return nil
+}
+
+func (f *field) mismatch() error {
+	return fmt.Errorf("column %s cannot be read as %s", f.name, f)
+}

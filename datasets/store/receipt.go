@@ -1,0 +1,125 @@
+package store
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Receipt vouches for one finished shard. It is written last, so a shard without one is made again.
+type Receipt struct {
+	Shard    int64            `json:"shard"`
+	Manifest string           `json:"manifest"` // a hash of the manifest that it was made under
+	Units    int64            `json:"units"`
+	Files    []File           `json:"files"`
+	Rejects  []Reject         `json:"rejects,omitempty"`
+	Tallies  map[string]int64 `json:"tallies,omitempty"`
+}
+
+// File is one split's share of a shard.
+type File struct {
+	Name   string `json:"name"`
+	Split  string `json:"split"`
+	Rows   int64  `json:"rows"`
+	Bytes  int64  `json:"bytes"`
+	SHA256 string `json:"sha256"`
+}
+
+// Reject is an input that was set aside.
+type Reject struct {
+	Unit   int64  `json:"unit"`
+	Source string `json:"source"` // the file, and the place in it
+	Reason string `json:"reason"`
+}
+
+// Totals adds up receipts.
+type Totals struct {
+	Shards, Units, Rejects, Bytes int64
+	Rows                          map[string]int64 // by split
+	Tallies                       map[string]int64
+}
+
+// Add counts one more shard.
+func (t *Totals) Add(r *Receipt) {
+	if t.Rows == nil {
+		t.Rows, t.Tallies = map[string]int64{}, map[string]int64{}
+	}
+	t.Shards++
+	t.Units += r.Units
+	t.Rejects += int64(len(r.Rejects))
+	for _, file := range r.Files {
+		t.Rows[file.Split] += file.Rows
+		t.Bytes += file.Bytes
+	}
+	for name, n := range r.Tallies {
+		t.Tallies[name] += n
+	}
+}
+
+func receiptFile(shard int64) string { return fmt.Sprintf("%s/%05d.json", receiptFolder, shard) }
+
+func receiptNumbers(folder string) ([]int64, error) {
+	entries, err := os.ReadDir(filepath.Join(folder, receiptFolder))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var shards []int64
+	for _, entry := range entries {
+		if shard, err := strconv.ParseInt(strings.TrimSuffix(entry.Name(), ".json"), 10, 64); err == nil {
+			shards = append(shards, shard)
+		}
+	}
+	slices.Sort(shards)
+	return shards, nil
+}
+
+func readReceipt(folder string, shard int64) (*Receipt, error) {
+	path := filepath.Join(folder, receiptFile(shard))
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var receipt Receipt
+	if err := json.Unmarshal(data, &receipt); err != nil {
+		return nil, fmt.Errorf("%s is damaged: %w", path, err)
+	}
+	for _, file := range receipt.Files {
+		if !filepath.IsLocal(file.Name) {
+			return nil, fmt.Errorf("%s is damaged: %s is outside the folder", path, file.Name)
+		}
+	}
+	return &receipt, nil
+}
+
+// check reads the shard's files, and says what is wrong with the first that is not as it was written.
+func (r *Receipt) check(folder, fingerprint string) error {
+	if r.Manifest != fingerprint {
+		return errors.New("it was made under another manifest")
+	}
+	for _, file := range r.Files {
+		path := filepath.Join(folder, file.Name)
+		info, err := os.Stat(path)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return fmt.Errorf("%s is missing", file.Name)
+		case err != nil:
+			return err
+		case info.Size() != file.Bytes:
+			return fmt.Errorf("%s has %d bytes, not %d", file.Name, info.Size(), file.Bytes)
+		}
+		found, err := HashFile(path)
+		if err != nil {
+			return err
+		}
+		if found.SHA256 != file.SHA256 {
+			return fmt.Errorf("%s is damaged: its SHA-256 is not that of its receipt", file.Name)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,213 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"strings"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/ipc"
+
+	"foxing/page"
+)
+
+// ErrTruncated reports a stream that stops short of its end marker.
+var ErrTruncated = errors.New("the stream ended without its end marker: the program that wrote it failed or was killed")
+
+// Stream reads the rows of an Arrow stream that Foxing wrote.
+type Stream struct {
+	Manifest *Manifest
+
+	source  *markedSource
+	reader  *ipc.Reader
+	record  arrow.RecordBatch
+	row     int
+	split   string
+	scanned *field // the type that Scan was last given
+}
+
+// StreamRow is what every row of a stream has. Its pixels are valid until the next call of Next.
+type StreamRow struct {
+	Index int64
+	Split string
+	Image page.Image
+}
+
+// ReadStream waits for the stream's schema and reads the manifest from it.
+func ReadStream(r io.Reader) (*Stream, error) {
+	s := &Stream{source: &markedSource{Reader: r}}
+	var err error
+	s.reader, err = ipc.NewReader(s.source, ipc.WithAllocator(new(recycler)))
+	switch {
+	case err != nil && s.source.ended && s.source.read == 0:
+		return nil, fmt.Errorf("no data arrived: %w", ErrTruncated)
+	case err != nil && s.source.first != 0xff: // every IPC message starts with this byte
+		return nil, errors.New("the input is not an Arrow IPC stream")
+	case err != nil:
+		return nil, s.explain(err)
+	}
+	manifest, ok := s.reader.Schema().Metadata().GetValue(manifestKey)
+	if !ok {
+		return nil, errors.New("the Arrow stream has no Foxing manifest in its schema")
+	}
+	if s.Manifest, err = parseManifest([]byte(manifest)); err != nil {
+		return nil, err
+	}
+	m, fields := s.Manifest, s.reader.Schema().Fields()
+	size := int32(m.Width * m.Height * m.Channels)
+	if len(fields) < 3 || size <= 0 || fields[0].Type.ID() != arrow.INT64 || fields[1].Type.ID() != arrow.STRING ||
+		!arrow.TypeEqual(fields[2].Type, arrow.FixedSizeListOf(size, arrow.PrimitiveTypes.Uint8)) {
+		return nil, errors.New("the stream does not start with the columns index, split and pixels that its manifest describes")
+	}
+	return s, nil
+}
+
+// Next returns the next row. The error is io.EOF after the last one, and [ErrTruncated] if the
+// stream broke off.
+func (s *Stream) Next() (StreamRow, error) {
+	for s.row++; s.record == nil || s.row >= int(s.record.NumRows()); s.row = 0 {
+		s.record = nil
+		if !s.reader.Next() {
+			return StreamRow{}, s.explain(s.reader.Err())
+		}
+		s.record = s.reader.RecordBatch()
+	}
+	if split := s.record.Column(1).(*array.String).Value(s.row); split != s.split {
+		s.split = strings.Clone(split)
+	}
+	m, tensors := s.Manifest, s.record.Column(2).(*array.FixedSizeList)
+	start, end := tensors.ValueOffsets(s.row)
+	pixels := tensors.ListValues().(*array.Uint8).Values()
+	if int(end) > len(pixels) {
+		return StreamRow{}, errors.New("the stream is damaged: a batch has too few pixels")
+	}
+	return StreamRow{
+		Index: s.record.Column(0).(*array.Int64).Value(s.row),
+		Split: s.split,
+		Image: page.Image{Pix: pixels[start:end:end], Width: m.Width, Height: m.Height, Channels: m.Channels},
+	}, nil
+}
+
+// Has reports whether the stream has a column.
+func (s *Stream) Has(column string) bool { return s.reader.Schema().HasField(column) }
+
+// Scan copies the current row's other columns into a pointer to a struct, as [Read] would.
+func (s *Stream) Scan(into any) error {
+	target := reflect.ValueOf(into).Elem()
+	if s.scanned == nil || s.scanned.goType != target.Type() {
+		var err error
+		if s.scanned, err = describe("row", target.Type()); err != nil {
+			return err
+		}
+	}
+	target.SetZero()
+	for _, f := range s.scanned.children {
+		for _, i := range s.record.Schema().FieldIndices(f.name) {
+			if err := f.scan(target.FieldByIndex(f.goIndex), s.record.Column(i), s.row); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (f *field) scan(target reflect.Value, column arrow.Array, i int) error {
+	if column.IsNull(i) {
+		return nil
+	}
+	if list, ok := column.(*array.List); ok && f.kind == listKind {
+		start, end := list.ValueOffsets(i)
+		target.Set(reflect.MakeSlice(f.goType, int(end-start), int(end-start)))
+		for j := range target.Len() {
+			if err := f.children[0].scan(target.Index(j), list.ListValues(), int(start)+j); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	if group, ok := column.(*array.Struct); ok && f.kind == structKind {
+		for _, child := range f.children {
+			if j, ok := group.DataType().(*arrow.StructType).FieldIdx(child.name); ok {
+				if err := child.scan(target.FieldByIndex(child.goIndex), group.Field(j), i); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	}
+	var value any
+	switch column := column.(type) {
+	case *array.Boolean:
+		value = column.Value(i)
+	case *array.Int32:
+		value = int64(column.Value(i))
+	case *array.Int64:
+		value = column.Value(i)
+	case *array.Float32:
+		value = float64(column.Value(i))
+	case *array.Float64:
+		value = column.Value(i)
+	case *array.String:
+		value = []byte(column.Value(i))
+	case *array.Binary:
+		value = column.Value(i)
+	}
+	return f.set(target, value)
+}
+
+func (s *Stream) explain(err error) error {
+	switch {
+	case s.source.ended:
+		return ErrTruncated
+	case err == nil:
+		return io.EOF
+	}
+	return fmt.Errorf("reading the stream: %w", err)
+}
+
+// markedSource notes running out of input, which arrow-go takes for an orderly end. A whole stream
+// is never read that far, since reading stops at the end marker.
+type markedSource struct {
+	io.Reader
+	read  int64
+	first byte
+	ended bool
+}
+
+func (m *markedSource) Read(p []byte) (int, error) {
+	n, err := m.Reader.Read(p)
+	if m.read == 0 && n > 0 {
+		m.first = p[0]
+	}
+	m.read += int64(n)
+	m.ended = errors.Is(err, io.EOF) && n < len(p)
+	return n, err
+}
+
+// recycler lends the last freed batch's memory to the next, which would otherwise be megabytes of
+// garbage every few rows.
+type recycler struct{ free []byte }
+
+func (r *recycler) Allocate(size int) []byte {
+	buffer := r.free
+	if cap(buffer) < size {
+		return make([]byte, size, size+size/8) // labels make batches differ a little
+	}
+	r.free = nil
+	return buffer[:size]
+}
+
+func (r *recycler) Reallocate(size int, old []byte) []byte {
+	buffer := r.Allocate(size)
+	copy(buffer, old)
+	return buffer
+}
+
+func (r *recycler) Free(buffer []byte) {
+	if cap(buffer) > cap(r.free) {
+		r.free = buffer
+	}
+}

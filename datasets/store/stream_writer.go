@@ -1,0 +1,138 @@
+package store
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/ipc"
+	"github.com/apache/arrow-go/v18/arrow/memory"
+)
+
+// manifestKey is where a stream's schema metadata holds the manifest.
+const manifestKey = "foxing.manifest"
+
+// labelBuffer gathers the many small buffers of a batch into one write; pixels mostly bypass it.
+const labelBuffer = 64 << 10
+
+// StreamWriter writes an Arrow IPC stream.
+type StreamWriter struct {
+	buffer *bufio.Writer
+	ipc    *ipc.Writer
+	schema *arrow.Schema
+}
+
+// NewStreamWriter starts a stream whose schema carries the manifest.
+func NewStreamWriter(w io.Writer, schema *Schema) (*StreamWriter, error) {
+	widenPipe(w)
+	return newStreamWriter(w, schema, *schema.manifest)
+}
+
+func newStreamWriter(w io.Writer, schema *Schema, m Manifest) (*StreamWriter, error) {
+	manifest, err := json.Marshal(m)
+	if err != nil {
+		return nil, fmt.Errorf("encoding the manifest: %w", err)
+	}
+	// arrow-go has no type for this canonical extension, which is only metadata on a list.
+	tensor := arrow.NewMetadata(
+		[]string{ipc.ExtensionTypeKeyName, ipc.ExtensionMetadataKeyName},
+		[]string{"arrow.fixed_shape_tensor", fmt.Sprintf(`{"shape":[%d,%d,%d]}`, m.Height, m.Width, m.Channels)})
+	pixels := arrow.FixedSizeListOf(int32(m.Height*m.Width*m.Channels), arrow.PrimitiveTypes.Uint8)
+	fields := []arrow.Field{
+		indexField.arrowField(), splitField.arrowField(),
+		{Name: pixelsColumn, Type: pixels, Nullable: true, Metadata: tensor},
+	}
+	for _, label := range schema.labels {
+		fields = append(fields, label.arrowField())
+	}
+	metadata := arrow.NewMetadata([]string{manifestKey}, []string{string(manifest)})
+	s := &StreamWriter{buffer: bufio.NewWriterSize(w, labelBuffer), schema: arrow.NewSchema(fields, &metadata)}
+	s.ipc = ipc.NewWriter(s.buffer, ipc.WithSchema(s.schema))
+	return s, nil
+}
+
+// Write sends the batch as one record batch, at once.
+func (s *StreamWriter) Write(b *Batch) error {
+	return s.writeRows(b, 0, b.Len())
+}
+
+// Close writes the end marker. Leave it out when the run failed: that is how readers can tell.
+func (s *StreamWriter) Close() error {
+	return s.flush(s.ipc.Close())
+}
+
+func (s *StreamWriter) finish() error { return s.Close() }
+
+func (s *StreamWriter) writeRows(b *Batch, first, end int) error {
+	if first == end {
+		return nil
+	}
+	fields := s.schema.Fields()
+	bytes := b.imageBytes().data
+	levels := array.NewData(arrow.PrimitiveTypes.Uint8, len(bytes), []*memory.Buffer{nil, memory.NewBufferBytes(bytes)}, nil, 0, 0)
+	pixels := array.NewData(fields[2].Type, b.Len(), []*memory.Buffer{nil}, []arrow.ArrayData{levels}, 0, 0)
+	columns := make([]arrow.Array, len(fields))
+	for i, v := range append([]*vector{b.index, b.split, nil}, b.labels...) {
+		if v == nil {
+			columns[i] = array.MakeFromData(pixels)
+		} else {
+			columns[i] = array.MakeFromData(v.arrowData(fields[i].Type))
+		}
+	}
+	record := array.NewRecordBatch(s.schema, columns, int64(b.Len()))
+	if end-first < b.Len() {
+		record = record.NewSlice(int64(first), int64(end))
+	}
+	return s.flush(s.ipc.Write(record))
+}
+
+// flush prefers the destination's own error, which the buffer remembers, to arrow-go's account of it.
+func (s *StreamWriter) flush(err error) error {
+	if cause := s.buffer.Flush(); cause != nil {
+		return cause
+	}
+	return err
+}
+
+func (f *field) arrowField() arrow.Field {
+	children := make([]arrow.Field, len(f.children))
+	for i, child := range f.children {
+		children[i] = child.arrowField()
+	}
+	result := arrow.Field{Name: f.name, Nullable: true}
+	switch f.kind {
+	case listKind:
+		result.Type = arrow.ListOf(children[0].Type)
+	case structKind:
+		result.Type = arrow.StructOf(children...)
+	default:
+		result.Type = scalarTypes[f.kind].arrow
+	}
+	return result
+}
+
+// arrowData wraps the vector's buffers without copying them.
+func (v *vector) arrowData(dataType arrow.DataType) arrow.ArrayData {
+	buffers, nulls := make([]*memory.Buffer, 1, 3), 0
+	if v.pointer {
+		buffers[0], nulls = memory.NewBufferBytes(packBits(nil, v.present)), array.UnknownNullCount
+	}
+	if v.kind == listKind || v.kind == stringKind || v.kind == bytesKind {
+		buffers = append(buffers, memory.NewBufferBytes(arrow.Int32Traits.CastToBytes(v.offsets)))
+	}
+	var children []arrow.ArrayData
+	switch v.kind {
+	case listKind, structKind:
+		for i, child := range dataType.(arrow.NestedType).Fields() {
+			children = append(children, v.parts[i].arrowData(child.Type))
+		}
+	case boolKind:
+		buffers = append(buffers, memory.NewBufferBytes(packBits(nil, v.data)))
+	default:
+		buffers = append(buffers, memory.NewBufferBytes(v.data))
+	}
+	return array.NewData(dataType, v.length, buffers, children, nulls, 0)
+}

@@ -1,0 +1,91 @@
+// Package cli holds what Foxing's programs share: parsing, signals, exit statuses, and the flags
+// that say where a dataset goes.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"foxing/datasets"
+)
+
+// The exit statuses.
+const (
+	statusDone = iota
+	statusFailed
+	statusUsage
+	statusRejects
+)
+
+// ErrRejects ends a program with status 3 and no further message: the work is done, but some
+// inputs were set aside, and have been listed.
+var ErrRejects = errors.New("some inputs were set aside")
+
+type usageError struct{ error }
+
+// Usagef returns an error that ends the program with status 2.
+func Usagef(format string, args ...any) error {
+	return usageError{fmt.Errorf(format, args...)}
+}
+
+// Main parses the command line into commands, a kong grammar, runs the chosen command and exits.
+// A command has the method Run(context.Context) error, and may have Help() string for its examples,
+// whose lines are indented to keep them as they are. The first SIGINT or SIGTERM cancels the
+// context, and the second kills the program.
+func Main(name, description string, commands any, options ...kong.Option) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	// With a listener, writing to a closed pipe is an error to handle, not the end of the process.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	os.Exit(run(ctx, name, description, commands, os.Args[1:], options))
+}
+
+func run(ctx context.Context, name, description string, commands any, args []string, options []kong.Option) int {
+	var common struct {
+		Version kong.VersionFlag `help:"Print the version."`
+	}
+	parser := kong.Must(commands, append([]kong.Option{
+		kong.Name(name), kong.Description(description), kong.Embed(&common),
+		kong.Vars{"version": name + " (Foxing) " + datasets.Version},
+		kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 110}),
+	}, options...)...)
+	if len(args) == 0 {
+		parser.Stdout = parser.Stderr
+		parser.Exit = func(int) { os.Exit(statusUsage) }
+		args = []string{"--help"}
+	}
+	command, err := parser.Parse(args)
+	if err != nil {
+		err = Usagef("%w (see %s --help)", err, name)
+	} else {
+		err = command.Run()
+	}
+	switch {
+	case err == nil:
+		return statusDone
+	case errors.Is(err, ErrRejects):
+		return statusRejects
+	case ctx.Err() != nil && (errors.Is(err, context.Canceled) || errors.Is(err, context.Cause(ctx))):
+		err = errors.New("interrupted")
+	}
+	fmt.Fprintf(parser.Stderr, "%s: %v\n", name, err)
+	if errors.As(err, new(usageError)) {
+		return statusUsage
+	}
+	return statusFailed
+}
+
+// Finish turns the results of [datasets.Run] into the error that gives the right exit status.
+func Finish(summary datasets.Summary, err error) error {
+	if err == nil && summary.Rejects > 0 {
+		return ErrRejects
+	}
+	return err
+}
