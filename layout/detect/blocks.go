@@ -9,56 +9,46 @@ import (
 // horizontal rule or a picture is a block with no letters, as it too bears on the order.
 type block struct {
 	box
-	letters []blob
+	letters     []blob
+	left, right *gutter // nil at the margins
+}
+
+// clip keeps a region of the block from reaching over its gutters.
+func (b *block) clip(region box) box {
+	top, bottom := max(region.y0, b.y0), min(region.y1, b.y1)-1
+	if b.left != nil {
+		region.x0 = max(region.x0, min(b.left.at(top), b.left.at(region.centreY()), b.left.at(bottom)))
+	}
+	if b.right != nil {
+		region.x1 = min(region.x1, max(b.right.at(top), b.right.at(region.centreY()), b.right.at(bottom)))
+	}
+	return region
 }
 
 // blocks gives every letter to the gutters on its left and right.
 func (s *sheet) blocks(gutters []*gutter) (blocks []*block) {
-	type cell struct {
-		left, right *gutter
-		block       *block
-	}
 	step := s.px(1)
-	rows := make([][]cell, s.height/step+1)
+	rows := make([][]*block, s.height/step+1)
 	for row := range rows {
 		y := row * step
-		var passing []*gutter
-		for _, g := range gutters {
-			if g.passes(y) {
-				passing = append(passing, g)
-			}
-		}
+		passing := slices.DeleteFunc(slices.Clone(gutters), func(g *gutter) bool { return !g.passes(y) })
 		slices.SortStableFunc(passing, func(a, b *gutter) int { return cmp.Compare(a.at(y), b.at(y)) })
 		var left *gutter
 		for _, right := range append(passing, nil) {
-			c := cell{left: left, right: right}
-			for _, above := range rows[max(row-1, 0)] {
-				if above.left == left && above.right == right {
-					c.block = above.block
-				}
+			above := rows[max(row-1, 0)]
+			if i := slices.IndexFunc(above, func(b *block) bool { return b.left == left && b.right == right }); i >= 0 {
+				rows[row] = append(rows[row], above[i])
+			} else {
+				blocks = append(blocks, &block{left: left, right: right})
+				rows[row] = append(rows[row], blocks[len(blocks)-1])
 			}
-			if c.block == nil {
-				c.block = new(block)
-				blocks = append(blocks, c.block)
-			}
-			rows[row], left = append(rows[row], c), right
+			left = right
 		}
 	}
-	for _, b := range s.letters {
-		y := b.centreY()
-		for _, c := range rows[y/step] {
-			if c.right != nil && b.centreX() >= c.right.at(y) {
-				continue
-			}
-			if c.left != nil {
-				b.x0 = max(b.x0, c.left.at(y))
-			}
-			if c.right != nil {
-				b.x1 = min(b.x1, c.right.at(y))
-			}
-			c.block.box, c.block.letters = c.block.union(b.box), append(c.block.letters, b)
-			break
-		}
+	for _, letter := range s.letters {
+		y := letter.centreY()
+		b := rows[y/step][slices.IndexFunc(rows[y/step], func(b *block) bool { return b.right == nil || letter.centreX() < b.right.at(y) })]
+		b.box, b.letters = b.union(letter.box), append(b.letters, letter)
 	}
 	return slices.DeleteFunc(blocks, func(b *block) bool { return len(b.letters) == 0 })
 }

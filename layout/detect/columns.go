@@ -48,7 +48,7 @@ func (f *field) dropNarrow(candidates []*gutter) (kept []*gutter) {
 // atMargin reports whether a gutter is long and has only a strip beyond it, such as marginal notes
 // or the edge of the facing page.
 func (f *field) atMargin(g *gutter, others []*gutter, toLeft bool) bool {
-	if g.evidence < 2*sure || len(g.x) < f.rows/2 {
+	if g.evidence < 2*sure || 10*(g.bottom()-g.top) < 8*around(f.letters).height() {
 		return false
 	}
 	middle := (g.top + g.bottom()) / 2
@@ -71,7 +71,7 @@ func (f *field) sides(g *gutter, others []*gutter) (left, right int) {
 				}
 			}
 		}
-		row := f.cover[y/f.dy*f.columns:][:f.columns]
+		row := f.row(y/f.dy)
 		if extent, ink := f.extent(row[low/f.dx : x/f.dx]); ink > 0 {
 			lefts = append(lefts, weighted{extent, 1})
 		}

@@ -40,20 +40,10 @@ func (s *sheet) px(sizes float64) int { return int(sizes*s.size + 0.5) }
 // Layout returns the regions of a page in its own pixels. A blank page has none.
 func (d *Detector) Layout(im page.Image) *layout.Layout {
 	l := &layout.Layout{Width: float32(im.Width), Height: float32(im.Height), RightToLeft: d.RightToLeft}
-	grey, factor := d.reduce(im)
-	d.runs = threshold(d.runs[:0], grey)
-	blobs := d.connect(d.runs)
-	size := typeSize(blobs, grey.Width, grey.Height)
-	if size == 0 {
+	s, tilt, factor := d.sheet(im)
+	if s == nil {
 		return l
 	}
-	tilt := findTilt(blobs, size, grey.Width, grey.Height)
-	d.runs, d.spare = tilt.level(d.spare[:0], d.runs), d.runs
-	s := &sheet{size: size}
-	s.width, s.height = tilt.levelledSize()
-	d.liftRules(s)
-	s.sort(d.connect(d.runs), tilt)
-
 	l.Skew = float32(tilt.degrees())
 	add := func(kind layout.Kind, boxes []box) {
 		for _, b := range boxes {
@@ -64,4 +54,22 @@ func (d *Detector) Layout(im page.Image) *layout.Layout {
 	add(layout.Picture, s.pictures)
 	add(layout.Rule, slices.Concat(s.across, s.down))
 	return l
+}
+
+// sheet takes a page apart, and says how it was tilted and by what factor reduced. It returns nil
+// for a page with nothing like a letter on it.
+func (d *Detector) sheet(im page.Image) (*sheet, tilt, int) {
+	grey, factor := d.reduce(im)
+	d.runs = threshold(d.runs[:0], grey)
+	blobs := d.connect(d.runs)
+	s := &sheet{size: typeSize(blobs, grey.Width, grey.Height)}
+	if s.size == 0 {
+		return nil, tilt{}, 0
+	}
+	t := findTilt(blobs, s.size, grey.Width, grey.Height)
+	d.runs, d.spare = t.level(d.spare[:0], d.runs), d.runs
+	s.width, s.height = t.levelledSize()
+	d.liftRules(s)
+	s.sort(d.connect(d.runs), t)
+	return s, t, factor
 }

@@ -1,5 +1,7 @@
 package detect
 
+import "slices"
+
 // cover says what lies on a square of the field.
 type cover uint8
 
@@ -38,18 +40,26 @@ func (s *sheet) field() *field {
 			f.paint(b.box, written)
 		}
 	}
+	paintRules := func(shortest int) {
+		for _, rule := range s.down {
+			if rule.height() >= shortest {
+				f.paint(box{rule.centreX() - f.dx, rule.y0 + f.dy/2, rule.centreX() + f.dx, rule.y1 - f.dy/2}, ruled)
+			}
+		}
+	}
+	paintRules(0)
+	f.barRunningHead()
 	f.barHeadlines()
 	for _, rule := range s.across {
 		f.paint(rule.grown(-s.px(2), 0), barred)
 	}
-	for _, rule := range s.down {
-		f.paint(box{rule.centreX() - f.dx, rule.y0 + f.dy/2, rule.centreX() + f.dx, rule.y1 - f.dy/2}, ruled)
-	}
+	paintRules(s.px(2 * ruleLength)) // a shorter one in a headline may be the stem of a letter
 	for _, picture := range s.pictures {
 		f.paint(picture.grown(-s.px(1), 0), barred)
 	}
+	near := make([]cover, f.columns)
 	for y := range f.rows {
-		f.weigh(y)
+		f.weigh(y, near)
 	}
 	return f
 }
@@ -99,34 +109,59 @@ func (f *field) amongDisplay(place box) bool {
 	return true
 }
 
-// gap returns the squares around x in row y that are not written on or barred.
-func (f *field) gap(x, y int) (left, right int) {
-	row := f.cover[y*f.columns:][:f.columns]
+func (f *field) row(y int) []cover { return f.cover[y*f.columns:][:f.columns] }
+
+// gap returns the squares around x that are not written on or barred.
+func gap(row []cover, x int) (left, right int) {
 	for left = x; left > 0 && row[left-1] < written; left-- {
 	}
-	for right = x; right < f.columns && row[right] < written; right++ {
+	for right = x; right < len(row) && row[right] < written; right++ {
 	}
 	return left, right
 }
 
 // weigh sets the evidence along one row. A gap between letters counts by how clear of them a square
-// is, so the word spaces that happen to line up count for little.
-func (f *field) weigh(y int) {
-	row, evidence := f.cover[y*f.columns:][:f.columns], f.evidence[y*f.columns:]
+// is, so the word spaces that happen to line up count for little. The rows above and below are
+// taken in, or the space between two lines would look like one wide gap.
+func (f *field) weigh(y int, near []cover) {
+	row, evidence := f.row(y), f.evidence[y*f.columns:]
+	above, below := f.row(max(y-1, 0)), f.row(min(y+1, f.rows-1))
+	for x := range near {
+		if near[x] = max(above[x], row[x], below[x]); row[x] == ruled {
+			evidence[x] = 1.5
+		}
+	}
 	perSquare := float32(f.dx) / float32(f.size)
 	for x := 0; x < f.columns; x++ {
-		if row[x] >= written {
+		if near[x] >= written {
 			continue
 		}
-		left, right := f.gap(x, y)
+		left, right := gap(near, x)
 		flanked := left > 0 && right < f.columns && (right-left)*f.dx < f.px(widestGutter)
-		for ; x < right; x++ {
-			if row[x] == ruled {
-				evidence[x] = 1.5
-			} else if flanked {
+		for ; flanked && x < right; x++ {
+			if row[x] != ruled {
 				clearance := (float32(min(x-left, right-1-x)) + 0.5) * perSquare
-				evidence[x] = min(2.5*clearance-0.4, 1)
+				evidence[x] = min(2.5*clearance-0.25, 1)
 			}
 		}
+		x = right
+	}
+}
+
+// barRunningHead closes off the page's first line if it is sparse and white space follows it.
+func (f *field) barRunningHead() {
+	isBlank := func(y int) bool { return !slices.Contains(f.row(y), written) }
+	top := 0
+	for top < f.rows && isBlank(top) {
+		top++
+	}
+	const tallest = 4 // rows
+	widest, bottom := 0, top
+	for ; bottom < f.rows && !isBlank(bottom); bottom++ {
+		_, covered := f.extent(f.row(bottom))
+		widest = max(widest, covered*f.dx)
+	}
+	if bottom-top <= tallest && 5*widest < 2*around(f.letters).width() {
+		f.paint(box{0, 0, f.width, bottom * f.dy}, barred)
 	}
 }

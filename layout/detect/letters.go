@@ -48,14 +48,14 @@ func (s *sheet) sortLarge(large []blob) {
 		ix.each(b.grown(3*b.height(), 0), func(_ int, o blob) {
 			if alike(b.box, o.box, 2) && o.width() < 3*o.height() {
 				neighbours++
-			} else if o != b && b.holds(o.box) && o.height() < s.px(3) {
+			} else if b.holds(o.box) && s.px(0.8) <= o.height() && o.height() < s.px(3) {
 				inside += o.ink
 			}
 		})
 		switch {
 		case neighbours >= 2 && inside < b.ink/4 && b.height() < s.height/6 && b.width() < 5*b.height():
 			display = append(display, b)
-		case inside > b.ink || 16*b.ink < b.area(): // a frame, a stamp or a crease
+		case inside > b.ink/3 || 16*b.ink < b.area(): // a frame, a stamp or a crease
 		case min(b.width(), b.height()) >= s.px(pictureSide) && b.height() > s.px(1.5*pictureSide):
 			s.addPicture(b.box)
 		case b.height() < 4*b.width() && b.width() < 30*b.height():
@@ -81,36 +81,3 @@ func (s *sheet) slim(b blob) bool {
 	return b.width() <= s.px(0.25) || b.height() > 3*b.width() && b.width() < s.px(0.6)
 }
 
-// dropStrays keeps the letters that stand in a row with others, and those close to such a row.
-func (s *sheet) dropStrays(t tilt) {
-	ix := s.index(s.letters)
-	inRow := make([]bool, len(s.letters))
-	var text box
-	for i, b := range s.letters {
-		if s.slim(b) || b.height() < s.px(0.6) {
-			continue
-		}
-		length := b.width()
-		ix.each(b.grown(3*b.height(), b.height()/4), func(j int, o blob) {
-			if j != i && !s.slim(o) && alike(b.box, o.box, 3) {
-				length += o.width()
-			}
-		})
-		if inRow[i] = length >= 2*b.height() && length > b.width() || length >= 3*b.height() && b.height() >= s.px(0.9); inRow[i] {
-			text = text.union(b.box)
-		}
-	}
-	var kept []blob
-	for i, b := range s.letters {
-		keep := inRow[i]
-		if !keep {
-			ix.each(b.grown(max(s.px(2.5), b.height()), 0), func(j int, _ blob) { keep = keep || inRow[j] })
-		}
-		lone := !s.slim(b) && b.height() >= s.px(0.9) && b.width() < 2*b.height() && 5*b.ink > b.area() &&
-			b.x0 >= text.x0 && b.x1 <= text.x1 && !t.nearEdge(b.box, s.px(2))
-		if keep || lone {
-			kept = append(kept, b)
-		}
-	}
-	s.letters = kept
-}

@@ -17,6 +17,7 @@ type line struct {
 const (
 	indent = 0.9 // the least that opens a paragraph
 	margin = 0.4 // around a region, for the dots and dashes that are not counted as letters
+	leading = 3.0 // the most white space that two paragraphs share
 	apart  = 4.0 // a gap this wide parts the items of a masthead or running head
 )
 
@@ -28,21 +29,28 @@ func (s *sheet) paragraphs(blocks []*block, rightToLeft bool) (regions []box) {
 	}
 	column := quantile(widths, 0.5)
 	for _, b := range blocks {
-		groups := s.split(s.lines(b.letters), rightToLeft)
+		lines := s.lines(b.letters)
+		left, right := measure(lines)
 		var boxes []box
-		for i, group := range groups {
+		for i, group := range s.split(lines, rightToLeft) {
 			items := [][]blob{lettersOf(group)}
-			if all := around(items[0]); 2*all.width() > 3*column || len(regions) == 0 && i == 0 && len(group) == 1 {
+			spanning := 2*b.width() > 3*column
+			if spanning || len(regions) == 0 && i == 0 && len(group) == 1 {
 				items = s.items(items[0], rightToLeft)
 			}
 			for _, item := range items {
+				region := around(item)
+				if !spanning && len(items) == 1 { // so that a heading or a short line keeps its column's scale in a crop
+					region.x0, region.x1 = min(region.x0, left), max(region.x1, right)
+				}
 				if s.isText(item) {
-					boxes = append(boxes, around(item).grown(s.px(margin), s.px(margin)))
+					boxes = append(boxes, b.clip(region.grown(s.px(margin), s.px(margin))))
 				}
 			}
 		}
 		for i := 1; i < len(boxes); i++ { // neighbours share the space between their lines
-			if above, below := &boxes[i-1], &boxes[i]; above.touches(*below) && above.y0 < below.y0 && above.y1 < below.y1 {
+			above, below := &boxes[i-1], &boxes[i]
+			if above.grown(0, s.px(leading)).touches(*below) && above.y0 < below.y0 && above.y1 < below.y1 {
 				middle := (above.y1 + below.y0) / 2
 				above.y1, below.y0 = middle, middle
 			}
@@ -50,6 +58,15 @@ func (s *sheet) paragraphs(blocks []*block, rightToLeft bool) (regions []box) {
 		regions = append(regions, boxes...)
 	}
 	return regions
+}
+
+// measure returns where the full lines start and end.
+func measure(lines []line) (left, right int) {
+	var starts, ends []weighted
+	for _, l := range lines {
+		starts, ends = append(starts, weighted{l.x0, l.width()}), append(ends, weighted{l.x1, l.width()})
+	}
+	return quantile(starts, 0.3), quantile(ends, 0.7)
 }
 
 func lettersOf(lines []line) (letters []blob) {
@@ -108,7 +125,8 @@ func (s *sheet) lines(letters []blob) (lines []line) {
 	return lines
 }
 
-// split groups lines into paragraphs: at white space, at a rule or picture, and at an indent.
+// split groups lines into paragraphs: at white space, at a rule or picture, at an indent, and
+// where the size of the type changes.
 func (s *sheet) split(lines []line, rightToLeft bool) (groups [][]line) {
 	var pitches []int
 	for i := 1; i < len(lines); i++ {
@@ -136,7 +154,8 @@ func (s *sheet) split(lines []line, rightToLeft bool) (groups [][]line) {
 			indented = fromBelow >= s.px(indent) && fromBelow < s.px(8) && short < s.px(indent) &&
 				(fromAbove >= s.px(indent) || aboveShort >= s.px(2))
 		}
-		if spaced || parted || indented {
+		resized := max(l.size, above.size) > 2*min(l.size, above.size) && l.y0 > above.middle
+		if spaced || parted || indented || resized {
 			groups, start = append(groups, lines[start:i]), i
 		}
 	}
@@ -151,7 +170,7 @@ func (s *sheet) items(letters []blob, rightToLeft bool) (items [][]blob) {
 	slices.SortStableFunc(letters, func(a, b blob) int { return cmp.Compare(a.x0, b.x0) })
 	start, right := 0, letters[0]
 	for i, b := range letters {
-		if b.x0-right.x1 > max(s.px(apart), 2*min(b.height(), right.height())) {
+		if b.x0-right.x1 > max(s.px(apart), 3*max(b.height(), right.height())/2) {
 			items, start = append(items, letters[start:i]), i
 		}
 		if b.x1 > right.x1 {

@@ -10,7 +10,7 @@ const (
 	ruleStretch = 2.5 // a straight run this long is more than any stroke of body type
 	ruleLength  = 6.0 // the shortest rule
 	// ruleSlimness is the least ratio of length to thickness. The stems of display type stay under it.
-	ruleSlimness = 14
+	ruleSlimness = 20
 )
 
 // liftRules finds the rules and takes their ink off the page, which frees the letters that touch them.
