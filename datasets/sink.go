@@ -160,14 +160,7 @@ func (s *sink) report(summary Summary) {
 	if w == nil {
 		w = io.Discard
 	}
-	var splits []string
-	for _, split := range slices.Sorted(maps.Keys(summary.Rows)) {
-		splits = append(splits, fmt.Sprintf("%d %s", summary.Rows[split], split))
-	}
-	rows := "no rows"
-	if splits != nil {
-		rows = strings.Join(splits, " and ") + " rows"
-	}
+	rows := describeRows(summary.Rows)
 	seconds := time.Since(s.started).Seconds()
 	switch {
 	case s.totals.Shards == 0:
@@ -186,4 +179,15 @@ func (s *sink) report(summary Summary) {
 	if summary.Rejects > 0 && s.folder != nil && s.output.Warnings != nil {
 		fmt.Fprintf(s.output.Warnings, "set aside: %d, listed in %s\n", summary.Rejects, filepath.Join(s.output.Folder, store.RejectsFile))
 	}
+}
+
+func describeRows(bySplit map[string]int64) string {
+	if len(bySplit) == 0 {
+		return "no rows"
+	}
+	var splits []string
+	for _, split := range slices.Sorted(maps.Keys(bySplit)) {
+		splits = append(splits, fmt.Sprintf("%d %s", bySplit[split], split))
+	}
+	return strings.Join(splits, " and ") + " rows"
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/pprof"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -48,7 +49,8 @@ func Main(name, description string, commands any, options ...kong.Option) {
 
 func run(ctx context.Context, name, description string, commands any, args []string, options []kong.Option) int {
 	var common struct {
-		Version kong.VersionFlag `help:"Print the version."`
+		Version    kong.VersionFlag `help:"Print the version."`
+		CPUProfile string           `name:"cpu-profile" hidden:"" help:"Write a profile for go tool pprof."`
 	}
 	parser := kong.Must(commands, append([]kong.Option{
 		kong.Name(name), kong.Description(description), kong.Embed(&common),
@@ -65,7 +67,7 @@ func run(ctx context.Context, name, description string, commands any, args []str
 	if err != nil {
 		err = Usagef("%w (see %s --help)", err, name)
 	} else {
-		err = command.Run()
+		err = profiled(common.CPUProfile, func() error { return command.Run() })
 	}
 	switch {
 	case err == nil:
@@ -80,6 +82,22 @@ func run(ctx context.Context, name, description string, commands any, args []str
 		return statusUsage
 	}
 	return statusFailed
+}
+
+func profiled(path string, work func() error) error {
+	if path == "" {
+		return work()
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if err := pprof.StartCPUProfile(file); err != nil {
+		return err
+	}
+	defer pprof.StopCPUProfile()
+	return work()
 }
 
 // Finish turns the results of [datasets.Run] into the error that gives the right exit status.

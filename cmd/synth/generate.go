@@ -1,0 +1,85 @@
+package main
+
+import (
+	"context"
+	"os"
+
+	"foxing/datasets/recipe"
+	"foxing/datasets/synthetic"
+	"foxing/internal/cli"
+	"foxing/synth/corpus"
+)
+
+// defaultCount is enough to look at and to try a loader on, and takes about a second.
+const defaultCount = 1000
+
+// pageFlags say what pages are made of.
+type pageFlags struct {
+	Text       []string `group:"Pages" sep:"none" placeholder:"PATH" help:"Text, JSON Lines or Parquet: a file or a folder, plain, gzip or zstd. Repeat it for more (default: a built-in sample)."`
+	TextColumn string   `group:"Pages" placeholder:"NAME" help:"The column or key that holds the text (default: text)."`
+	Encoding   string   `group:"Pages" placeholder:"NAME" help:"The encoding of text that is not UTF-8, such as latin1."`
+	Recipe     string   `group:"Pages" placeholder:"NAME|FILE" help:"How pages are typeset and degraded (default: phd)."`
+	Fonts      []string `group:"Pages" sep:"none" placeholder:"DIR|FILE|FAMILY" help:"Fonts to draw with. Repeat it for more (default: the recipe's)."`
+	Validation float64  `group:"Pages" placeholder:"F" help:"The share of documents whose pages make the validation split (default: 0)."`
+}
+
+func (f *pageFlags) options(start, count int64) (synthetic.Options, error) {
+	if !(f.Validation >= 0 && f.Validation < 1) {
+		return synthetic.Options{}, cli.Usagef("--validation is %g; it must be a share from 0 up to 1, such as 0.05", f.Validation)
+	}
+	if start < 0 {
+		return synthetic.Options{}, cli.Usagef("--start is %d; it cannot be negative", start)
+	}
+	name := f.Recipe
+	if name == "" {
+		name = "phd"
+	}
+	loaded, err := recipe.Load(name)
+	return synthetic.Options{
+		Recipe: loaded, Text: f.Text, Fonts: f.Fonts, Start: start, Count: count,
+		Corpus: corpus.Options{Column: f.TextColumn, Encoding: f.Encoding, Validation: f.Validation},
+	}, err
+}
+
+type generateCommand struct {
+	Pages  pageFlags       `embed:""`
+	Count  *int64          `group:"Pages" short:"n" placeholder:"N" help:"How many pages (default: 1000, or without end into a pipe)."`
+	Start  int64           `group:"Pages" placeholder:"N" help:"The index of the first page (default: 0)."`
+	Output cli.OutputFlags `embed:""`
+}
+
+func (*generateCommand) Help() string {
+	return `A page depends only on the recipe, the text, the fonts, the seed and its index. Running the same command again keeps the finished shards, of 10,000 pages each, and makes the rest.
+
+Examples:
+
+	synth generate --out parquet
+	synth generate --text books/ --validation 0.05 --count 100000 --out pages
+	synth generate --text wikipedia/ --count 10000000 --part 3/64 --out pages
+	synth generate --text books/ | trainer pretrain --model phd-tiny --steps 1000 --out run`
+}
+
+func (c *generateCommand) Run(ctx context.Context) error {
+	output, err := c.Output.Output()
+	if err != nil {
+		return err
+	}
+	count := int64(defaultCount)
+	if c.Count != nil {
+		if count = *c.Count; count < 1 {
+			return cli.Usagef("--count is %d; it must be at least 1", count)
+		}
+	} else if output.Stream != nil && !stdoutIsFile() { // an endless stream would fill the disk
+		count = 0
+	}
+	options, err := c.Pages.options(c.Start, count)
+	if err != nil {
+		return err
+	}
+	return cli.Finish(synthetic.Generate(ctx, options, output))
+}
+
+func stdoutIsFile() bool {
+	info, err := os.Stdout.Stat()
+	return err == nil && info.Mode().IsRegular()
+}

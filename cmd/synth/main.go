@@ -1,0 +1,19 @@
+// Command synth makes synthetic pages of old print with exact labels, and looks after datasets.
+package main
+
+import "foxing/internal/cli"
+
+func main() {
+	var commands struct {
+		Generate generateCommand `cmd:"" help:"Make a dataset of pages, or stream them to another program."`
+		Preview  previewCommand  `cmd:"" help:"Draw a contact sheet of a recipe or of any dataset."`
+		Recipe   recipeCommand   `cmd:"" help:"List the built-in recipes, or print one to edit."`
+		Verify   verifyCommand   `cmd:"" help:"Check every shard of a dataset against its receipt."`
+	}
+	cli.Main("synth", `Make synthetic pages of old print, with exact labels.
+
+Examples:
+
+	synth generate --out parquet
+	synth preview parquet --labels --out sheet.png`, &commands)
+}

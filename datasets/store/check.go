@@ -1,0 +1,64 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+)
+
+// Checker compares a folder's files with their receipts. It is safe for concurrent use.
+type Checker struct {
+	Manifest *Manifest
+
+	path, fingerprint string
+}
+
+// NewChecker reads the manifest of a folder that Foxing wrote.
+func NewChecker(path string) (*Checker, error) {
+	if _, err := os.Stat(path); err != nil {
+		return nil, err
+	}
+	m, err := readManifest(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s is not a Foxing dataset: it has no %s", path, manifestFile)
+	} else if err != nil {
+		return nil, err
+	}
+	facts, err := m.facts()
+	return &Checker{m, path, fingerprint(facts)}, err
+}
+
+// Shards returns the numbers of the first shard and of the one after the last. Until a run has
+// seen the end of the input, the last is that of the last receipt.
+func (c *Checker) Shards() (first, end int64, err error) {
+	first, end = c.Manifest.Shards()
+	shards, err := receiptNumbers(c.path)
+	if c.Manifest.Count == 0 && len(shards) > 0 {
+		end = shards[len(shards)-1] + 1
+	}
+	return first, end, err
+}
+
+// Check reads one shard. The error says what is wrong with it; the receipt is nil if that is at fault.
+func (c *Checker) Check(shard int64) (*Receipt, error) {
+	receipt, err := readReceipt(c.path, shard)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, errors.New("it was never finished")
+	} else if err != nil {
+		return nil, err
+	}
+	return receipt, receipt.check(c.path, c.fingerprint)
+}
+
+// ShardFiles returns the names of all the files that a reader would take for shards.
+func (c *Checker) ShardFiles() ([]string, error) {
+	entries, err := os.ReadDir(c.path)
+	var names []string
+	for _, entry := range entries {
+		if shardFile.MatchString(entry.Name()) {
+			names = append(names, entry.Name())
+		}
+	}
+	return names, err
+}

@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"time"
+
+	"foxing/datasets/look"
+	"foxing/datasets/recipe"
+	"foxing/ocr"
+)
+
+// LookFlags say how given texts are drawn. Embed them with `embed:""`.
+type LookFlags struct {
+	Noisy  bool     `group:"Look" xor:"recipe" help:"Random faces, sizes and degradations: the same as --recipe phd."`
+	Recipe string   `group:"Look" xor:"recipe" placeholder:"NAME|FILE" help:"Faces, sizes and degradations from this recipe (default: one clean face at 16 px)."`
+	Fonts  []string `group:"Look" sep:"none" placeholder:"DIR|FILE|FAMILY" help:"The faces to choose from. May be repeated."`
+	Copies int      `group:"Look" default:"1" placeholder:"N" help:"Differently degraded images of each training row (default: 1)."`
+}
+
+// Look checks the flags and loads the recipe.
+func (f *LookFlags) Look() (options look.Options, err error) {
+	options = look.Options{Fonts: f.Fonts, Copies: f.Copies}
+	name := f.Recipe
+	if f.Noisy {
+		name = "phd"
+	}
+	switch {
+	case f.Copies < 1 || f.Copies > look.MaxCopies:
+		err = Usagef("--copies is %d; it must be from 1 to %d", f.Copies, look.MaxCopies)
+	case f.Copies > 1 && name == "":
+		err = Usagef("clean copies would all be the same; add --noisy or --recipe")
+	case name != "":
+		options.Recipe, err = recipe.Load(name)
+	}
+	return options, err
+}
+
+// OCRFlags say how Tesseract is run. Embed them with `embed:""`.
+type OCRFlags struct {
+	Language   []string      `group:"Tesseract" aliases:"lang,languages" default:"eng" placeholder:"eng,frk,…" help:"The languages to read (default: eng)."`
+	OCRTimeout time.Duration `group:"Tesseract" name:"ocr-timeout" default:"5m" placeholder:"5m" help:"The time limit for one image. Passing it fails the run, which can be resumed (default: 5m)."`
+}
+
+// Tesseract checks the flags and returns what they mean.
+func (f *OCRFlags) Tesseract() (ocr.Options, error) {
+	if f.OCRTimeout <= 0 {
+		return ocr.Options{}, Usagef("--ocr-timeout is %v; it must be more than 0", f.OCRTimeout)
+	}
+	return ocr.Options{Languages: f.Language, Timeout: f.OCRTimeout}, nil
+}
