@@ -97,7 +97,7 @@ func fillScalar(node *yaml.Node, into reflect.Value) error {
 	case into.CanInt() || into.CanUint():
 		// The YAML library would drop a fraction in silence.
 		var exact float64
-		if err != nil || node.Decode(&exact) != nil || exact != math.Trunc(exact) {
+		if err != nil || isNull(node) || node.Decode(&exact) != nil || exact != math.Trunc(exact) {
 			return mismatch(node, "a whole number")
 		}
 	case into.CanFloat() && (err != nil || isNull(node) || math.IsNaN(into.Float()) || math.IsInf(into.Float(), 0)):

@@ -23,7 +23,7 @@ func nearest(name string, known []string) (best string, near bool) {
 			continue
 		}
 		edits := editDistance(name, candidate)
-		plausible := edits <= max(2, len(candidate)/3) || len(name) > 2 && strings.Contains(candidate, name)
+		plausible := edits <= max(2, len(name)/3, len(candidate)/3) || len(name) > 2 && strings.Contains(candidate, name)
 		if plausible && (!near || edits < fewest) {
 			best, fewest, near = candidate, edits, true
 		}

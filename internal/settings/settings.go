@@ -16,6 +16,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // Settings are written by hand, so these limits are far above any real file.
@@ -25,7 +27,7 @@ const (
 	maxValues = 100_000 // counted after expanding aliases
 )
 
-// ReadFile returns the contents of a settings file, refusing one that is too large to be such.
+// ReadFile returns a settings file as UTF-8, refusing one that is too large to be such.
 func ReadFile(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -36,7 +38,12 @@ func ReadFile(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return source, checkSize(path, source)
+	if err := checkSize(path, source); err != nil {
+		return nil, err
+	}
+	// PowerShell saves redirected output as UTF-16.
+	source, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), source)
+	return source, err
 }
 
 // Decode fills the value that into points to. Errors call the source by name.
