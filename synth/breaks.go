@@ -76,34 +76,12 @@ func (c *Compositor) lastBreak(word Span, reach int) int {
 		}
 		cut = at
 	}
-	return word.Start + max(cut, lastSyllable(text, reach))
+	return word.Start + max(cut, skipRunes(text, 0, lastSyllable(c.runes, utf8.RuneCountInString(text[:reach]))))
 }
 
 func mayBreak(r rune) bool {
 	const firstUnspaced = 0x0E00 // Thai
 	return r == '-' || r == '/' || r >= firstUnspaced && !unicode.In(r, unicode.Pi, unicode.Pf, unicode.Latin)
-}
-
-// lastSyllable returns the last place up to reach that is surely between two syllables of Thai or
-// Lao, or 0. Unicode leaves these scripts to a dictionary; their spelling tells nearly as much.
-func lastSyllable(text string, reach int) (cut int) {
-	const opening, closing, silencers = "เแโใไເແໂໃໄ", "ะำๆະຳໆ", "์໌"
-	var before rune
-	for at, r := range text {
-		if at > reach {
-			break
-		}
-		if unicode.In(before, unicode.Thai, unicode.Lao) && !strings.ContainsRune(opening, before) {
-			after, _ := utf8.DecodeRuneInString(text[skipRunes(text, at, 1):])
-			consonant := unicode.Is(unicode.Lo, r) && !strings.ContainsRune(closing+"าฯາຯ", r)
-			if strings.ContainsRune(opening, r) ||
-				strings.ContainsRune(closing, before) && consonant && !strings.ContainsRune(silencers, after) {
-				cut = at
-			}
-		}
-		before = r
-	}
-	return cut
 }
 
 // lastLetter returns the last place up to reach that parts no letter from its marks, but no less
@@ -126,6 +104,9 @@ func (c *Compositor) segment(text string) { c.segmenter.Init(c.runesOf(text)) }
 func (c *Compositor) runesOf(text string) []rune {
 	c.runes = c.runes[:0]
 	for _, r := range text {
+		if isSpace(r) {
+			r = ' ' // a line feed would end the paragraph for Unicode's algorithms
+		}
 		c.runes = append(c.runes, r)
 	}
 	return c.runes

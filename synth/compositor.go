@@ -91,7 +91,7 @@ func (c *Compositor) Set(p *page.Page, paragraph Paragraph) (Extent, error) {
 	}
 	pixel.Stamp(p.Pix, p.Width, c.marks)
 	for _, edge := range c.edges {
-		edge.draw(p.Image)
+		edge.bitmap.DrawIn(p.Image, edge.ink, edge.box.X0, edge.box.Y0)
 	}
 	if len(c.edges) > 0 {
 		p.ClipLabels()

@@ -159,7 +159,11 @@ func (c *Compositor) fontFor(r rune, preferred *glyph.Font, bold bool) (font *gl
 }
 
 func (c *Compositor) fallback(r rune) (*glyph.Font, error) {
-	if face := c.fonts.Fallback(r); face != nil {
+	for _, find := range [...]func(rune) *fonts.Face{c.fonts.Fallback, fonts.BuiltIn} {
+		face := find(r) // the second is for when the user's font maps the character to a blank
+		if face == nil {
+			continue
+		}
 		if font, err := glyph.Load(face); err != nil || font.Has(r) {
 			return font, err
 		}

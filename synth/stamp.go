@@ -105,7 +105,7 @@ func (c *Compositor) stampGlyph(p *page.Page, bitmaps *[glyph.Phases]glyph.Bitma
 	return box
 }
 
-// An edgeGlyph touches the edge of the page, and is drawn pixel by pixel.
+// An edgeGlyph touches the edge of the page, and is drawn by itself.
 type edgeGlyph struct {
 	bitmap *glyph.Bitmap
 	box    page.Box
@@ -119,24 +119,11 @@ func (c *Compositor) stampAtEdge(p *page.Page, b *glyph.Bitmap, box page.Box) pa
 	}
 	inside := box.Intersect(p.Bounds())
 	edge := edgeGlyph{bitmap: b, box: box, cut: inside != box}
-	for y := inside.Y0; y < inside.Y1; y++ {
-		for x := inside.X0; x < inside.X1; x++ {
-			if b.At(int(x-box.X0), int(y-box.Y0)) >= glyph.Faint {
-				edge.ink = edge.ink.Union(page.Box{X0: x, Y0: y, X1: x + 1, Y1: y + 1})
-			}
-		}
+	if edge.ink = box; edge.cut {
+		edge.ink = b.InkIn(inside, box.X0, box.Y0)
 	}
 	c.edges = append(c.edges, edge)
 	return edge.ink
-}
-
-func (e edgeGlyph) draw(im page.Image) {
-	for y := e.ink.Y0; y < e.ink.Y1; y++ {
-		row := im.Row(int(y))
-		for x := e.ink.X0; x < e.ink.X1; x++ {
-			row[x] -= min(row[x], e.bitmap.At(int(x-e.box.X0), int(y-e.box.Y0)))
-		}
-	}
 }
 
 // rise returns how far the ink of the line in hand reaches above its baseline.

@@ -5,11 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"foxing/internal/chance"
 	"foxing/page"
 	"foxing/synth/corpus"
+	"foxing/synth/fonts"
 )
 
 // Typesetter fills pages from a [Source]. It serves one goroutine.
@@ -112,8 +115,7 @@ func (t *Typesetter) fromAnySpot(text string) string {
 
 func (t *Typesetter) chooseType(p *Paragraph, fresh bool) {
 	if fresh {
-		faces := t.set.Faces()
-		p.Face = faces[t.random.IntN(len(faces))]
+		p.Face = t.chooseFace(p.Text)
 		p.Size = float64(chance.Between(t.random, t.style.Size[0], t.style.Size[1]))
 	}
 	p.Left, p.Right = t.style.Margin, t.style.Margin
@@ -121,4 +123,18 @@ func (t *Typesetter) chooseType(p *Paragraph, fresh bool) {
 		p.Left += chance.Between(t.random, 0, t.style.Inset)
 		p.Right += chance.Between(t.random, 0, t.style.Inset)
 	}
+}
+
+// chooseFace favours the faces that have the text's alphabet, so that a Russian page varies among
+// those and is not always set in the first fallback.
+func (t *Typesetter) chooseFace(text string) (face *fonts.Face) {
+	const tries = 16 // finds one face in ten four times out of five
+	faces := t.set.Faces()
+	letter, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }))
+	for range tries {
+		if face = faces[t.random.IntN(len(faces))]; face.Has(letter) {
+			break
+		}
+	}
+	return face
 }

@@ -2,12 +2,10 @@
 
 package pixel
 
-import "golang.org/x/sys/cpu"
-
 //go:generate go run stamp_gen.go -out stamp_amd64.s
 
 func stampEvery(dst []uint8, stride int, marks []Mark, step int) {
-	if !cpu.X86.HasAVX2 {
+	if !accelerated {
 		stampEveryGo(dst, stride, marks, step)
 		return
 	}

@@ -23,6 +23,9 @@ func (s *Set) Fallback(r rune) *Face {
 	return face
 }
 
+// BuiltIn returns the first of the built-in body faces that has a character, or nil.
+func BuiltIn(r rune) *Face { return firstWith(r, builtIn().body) }
+
 // Covers reports whether a character can be set: some face has it, or it needs no glyph.
 func (s *Set) Covers(r rune) bool { return Invisible(r) || s.Fallback(r) != nil }
 
@@ -37,7 +40,7 @@ func (s *Set) search(r rune) *Face {
 	if face := firstWith(r, s.faces); face != nil || Invisible(r) || unicode.Is(unicode.Co, r) {
 		return face
 	}
-	if face := firstWith(r, builtIn().body); face != nil {
+	if face := BuiltIn(r); face != nil {
 		return face
 	}
 	script := scriptOf(r)
@@ -70,6 +73,8 @@ func scriptOf(r rune) string {
 		r = r&^0x7F | 0x2A
 	case shared:
 		return ""
+	case unicode.In(r, unicode.Han, unicode.Hangul): // the same fonts, and most of all characters
+		return "Han"
 	}
 	for name, table := range unicode.Scripts {
 		if unicode.Is(table, r) {
@@ -84,7 +89,7 @@ func notoFamilies(script string) []string {
 	switch script {
 	case "", "Latin", "Greek", "Cyrillic":
 		return nil
-	case "Han", "Hiragana", "Katakana", "Hangul", "Bopomofo":
+	case "Han", "Hiragana", "Katakana", "Bopomofo":
 		return []string{"NotoSerifCJK", "NotoSansCJK", "NotoSerifCJKsc", "NotoSansCJKsc", "NotoSerifSC", "NotoSansSC"}
 	case "Arabic":
 		return []string{"NotoNaskhArabic", "NotoSansArabic"}

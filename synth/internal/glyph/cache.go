@@ -11,7 +11,7 @@ import (
 
 // budget bounds the bytes remembered. The built-in faces at PHD's sizes need about a third of
 // it, and the garbage collector may hold as much again.
-var budget int64 = 80 << 20
+const budget = 64 << 20
 
 // A generation is everything remembered since the budget was last spent. Dropping it whole keeps
 // look-ups free of locks and book-keeping.

@@ -22,6 +22,7 @@ type Font struct {
 	evenness                        float64 // what sizes are multiplied by
 
 	pairs    [pairSlots]atomic.Uint64
+	coverage [(math.MaxUint16 + 1) / 32]atomic.Uint64 // two bits for each character
 	context  contextRules
 	outlines table[outline]
 
@@ -78,6 +79,22 @@ func newFont(face *fonts.Face, g *generation) (*Font, error) {
 
 // Has reports whether the font can set the character. Some fonts map letters to empty glyphs.
 func (f *Font) Has(r rune) bool {
+	if r > math.MaxUint16 {
+		return f.draws(r)
+	}
+	word, shift := &f.coverage[r/32], r%32*2
+	const known, present = 1, 2
+	state := word.Load() >> shift
+	if state&known == 0 {
+		if state = known; f.draws(r) {
+			state |= present
+		}
+		word.Or(state << shift)
+	}
+	return state&present != 0
+}
+
+func (f *Font) draws(r rune) bool {
 	if id, ok := f.parsed.NominalGlyph(r); ok && id != 0 && id <= math.MaxUint16 {
 		if o := f.outline(uint16(id)); len(o.points) > 0 || o.damaged {
 			return true // damage is reported when the glyph is drawn

@@ -2,12 +2,9 @@ package glyph
 
 import (
 	"math"
-	"slices"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/go-text/typesetting/font"
-	"github.com/go-text/typesetting/font/opentype/tables"
 	"github.com/go-text/typesetting/language"
 )
 
@@ -126,67 +123,4 @@ func pairScript(a, b rune) (language.Script, bool) {
 		script = language.Latin
 	}
 	return script, true
-}
-
-// contextRules are the rules of a font that can look at more than two glyphs.
-type contextRules struct {
-	ligatures []tables.LigatureSubs
-	chains    []tables.Coverage // of the glyphs at which a contextual rule can start
-	always    bool              // Apple's state machines, which are not looked into
-}
-
-// defaultFeatures are those that a shaper applies to alphabets. "ccmp" is left out, as its
-// contexts are combining marks, which no pair accepts.
-var defaultFeatures = []string{"liga", "clig", "rlig", "calt", "rclt", "kern", "dist", "curs"}
-
-func newContextRules(f *font.Font) contextRules {
-	rules := contextRules{always: len(f.Morx) > 0 || len(f.Kerx) > 0}
-	for _, i := range defaultLookups(f.GSUB.Layout, len(f.GSUB.Lookups)) {
-		for _, subtable := range f.GSUB.Lookups[i].Subtables {
-			switch subtable := subtable.(type) {
-			case tables.LigatureSubs:
-				rules.ligatures = append(rules.ligatures, subtable)
-			case tables.ContextualSubs, tables.ChainedContextualSubs, tables.ReverseChainSingleSubs:
-				rules.chains = append(rules.chains, subtable.Cov())
-			}
-		}
-	}
-	for _, i := range defaultLookups(f.GPOS.Layout, len(f.GPOS.Lookups)) {
-		for _, subtable := range f.GPOS.Lookups[i].Subtables {
-			switch subtable.(type) {
-			case tables.ContextualPos, tables.ChainedContextualPos, tables.CursivePos:
-				rules.chains = append(rules.chains, subtable.Cov())
-			}
-		}
-	}
-	return rules
-}
-
-func defaultLookups(layout font.Layout, count int) (lookups []uint16) {
-	for _, feature := range layout.Features {
-		if slices.Contains(defaultFeatures, feature.Tag.String()) {
-			lookups = append(lookups, feature.LookupListIndices...)
-		}
-	}
-	slices.Sort(lookups)
-	return slices.DeleteFunc(slices.Compact(lookups), func(i uint16) bool { return int(i) >= count })
-}
-
-// looksFurther reports whether a rule that starts at the first glyph may need a third.
-func (c *contextRules) looksFurther(first, second uint16) bool {
-	for _, chain := range c.chains {
-		if _, ok := chain.Index(first); ok {
-			return true
-		}
-	}
-	for _, subtable := range c.ligatures {
-		if i, ok := subtable.Coverage.Index(first); ok && i < len(subtable.LigatureSets) {
-			for _, ligature := range subtable.LigatureSets[i].Ligatures {
-				if rest := ligature.ComponentGlyphIDs; len(rest) > 0 && rest[0] == second {
-					return true
-				}
-			}
-		}
-	}
-	return c.always
 }

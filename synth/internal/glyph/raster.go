@@ -1,6 +1,7 @@
 package glyph
 
 import (
+	"encoding/binary"
 	"image"
 	"image/draw"
 	"math"
@@ -11,27 +12,12 @@ import (
 	"foxing/internal/pixel"
 )
 
-// Bitmap is the ink of a glyph, trimmed to it.
-type Bitmap struct {
-	// Cover holds bands of [pixel.StampWidth] columns, one after another, each Height rows tall.
-	Cover                    []uint8
-	Left, Top, Width, Height int16 // from the glyph's origin, y pointing down
-}
-
-// At returns how much of a pixel is covered.
-func (b *Bitmap) At(x, y int) uint8 {
-	return b.Cover[(x/pixel.StampWidth*int(b.Height)+y)*pixel.StampWidth+x%pixel.StampWidth]
-}
-
-// Faint is the least cover that counts as ink. Rows and columns at a glyph's edge that have none
-// are left out, so that a box ends where a reader sees the ink end.
-const Faint = 24
-
 // Rasteriser holds one goroutine's scratch space. The zero value is ready for use.
 type Rasteriser struct {
 	vector vector.Rasterizer
 	fine   image.Alpha // Phases samples to a pixel's width
 	pixels []uint8
+	block  []uint8
 }
 
 // draw rasterises an outline once, finely, and sums that up for each phase. It also returns the
@@ -64,36 +50,53 @@ func (r *Rasteriser) draw(o *outline, scale float32) (*[Phases]Bitmap, int) {
 	r.fine = image.Alpha{Pix: slices.Grow(r.fine.Pix[:0], size)[:size], Stride: width * Phases, Rect: r.vector.Bounds()}
 	r.vector.Draw(&r.fine, r.fine.Rect, image.Opaque, image.Point{})
 
-	r.pixels = slices.Grow(r.pixels[:0], width*height)[:width*height]
 	bytes := headerBytes
 	for phase := range bitmaps {
-		x0, y0, x1, y1 := width, height, 0, 0
-		for y := range height {
-			for x := 1; x < width; x++ {
-				sum := 0
-				for _, sample := range r.fine.Pix[(y*width+x)*Phases-phase:][:Phases] {
-					sum += int(sample)
-				}
-				r.pixels[y*width+x] = uint8(sum / Phases)
-				if sum >= Faint*Phases {
-					x0, y0, x1, y1 = min(x0, x), min(y0, y), max(x1, x+1), y+1
-				}
-			}
-		}
-		if x0 >= x1 {
-			continue
-		}
-		bands := (x1 - x0 + pixel.StampWidth - 1) / pixel.StampWidth
-		cover := make([]uint8, bands*pixel.StampWidth*(y1-y0))
-		to := cover
-		for x := x0; x < x1; x += pixel.StampWidth {
-			for y := y0; y < y1; y++ {
-				copy(to, r.pixels[y*width+x:y*width+min(x+pixel.StampWidth, x1)])
-				to = to[pixel.StampWidth:]
-			}
-		}
-		bitmaps[phase] = Bitmap{cover, int16(left + x0), int16(top + y0), int16(x1 - x0), int16(y1 - y0)}
-		bytes += len(cover)
+		b := r.shifted(phase, width, height)
+		b.Left, b.Top = b.Left+int16(left), b.Top+int16(top)
+		bitmaps[phase] = b
+		bytes += len(b.Cover)
 	}
 	return bitmaps, bytes
+}
+
+// shifted sums the fine samples into pixels, moved right by so many samples, and trims them.
+func (r *Rasteriser) shifted(phase, width, height int) Bitmap {
+	r.pixels = slices.Grow(r.pixels[:0], width*height)[:width*height]
+	pixels, fine := r.pixels, r.fine.Pix
+	x0, y0, x1, y1 := width, height, 0, 0
+	for y := range height {
+		row, samples := pixels[y*width+1:(y+1)*width], fine[(y*width+1)*Phases-phase:]
+		for x := range row {
+			four := binary.LittleEndian.Uint32(samples[x*Phases:])
+			two := four&0x00FF00FF + four>>8&0x00FF00FF
+			row[x] = uint8((two + two>>16) / Phases)
+		}
+		if first, last := inked(row); first < last {
+			x0, y0, x1, y1 = min(x0, first+1), min(y0, y), max(x1, last+1), y+1
+		}
+	}
+	if x0 >= x1 {
+		return Bitmap{}
+	}
+	cover := r.allocate((x1 - x0 + pixel.StampWidth - 1) / pixel.StampWidth * pixel.StampWidth * (y1 - y0))
+	to := cover
+	for x := x0; x < x1; x += pixel.StampWidth {
+		for y := y0; y < y1; y++ {
+			copy(to, pixels[y*width+x:y*width+min(x+pixel.StampWidth, x1)])
+			to = to[pixel.StampWidth:]
+		}
+	}
+	return Bitmap{cover, int16(x0), int16(y0), int16(x1 - x0), int16(y1 - y0)}
+}
+
+// allocate cuts zeroed bytes from a larger block, which costs less than a block for each bitmap.
+func (r *Rasteriser) allocate(size int) []uint8 {
+	const blockBytes = 32 << 10
+	if size > len(r.block) {
+		r.block = make([]uint8, max(size, blockBytes))
+	}
+	cut := r.block[:size:size]
+	r.block = r.block[size:]
+	return cut
 }
