@@ -2,12 +2,10 @@
 
 package pixel
 
-import "golang.org/x/sys/cpu"
-
 //go:generate go run resize_gen.go -out resize_amd64.s -stubs resize_stubs_amd64.go -pkg pixel
 
 func blendRows(dst, src []uint8, stride int, weights []int16) {
-	if !cpu.X86.HasAVX2 || len(dst) < rowLanes {
+	if !accelerated || len(dst) < rowLanes {
 		blendRowsGo(dst, src, stride, weights)
 		return
 	}
@@ -16,7 +14,7 @@ func blendRows(dst, src []uint8, stride int, weights []int16) {
 }
 
 func blendTaps(dst, src []uint8, starts []int32, weights []int16, taps int) {
-	if !cpu.X86.HasAVX2 {
+	if !accelerated {
 		blendTapsGo(dst, src, starts, weights, taps)
 		return
 	}

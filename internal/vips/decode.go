@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"unsafe"
 
+	"foxing/internal/pixel"
 	"foxing/page"
 )
 
@@ -68,7 +69,9 @@ func (f *File) decode(options string, into *page.Image) error {
 	if err := f.fetch(image, into); err != nil {
 		return err
 	}
-	setUpright(into, int(orientation))
+	if 1 < orientation && orientation <= 8 {
+		*into = pixel.Turned(*into, int(orientation))
+	}
 	return nil
 }
 

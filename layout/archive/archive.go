@@ -16,6 +16,9 @@ import (
 	"foxing/layout/markup"
 )
 
+// OverlaySuffix ends the name of a picture of a layout, which is not taken for a scan.
+const OverlaySuffix = ".overlay.png"
+
 // Scan is an image file of one or more pages.
 type Scan struct {
 	// Path is where the file is.
@@ -101,7 +104,7 @@ func (s *search) folder(folder, name string) {
 	for _, entry := range entries {
 		file, name := filepath.Join(folder, entry.Name()), path.Join(name, entry.Name())
 		switch {
-		case strings.HasPrefix(entry.Name(), ".") || entry.Name() == "__MACOSX":
+		case strings.HasPrefix(entry.Name(), ".") || entry.Name() == "__MACOSX" || strings.HasSuffix(name, OverlaySuffix):
 		case entry.IsDir() || entry.Type()&fs.ModeSymlink != 0 && isFolder(file):
 			s.folder(file, name)
 		case vips.IsImage(file):

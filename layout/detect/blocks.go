@@ -58,7 +58,9 @@ func (s *sheet) blocks(gutters []*gutter) (blocks []*block) {
 // something that spans both lies between them.
 func (s *sheet) inOrder(blocks []*block, rightToLeft bool) (ordered []*block) {
 	for _, rule := range s.across {
-		if !slices.ContainsFunc(blocks, func(b *block) bool { return b.letters != nil && b.grown(s.px(3), 0).holds(rule) && b.width()+s.px(6) > rule.width() }) {
+		if !slices.ContainsFunc(blocks, func(b *block) bool {
+			return b.letters != nil && b.grown(s.px(3), 0).holds(rule) && b.width()+s.px(6) > rule.width()
+		}) {
 			blocks = append(blocks, &block{box: rule})
 		}
 	}

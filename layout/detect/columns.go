@@ -71,7 +71,7 @@ func (f *field) sides(g *gutter, others []*gutter) (left, right int) {
 				}
 			}
 		}
-		row := f.row(y/f.dy)
+		row := f.row(y / f.dy)
 		if extent, ink := f.extent(row[low/f.dx : x/f.dx]); ink > 0 {
 			lefts = append(lefts, weighted{extent, 1})
 		}

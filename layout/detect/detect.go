@@ -19,10 +19,10 @@ type Detector struct {
 	// RightToLeft reads the columns from the right, as for Arabic or Hebrew.
 	RightToLeft bool
 
-	grey         page.Image
-	runs, spare  []run
-	labels []int32
-	erased       []uint64
+	grey        page.Image
+	runs, spare []run
+	labels      []int32
+	erased      []uint64
 }
 
 // sheet is a page as the analysis sees it: reduced, levelled and taken apart.
@@ -70,6 +70,6 @@ func (d *Detector) sheet(im page.Image) (*sheet, tilt, int) {
 	d.runs, d.spare = t.level(d.spare[:0], d.runs), d.runs
 	s.width, s.height = t.levelledSize()
 	d.liftRules(s)
-	s.sort(d.connect(d.runs), t)
+	d.sort(s, t)
 	return s, t, factor
 }

@@ -125,7 +125,6 @@ func inkLimits(grey page.Image, tile, columns int) []uint8 {
 	floor := max(int(dimmest*float64(all.quantile(0.8))), 1)
 	for i := range tiles {
 		if papers[i] < floor {
-			papers[i] = floor
 			continue
 		}
 		for level, n := range tiles[i] {
@@ -135,7 +134,9 @@ func inkLimits(grey page.Image, tile, columns int) []uint8 {
 	share := min(relative.otsu()/255, faintest)
 	limits := make([]uint8, len(tiles))
 	for i, paper := range papers {
-		limits[i] = uint8(math.Ceil(share * float64(paper)))
+		if limits[i] = uint8(math.Ceil(share * float64(paper))); paper < floor {
+			limits[i] = uint8(floor) // solid, so that its grain is not taken for letters
+		}
 	}
 	return limits
 }

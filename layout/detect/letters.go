@@ -9,10 +9,12 @@ const (
 )
 
 // sort divides the blobs into letters, more rules and pictures, and drops borders and dirt.
-func (s *sheet) sort(blobs []blob, t tilt) {
+func (d *Detector) sort(s *sheet, t tilt) {
+	blobs := d.connect(d.runs)
+	hollow := d.hollow(blobs, s.px(2*pictureSide))
 	var large []blob
 	letters := blobs[:0]
-	for _, b := range blobs {
+	for i, b := range blobs {
 		w, h := b.width(), b.height()
 		switch {
 		case w >= s.px(ruleLength) && w >= 8*h && b.ink < w*s.px(0.3) && h < s.px(1):
@@ -20,7 +22,7 @@ func (s *sheet) sort(blobs []blob, t tilt) {
 		case h >= s.px(3) && h >= 8*w && b.ink < h*s.px(0.4):
 			s.down = append(s.down, b.box)
 		case h <= s.px(speck):
-		case max(w, h) > s.px(4) && t.nearEdge(b.box, 2): // a border
+		case max(w, h) > s.px(4) && t.nearEdge(b.box, 2) || hollow[i]: // a border or a frame
 		case h >= s.px(pictureSide) || w > 30*h:
 			large = append(large, b)
 		default:
@@ -31,6 +33,22 @@ func (s *sheet) sort(blobs []blob, t tilt) {
 	s.sortLarge(large)
 	s.mendRules()
 	s.dropStrays(t)
+}
+
+// hollow returns the blobs, at least that tall and wide, with next to none of their ink in the middle.
+func (d *Detector) hollow(blobs []blob, side int) map[int]bool {
+	inner := map[int]int{}
+	for i, r := range d.runs {
+		if b := &blobs[d.labels[i]]; min(b.width(), b.height()) >= side {
+			middle, row := b.grown(-b.width()/4, -b.height()/4), box{int(r.x0), int(r.y), int(r.x1), int(r.y) + 1}
+			inner[int(d.labels[i])] += max(middle.overlapX(row), 0) * max(middle.overlapY(row), 0)
+		}
+	}
+	hollow := map[int]bool{}
+	for i, ink := range inner {
+		hollow[i] = 40*ink < blobs[i].ink
+	}
+	return hollow
 }
 
 // alike reports whether two blobs could be neighbouring letters of one line.
@@ -80,4 +98,3 @@ func (s *sheet) addPicture(picture box) {
 func (s *sheet) slim(b blob) bool {
 	return b.width() <= s.px(0.25) || b.height() > 3*b.width() && b.width() < s.px(0.6)
 }
-

@@ -15,10 +15,10 @@ type line struct {
 
 // Lengths in type sizes.
 const (
-	indent = 0.9 // the least that opens a paragraph
-	margin = 0.4 // around a region, for the dots and dashes that are not counted as letters
+	indent  = 0.9 // the least that opens a paragraph
+	margin  = 0.4 // around a region, for the dots and dashes that are not counted as letters
 	leading = 3.0 // the most white space that two paragraphs share
-	apart  = 4.0 // a gap this wide parts the items of a masthead or running head
+	apart   = 4.0 // a gap this wide parts the items of a masthead or running head
 )
 
 // paragraphs splits the blocks, which are in reading order.

@@ -1,0 +1,111 @@
+// Scans finds the layout of scanned pages and cuts them into crops for training.
+package main
+
+import (
+	"context"
+	"os"
+
+	"foxing/datasets/scans"
+	"foxing/internal/cli"
+	"foxing/pipeline"
+)
+
+type inputFlags struct {
+	Paths         []string `arg:"" name:"image|dir" help:"JPEG, PNG, TIFF, JPEG 2000 or PDF files, folders of them, or METS files."`
+	RightToLeft   bool     `aliases:"rtl" help:"Read the columns from right to left, as for Arabic or Hebrew."`
+	MaxMegapixels float64  `default:"500" placeholder:"N" help:"Set aside any larger page (default: 500)."`
+}
+
+func (f inputFlags) input() (scans.Input, error) {
+	if !(f.MaxMegapixels > 0) {
+		return scans.Input{}, cli.Usagef("--max-megapixels is %g; it must be more than 0", f.MaxMegapixels)
+	}
+	return scans.Input{Paths: f.Paths, MaxMegapixels: f.MaxMegapixels, RightToLeft: f.RightToLeft}, nil
+}
+
+type layout struct {
+	Input     inputFlags    `embed:""`
+	Out       string        `required:"" short:"o" placeholder:"DIR" help:"The folder for the PAGE XML files."`
+	Overlay   bool          `help:"Also draw each page with its regions numbered, as NAME.overlay.png."`
+	Overwrite bool          `help:"Replace layout files that differ from the new ones."`
+	Workers   uint16        `placeholder:"N" help:"Parallel workers (default: the CPUs available). Never changes the output."`
+	Part      pipeline.Part `placeholder:"I/N" help:"Do only part I (from 0) of N."`
+	Quiet     bool          `short:"q" help:"Show no progress and no summary."`
+}
+
+func (*layout) Help() string {
+	return `Each file keeps its scan's folders and base name, with _0001, _0002… where a scan has several pages.
+
+Examples:
+
+	scans layout newspapers --out layouts
+	scans layout page.tif --overlay --out .`
+}
+
+func (c *layout) Run(ctx context.Context) error {
+	input, err := c.Input.input()
+	if err != nil {
+		return err
+	}
+	if c.Out == "" || c.Out == "-" {
+		return cli.Usagef("--out must name a folder")
+	}
+	options := scans.LayoutOptions{
+		Input: input, Folder: c.Out, Overlay: c.Overlay, Overwrite: c.Overwrite, Workers: int(c.Workers), Part: c.Part, Warnings: os.Stderr,
+	}
+	if !c.Quiet {
+		options.Progress = os.Stderr
+	}
+	summary, err := scans.WriteLayouts(ctx, options)
+	if err == nil && summary.Rejects > 0 {
+		return cli.ErrRejects
+	}
+	return err
+}
+
+type crop struct {
+	Input      inputFlags `embed:""`
+	Layout     string     `default:"auto" placeholder:"auto|detect|files" help:"auto uses a page's PAGE, ALTO or hOCR file where it has one, and otherwise detects the layout (default: auto)."`
+	LayoutDir  string     `placeholder:"DIR" help:"Where the layout files are, if not with the scans."`
+	Stride     int        `default:"128" placeholder:"N" help:"Rows from one crop to the next, from 1 to 368 (default: 128)."`
+	Validation float64    `default:"0.05" placeholder:"F" help:"The share of issues held out (default: 0.05)."`
+	Issue      string     `default:"auto" placeholder:"RULE" help:"What makes an issue: auto, mets, folder, file, or a regular expression on the path (default: auto)."`
+
+	cli.OutputFlags `embed:""`
+}
+
+func (*crop) Help() string {
+	return `Examples:
+
+	scans crop newspapers --out crops
+	scans crop newspapers --layout files --layout-dir eynollah --issue '(\d{4}-\d\d-\d\d)' --out crops
+	scans crop newspapers | trainer pretrain --model phd --init first-stage --steps 100000 --out second-stage`
+}
+
+func (c *crop) Run(ctx context.Context) error {
+	out, err := c.Output()
+	if err != nil {
+		return err
+	}
+	options := scans.CropOptions{
+		Layout: scans.LayoutSource(c.Layout), LayoutFolder: c.LayoutDir, Stride: c.Stride, Validation: c.Validation, Issue: c.Issue,
+	}
+	if options.Input, err = c.Input.input(); err != nil {
+		return err
+	}
+	if c.Stride == 0 {
+		return cli.Usagef("--stride is 0; it must be at least 1")
+	}
+	if err := options.Check(); err != nil {
+		return cli.Usagef("%w", err)
+	}
+	return cli.Finish(scans.Crop(ctx, options, out))
+}
+
+func main() {
+	var commands struct {
+		Layout layout `cmd:"" help:"Find the paragraphs and reading order of each page, and write them as PAGE XML."`
+		Crop   crop   `cmd:"" help:"Cut pages into 368×368 crops along their reading order."`
+	}
+	cli.Main("scans", "Turn scanned pages into layouts and training crops.", &commands)
+}

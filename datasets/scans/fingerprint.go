@@ -1,0 +1,65 @@
+package scans
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"os"
+
+	"foxing/internal/vips"
+	"foxing/layout/archive"
+	"foxing/pipeline"
+)
+
+// A large scan is known by its size and by blocks spread through it. Every part of a cluster run
+// looks at all the inputs, and reading terabytes would take each longer than its share of the work.
+const sampledBlocks, blockSize = 16, 32 << 10
+
+// fingerprint returns one hash of the scans, their issues and their layout files, so that a folder
+// is resumed only with the inputs that it was begun with.
+func (o CropOptions) fingerprint(ctx context.Context, scans []archive.Scan, issueOf func(archive.Scan) (string, error), workers int) (string, error) {
+	all := sha256.New()
+	one := func(_ context.Context, scan archive.Scan) ([]byte, error) {
+		hash := sha256.New()
+		issue, _ := issueOf(scan)
+		fmt.Fprintf(hash, "%q %q", scan.Name, issue)
+		hashFile(hash, scan.Path, true)
+		if o.Layout != Detect {
+			files := archive.Layouts{Scan: scan, Pages: 1, Folder: o.LayoutFolder}
+			if file, err := vips.Open(scan.Path, vips.Options{}); err == nil {
+				files.Pages = file.Pages()
+			}
+			for _, path := range files.Files() {
+				hashFile(hash, path, false)
+			}
+		}
+		return hash.Sum(nil), nil
+	}
+	err := pipeline.Map(ctx, workers, pipeline.Each(scans),
+		func() (func(context.Context, archive.Scan) ([]byte, error), error) { return one, nil },
+		func(sum []byte) error {
+			_, err := all.Write(sum)
+			return err
+		})
+	return hex.EncodeToString(all.Sum(nil)), err
+}
+
+// hashFile adds as much of a file as can be read. What cannot is set aside, with its reason, when its turn comes.
+func hashFile(hash io.Writer, path string, sample bool) {
+	file, err := os.Open(path)
+	if err != nil {
+		return
+	}
+	defer file.Close()
+	size, _ := file.Seek(0, io.SeekEnd)
+	fmt.Fprint(hash, " ", size, " ")
+	if !sample || size <= sampledBlocks*blockSize {
+		_, _ = io.Copy(hash, io.NewSectionReader(file, 0, size))
+		return
+	}
+	for i := range int64(sampledBlocks) {
+		_, _ = io.Copy(hash, io.NewSectionReader(file, i*((size-blockSize)/(sampledBlocks-1)), blockSize))
+	}
+}

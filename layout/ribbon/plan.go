@@ -1,0 +1,162 @@
+package ribbon
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"foxing/layout"
+	"foxing/page"
+)
+
+const (
+	// A region is a paragraph, and fills the width, if it is nearly as wide as the page's usual
+	// column, or tall enough for several lines and not a mere strip. Anything else is a scrap.
+	wideShare, tallShare, stripShare = 0.8, 0.4, 0.25
+	// mostColumns bounds the usual column from below, for a page that holds only scraps.
+	mostColumns = 10
+	// largestScale is the most that anything is enlarged.
+	largestScale = 8
+)
+
+// piece is a region's place in the column.
+type piece struct {
+	region   layout.Region
+	sin, cos float64 // of the turn that levels it
+	// The levelled region's box.
+	x0, y0, x1, y1 float64
+
+	scale                    float64
+	left, top, width, height int
+	lines                    []textLine
+}
+
+// textLine is a transcribed line, and the row of the piece at its middle.
+type textLine struct {
+	text string
+	row  int
+}
+
+// anywhere is the row of text whose place within its region is not known.
+const anywhere = -1
+
+func (p *piece) bottom() int { return p.top + p.height }
+
+func (p *piece) level(q page.Point) (x, y float64) {
+	return p.cos*float64(q.X) - p.sin*float64(q.Y), p.sin*float64(q.X) + p.cos*float64(q.Y)
+}
+
+// onPiece returns where a point of the page lies on the piece, and onPage the reverse.
+func (p *piece) onPiece(q page.Point) (x, y float64) {
+	x, y = p.level(q)
+	return (x - p.x0) * p.scale, (y - p.y0) * p.scale
+}
+
+func (p *piece) onPage(x, y float64) (float64, float64) {
+	x, y = p.x0+x/p.scale, p.y0+y/p.scale
+	return p.cos*x + p.sin*y, p.cos*y - p.sin*x
+}
+
+// source returns the box on the page around some rows of the piece.
+func (p *piece) source(top, bottom int) page.Box {
+	var corners [4]page.Point
+	for i := range corners {
+		x, y := p.onPage(float64(i%2)*(p.x1-p.x0)*p.scale, float64([]int{top, bottom}[i/2]))
+		corners[i] = page.Point{X: float32(x), Y: float32(y)}
+	}
+	return page.Bounds(corners[:])
+}
+
+// plan gives every text region that lies on the page its scale and its rows.
+func plan(im page.Image, l *layout.Layout) (pieces []piece) {
+	sin, cos := math.Sincos(float64(l.Skew) * math.Pi / 180)
+	for _, region := range l.TextRegions() {
+		p := piece{region: region, sin: sin, cos: cos, x0: math.Inf(1), y0: math.Inf(1), x1: math.Inf(-1), y1: math.Inf(-1)}
+		for _, q := range region.Polygon {
+			x, y := p.level(page.Point{X: min(max(q.X, 0), float32(im.Width)), Y: min(max(q.Y, 0), float32(im.Height))})
+			p.x0, p.y0, p.x1, p.y1 = min(p.x0, x), min(p.y0, y), max(p.x1, x), max(p.y1, y)
+		}
+		if p.x1-p.x0 >= 1 && p.y1-p.y0 >= 1 && !region.Box().Intersect(im.Bounds()).Empty() {
+			pieces = append(pieces, p)
+		}
+	}
+	usual, top := max(usualWidth(pieces), float64(im.Width)/mostColumns), 0
+	for i := range pieces {
+		p := &pieces[i]
+		from, to := p.column(pieces, usual)
+		p.scale = min(page.Side/(to-from), largestScale)
+		p.width, p.height = min(max(int((p.x1-p.x0)*p.scale+0.5), 1), page.Side), max(int((p.y1-p.y0)*p.scale+0.5), 1)
+		p.left, p.top = min(max(int((p.x0-from)*p.scale), 0), page.Side-p.width), top
+		p.placeText()
+		top = p.bottom()
+	}
+	return pieces
+}
+
+// usualWidth returns the width of the region at the middle of the page's text, by area.
+func usualWidth(pieces []piece) float64 {
+	sorted := slices.SortedFunc(slices.Values(pieces), func(a, b piece) int { return cmp.Compare(a.x1-a.x0, b.x1-b.x0) })
+	var total, sum float64
+	for _, p := range sorted {
+		total += (p.x1 - p.x0) * (p.y1 - p.y0)
+	}
+	for _, p := range sorted {
+		if sum += (p.x1 - p.x0) * (p.y1 - p.y0); 2*sum >= total {
+			return p.x1 - p.x0
+		}
+	}
+	return 0
+}
+
+func (p *piece) isParagraph(usual float64) bool {
+	width := p.x1 - p.x0
+	return width >= wideShare*usual || p.y1-p.y0 >= tallShare*width && width >= stripShare*usual
+}
+
+// column returns the stretch of the page that fills the crop's width. A paragraph fills it by
+// itself. A scrap keeps the scale of the nearest paragraph above or below it.
+func (p *piece) column(pieces []piece, usual float64) (from, to float64) {
+	if p.isParagraph(usual) {
+		return p.x0, p.x1
+	}
+	centre, nearest := (p.x0+p.x1)/2, math.Inf(1)
+	from, to = centre-usual/2, centre+usual/2
+	for i := range pieces {
+		o := &pieces[i]
+		distance := max(o.y0-p.y1, p.y0-o.y1)
+		if distance < nearest && o.x0 <= centre && centre <= o.x1 && o.x1-o.x0 >= p.x1-p.x0 && o.x1-o.x0 < 1.5*usual && o.isParagraph(usual) {
+			from, to, nearest = o.x0, o.x1, distance
+		}
+	}
+	return from, to
+}
+
+// placeText finds the row of each line. Where only the region has text, its lines are taken to be evenly spaced.
+func (p *piece) placeText() {
+	for _, line := range p.region.Lines {
+		if line.Text == "" {
+			continue
+		}
+		top, bottom := math.Inf(1), math.Inf(-1)
+		for _, q := range line.Polygon {
+			_, y := p.onPiece(q)
+			top, bottom = min(top, y), max(bottom, y)
+		}
+		row := anywhere
+		if len(line.Polygon) > 0 {
+			row = min(max(int((top+bottom)/2), 0), p.height-1)
+		}
+		p.lines = append(p.lines, textLine{line.Text, row})
+	}
+	if len(p.lines) > 0 || p.region.Text == "" {
+		return
+	}
+	lines := strings.Split(p.region.Text, "\n")
+	for i, text := range lines {
+		p.lines = append(p.lines, textLine{text, (2*i + 1) * p.height / (2 * len(lines))})
+	}
+	if len(lines) == 1 {
+		p.lines[0].row = anywhere
+	}
+}
