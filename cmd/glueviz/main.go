@@ -1,0 +1,68 @@
+// Glueviz builds Visual GLUE: text classification and regression tasks as pictures.
+package main
+
+import (
+	"context"
+
+	"foxing/datasets/glue"
+	"foxing/internal/cli"
+)
+
+type build struct {
+	Task string   `placeholder:"NAME|all" help:"cola, sst2, mrpc, stsb, qqp, mnli, qnli, rte, wnli, all, or a name for your own table (default: the data's name)."`
+	Data []string `required:"" sep:"none" placeholder:"PATH" help:"The GLUE folder, one task's folder, or a TSV, CSV, JSON Lines or Parquet file. May be repeated."`
+	More []string `arg:"" optional:"" name:"path" help:"More files, as from --data *.csv."`
+	OCR  bool     `name:"ocr" help:"Add Tesseract's reading of each image as the column ocr_text."`
+
+	TextColumn  []string `group:"Your own table" sep:"none" placeholder:"NAME" help:"The column of a text; give it twice for pairs."`
+	LabelColumn string   `group:"Your own table" placeholder:"NAME" help:"The column of the labels."`
+	Classes     []string `group:"Your own table" placeholder:"A,B,…" help:"The classes, in the order of their numbers (default: those found, sorted)."`
+	Regression  bool     `group:"Your own table" help:"The labels are measurements, even if they are whole numbers."`
+	Validation  float64  `group:"Your own table" placeholder:"F" help:"Hold out this share of the training rows (default: 0)."`
+
+	cli.LookFlags   `embed:""`
+	cli.OCRFlags    `embed:""`
+	cli.OutputFlags `embed:""`
+}
+
+func (*build) Help() string {
+	return `A file's name gives its split: train, dev (written as validation) or test. Any other file is for training.
+
+Examples:
+
+	glueviz build --task all --data glue_data --out visual-glue
+	glueviz build --task mrpc --data glue_data --noisy --copies 4 --out mrpc
+	glueviz build --data letters.csv --validation 0.1 --out letters`
+}
+
+func (b *build) Run(ctx context.Context) error {
+	out, err := b.Output()
+	if err != nil {
+		return err
+	}
+	options := glue.Options{
+		Task: b.Task, Data: append(b.Data, b.More...), TextColumns: b.TextColumn, LabelColumn: b.LabelColumn,
+		Classes: b.Classes, Regression: b.Regression, Validation: b.Validation,
+	}
+	if options.Look, err = b.Look(); err != nil {
+		return err
+	}
+	tesseract, err := b.Tesseract()
+	if err != nil {
+		return err
+	}
+	if b.OCR {
+		options.OCR = &tesseract
+	}
+	if err := options.Check(out); err != nil {
+		return cli.Usagef("%w", err)
+	}
+	return cli.Finish(glue.Build(ctx, options, out))
+}
+
+func main() {
+	var commands struct {
+		Build build `cmd:"" help:"Draw each row of a task as an image."`
+	}
+	cli.Main("glueviz", "Build Visual GLUE: text classification and regression tasks as pictures.", &commands)
+}

@@ -1,0 +1,214 @@
+// Package glue builds Visual GLUE: each row of a GLUE task, or of a user's own table of texts and
+// labels, as a picture of its one or two sentences.
+package glue
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"foxing/datasets"
+	"foxing/datasets/look"
+	"foxing/datasets/store"
+	"foxing/ocr"
+)
+
+// Kind is what the manifest calls these datasets.
+const Kind = "Visual GLUE"
+
+// All is the name of the nine tasks together.
+const All = "all"
+
+// Options say what to build.
+type Options struct {
+	// Task is one of [Tasks] or [All]. Any other name is that of a user's own table. Without one,
+	// the task is named after the data.
+	Task string
+	Data []string // the GLUE folder, one task's folder, or files
+	Look look.Options
+	OCR  *ocr.Options // if set, each image is read into the column ocr_text
+
+	// For a user's own table. What is left out is worked out from the table.
+	TextColumns []string
+	LabelColumn string
+	Classes     []string
+	Regression  bool
+	Validation  float64 // the share of the training rows to hold out
+}
+
+// Row is the columns besides the image. Label is a class, or a value for regression.
+type Row[Label int64 | float32] struct {
+	Task        string
+	Row         int64 // in the source's split, from 0
+	Copy        int32
+	Label       *Label
+	Sentence1   string  `column:"sentence1"`
+	Sentence2   *string `column:"sentence2"`
+	Truncated   bool
+	TextPatches int32  // the patches down to the last row of text
+	OCRText     string `column:"ocr_text"`
+}
+
+// Check names the first option that cannot be used.
+func (o Options) Check(out datasets.Output) error {
+	all := strings.EqualFold(o.Task, All)
+	switch {
+	case len(o.Data) == 0:
+		return errors.New("there is no data to read")
+	case all && (len(o.Data) > 1 || out.Stream != nil):
+		return errors.New("--task all reads one GLUE folder, and writes a folder for each task under --out")
+	case len(o.TextColumns) > 2:
+		return fmt.Errorf("a row has one or two text columns, not %d", len(o.TextColumns))
+	case o.Regression && len(o.Classes) > 0:
+		return errors.New("a regression has no classes")
+	case (o.Regression || len(o.Classes) > 0) && (all || !o.task().own):
+		return errors.New("the labels of GLUE's tasks are fixed; give your own table another --task name")
+	case !(o.Validation >= 0 && o.Validation < 1):
+		return fmt.Errorf("the validation share must be at least 0 and less than 1, not %g", o.Validation)
+	}
+	return nil
+}
+
+func (o Options) task() task { return taskNamed(cmp.Or(o.Task, guessTask(o.Data[0]))) }
+
+// Build writes the dataset. For [All] it writes one under out.Folder for each task that it finds,
+// and the summary counts only their units and rejects.
+func Build(ctx context.Context, options Options, out datasets.Output) (datasets.Summary, error) {
+	var total datasets.Summary
+	if err := options.Check(out); err != nil {
+		return total, err
+	}
+	if !strings.EqualFold(options.Task, All) {
+		return buildTask(ctx, options, out)
+	}
+	names, err := tasksIn(options.Data[0])
+	if err != nil {
+		return total, err
+	}
+	root := out.Folder
+	for _, options.Task = range names {
+		out.Folder = filepath.Join(root, options.Task)
+		summary, err := buildTask(ctx, options, out)
+		total.Units, total.Rejects = total.Units+summary.Units, total.Rejects+summary.Rejects
+		if err != nil {
+			return total, err
+		}
+	}
+	return total, nil
+}
+
+// job is all that is known of a task before its first image.
+type job struct {
+	Options
+	task   task
+	source *source
+	labels labelling
+	look   *look.Look
+	rows   int64
+	tools  map[string]string
+}
+
+func buildTask(ctx context.Context, options Options, out datasets.Output) (datasets.Summary, error) {
+	j := &job{Options: options, task: options.task()}
+	if err := j.prepare(ctx); err != nil {
+		return datasets.Summary{}, err
+	}
+	if j.labels.classes == nil {
+		return run[float32](ctx, j, out)
+	}
+	return run[int64](ctx, j, out)
+}
+
+func (j *job) prepare(ctx context.Context) error {
+	if j.OCR != nil {
+		version, err := ocr.Check(ctx, *j.OCR)
+		if err != nil {
+			return err
+		}
+		j.tools = map[string]string{"tesseract": version}
+	}
+	inputs, err := findInputs(j.Data, j.task)
+	if err != nil {
+		return err
+	}
+	if j.source, err = openSource(inputs, columnFinder{j.task, j.TextColumns, j.LabelColumn}, j.Validation); err != nil {
+		return err
+	}
+	if j.look, err = look.Open(j.Look); err != nil {
+		return err
+	}
+	return j.survey(ctx)
+}
+
+// survey reads the source once for its rows, characters and classes, so that a file that cannot be
+// read stops the build before anything is written.
+func (j *job) survey(ctx context.Context) (err error) {
+	var labels census
+	for e, err := range j.source.examples() {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		j.rows++
+		for _, text := range e.texts {
+			j.look.Note(text)
+		}
+		if value, _ := number(e.label); j.task.own && e.fault == nil && e.label != "" && (!e.testSet || value != noLabel) {
+			labels.add(e.label)
+		}
+	}
+	j.labels = labellingOf(j.task)
+	switch {
+	case j.rows == 0:
+		err = errors.New("there are no rows")
+	case !j.task.own, j.Regression:
+	case len(j.Classes) > 0:
+		j.labels.classes = j.Classes
+	case j.source.storedClasses() != nil:
+		j.labels.classes = j.source.storedClasses()
+	default:
+		j.labels.classes, err = labels.classes()
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", strings.Join(j.Data, ", "), err)
+	}
+	return nil
+}
+
+func run[Label int64 | float32](ctx context.Context, j *job, out datasets.Output) (datasets.Summary, error) {
+	dataset := datasets.Dataset[example, Row[Label]]{
+		Kind: Kind, Noun: "rows", Width: j.look.Width, Height: j.look.Height, Tools: j.tools,
+		Description: "Each image shows the sentences of one row of a text task, after section 5.1 of PHD (Borenstein et al., 2023). " +
+			"The texts and labels keep the terms of their source.",
+		Units: j.source.examples(), Count: j.rows,
+		NewMaker: func() (datasets.Maker[example, Row[Label]], error) { return newMaker[Label](ctx, j, out) },
+	}
+	var err error
+	if dataset.Settings, dataset.Fonts, err = j.look.Describe(); err != nil {
+		return datasets.Summary{}, err
+	}
+	dataset.Settings["task"], dataset.Settings["regression"] = j.task.name, j.labels.classes == nil
+	dataset.Settings["validation"] = j.Validation
+	dataset.Settings["text_columns"], dataset.Settings["label_column"] = j.TextColumns, j.LabelColumn
+	if j.labels.classes != nil {
+		dataset.ClassNames = map[string][]string{"label": j.labels.classes}
+	}
+	if j.OCR != nil {
+		dataset.Settings["ocr_languages"], dataset.ShardSize = j.OCR.Languages, ocrShardSize
+	} else {
+		dataset.Omit, dataset.Batch = []string{"ocr_text"}, max(datasets.RowsPerBatch/j.look.Copies(store.Train), 1)
+	}
+	for _, f := range j.source.files {
+		hashed, err := store.HashFile(f.Path)
+		if err != nil {
+			return datasets.Summary{}, err
+		}
+		dataset.Inputs = append(dataset.Inputs, hashed)
+	}
+	return datasets.Run(ctx, dataset, out)
+}
+
+// ocrShardSize makes a shard, which is what an interrupted run loses, a few minutes' work.
+const ocrShardSize = 2000

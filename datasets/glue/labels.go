@@ -1,0 +1,132 @@
+package glue
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// maxClasses is ImageNet's number. More different labels than that are measurements or mistakes.
+const maxClasses = 1000
+
+// noLabel is what Hugging Face has in test sets.
+const noLabel = -1
+
+// labelling turns the text of a label into its number.
+type labelling struct {
+	classes   []string // none for regression
+	low, high float64  // of a regression's values
+	own       bool
+}
+
+func labellingOf(t task) labelling {
+	if t.own {
+		return labelling{low: -math.MaxFloat32, high: math.MaxFloat32, own: true}
+	}
+	return labelling{classes: t.classes, high: 5} // STS-B's scale
+}
+
+// number reads a finite number, however a spreadsheet wrote it.
+func number(text string) (float64, bool) {
+	value, err := strconv.ParseFloat(text, 64)
+	return value, err == nil && !math.IsNaN(value) && !math.IsInf(value, 0)
+}
+
+// canonical spells a label so that 1.0 is 1 and Positive is positive.
+func canonical(text string) string {
+	if value, ok := number(text); ok {
+		return strconv.FormatFloat(value, 'f', -1, 64)
+	}
+	return strings.ToLower(text)
+}
+
+// parse returns the class or the value, or nil where the source has none.
+func (l labelling) parse(text string, testSet bool) (*float64, error) {
+	wanted := canonical(text)
+	if class := slices.IndexFunc(l.classes, func(name string) bool { return canonical(name) == wanted }); class >= 0 {
+		return new(float64(class)), nil
+	}
+	value, isNumber := number(text)
+	switch {
+	case text == "" && testSet, value == noLabel && (!l.own || l.classes != nil && testSet):
+		return nil, nil //nolint:nilnil // No label is no error.
+	case text == "":
+		return nil, errors.New("the label is empty")
+	case l.classes == nil && !isNumber:
+		return nil, fmt.Errorf("the label %q is not a number such as 3.5", text)
+	case l.classes == nil && (value < l.low || value > l.high):
+		return nil, fmt.Errorf("the label %s is not between %g and %g", text, l.low, l.high)
+	case l.classes == nil, isNumber && l.numbers(value):
+		return &value, nil
+	}
+	return nil, fmt.Errorf("the label %q is none of %s", text, strings.Join(l.classes, ", "))
+}
+
+// numbers reports whether a value is the number of a class. Where classes are themselves named by
+// numbers, it would be mistaken for another.
+func (l labelling) numbers(value float64) bool {
+	_, numeric := number(l.classes[0])
+	return !numeric && value == math.Trunc(value) && value >= 0 && int(value) < len(l.classes)
+}
+
+// census collects the labels of a user's table.
+type census struct {
+	spellings               map[string]string // by canonical form, as first met
+	words, numbers, decimal int
+}
+
+func (c *census) add(text string) {
+	if value, ok := number(text); !ok {
+		c.words++
+	} else if c.numbers++; value != math.Trunc(value) {
+		c.decimal++
+	}
+	if c.spellings == nil {
+		c.spellings = map[string]string{}
+	}
+	if key := canonical(text); c.spellings[key] == "" && len(c.spellings) <= maxClasses {
+		c.spellings[key] = text
+	}
+}
+
+// classes returns nil if the labels are measurements. Among numbers, a stray word such as "n/a" is
+// no class, and its row is set aside later.
+func (c *census) classes() ([]string, error) {
+	numeric := c.numbers > c.words
+	switch {
+	case numeric && c.decimal > 0:
+		return nil, nil
+	case len(c.spellings) == 0:
+		return nil, errors.New("no row has a label; name the classes with --classes, or give --regression")
+	case len(c.spellings) > maxClasses:
+		return nil, fmt.Errorf("there are over %d different labels; give --regression, or name another --label-column", maxClasses)
+	}
+	var classes []string
+	var values []float64
+	for _, key := range slices.Sorted(maps.Keys(c.spellings)) {
+		classes = append(classes, c.spellings[key])
+		if value, ok := number(key); ok {
+			values = append(values, value)
+		}
+	}
+	if !numeric {
+		return classes, nil
+	}
+	slices.SortFunc(values, cmp.Compare)
+	if last := values[len(values)-1]; values[0] >= 0 && last < maxClasses { // these keep their numbers
+		values = values[:0]
+		for class := range int(last) + 1 {
+			values = append(values, float64(class))
+		}
+	}
+	classes = classes[:0]
+	for _, value := range values {
+		classes = append(classes, strconv.FormatFloat(value, 'f', -1, 64))
+	}
+	return classes, nil
+}

@@ -1,0 +1,110 @@
+package glue
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"strings"
+
+	"foxing/datasets/store"
+	"foxing/internal/chance"
+	"foxing/internal/table"
+)
+
+// example is one row of the source.
+type example struct {
+	place   string // file and line
+	split   string
+	row     int64
+	texts   []string
+	label   string
+	testSet bool
+	fault   error
+}
+
+// source is a task's files with their columns found.
+type source struct {
+	files      []file
+	validation float64
+}
+
+type file struct {
+	*table.Table
+	positions
+	split string
+}
+
+func openSource(inputs []input, finder columnFinder, validation float64) (*source, error) {
+	s := &source{validation: validation}
+	for _, in := range inputs {
+		opened, err := table.Open(in.path, finder.header(!strings.HasPrefix(in.split, store.Test)))
+		if err != nil {
+			return nil, err
+		}
+		at, _ := finder.find(opened.Columns)
+		if len(s.files) > 0 && (at.second < 0) != (s.files[0].second < 0) {
+			return nil, fmt.Errorf("of %s and %s, one has two text columns and the other one", s.files[0].Path, in.path)
+		}
+		s.files = append(s.files, file{opened, at, in.split})
+	}
+	return s, nil
+}
+
+// examples reads all the files. Rows are numbered within their split, the malformed ones too, so
+// that predictions line up with the source.
+func (s *source) examples() iter.Seq2[example, error] {
+	return func(yield func(example, error) bool) {
+		rows := map[string]int64{}
+		for _, f := range s.files {
+			for row, err := range f.Rows() {
+				if err != nil {
+					yield(example{}, err)
+					return
+				}
+				e := f.example(row)
+				e.row = rows[f.split]
+				rows[f.split]++
+				// By the first text, so that a premise with several hypotheses stays on one side.
+				if e.fault == nil && e.split == store.Train && s.validation > 0 && chance.Fraction(e.texts[0]) < s.validation {
+					e.split = store.Validation
+				}
+				if !yield(e, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (f file) example(row table.Row) example {
+	e := example{place: f.Path + " " + row.Place, split: f.split, testSet: strings.HasPrefix(f.split, store.Test)}
+	if row.Fault != "" {
+		e.fault = errors.New(row.Fault)
+		return e
+	}
+	e.texts = []string{strings.TrimSpace(row.Cell(f.first))}
+	if f.second >= 0 {
+		e.texts = append(e.texts, strings.TrimSpace(row.Cell(f.second)))
+	}
+	if strings.Join(e.texts, "") == "" { // QQP has pairs with one empty question, which GLUE counts
+		e.fault = errors.New("the text is empty")
+	}
+	e.label = strings.TrimSpace(row.Cell(f.label))
+	// Outside semicolon files a comma may separate thousands, and such a label is refused.
+	if pointed := strings.Replace(e.label, ",", ".", 1); f.DecimalComma && pointed != e.label {
+		if _, ok := number(pointed); ok {
+			e.label = pointed
+		}
+	}
+	return e
+}
+
+// storedClasses returns the class names that came with a Parquet file, if any did.
+func (s *source) storedClasses() []string {
+	for _, f := range s.files {
+		if f.label >= 0 && f.Classes[f.Columns[f.label]] != nil {
+			return f.Classes[f.Columns[f.label]]
+		}
+	}
+	return nil
+}

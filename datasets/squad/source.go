@@ -1,0 +1,101 @@
+package squad
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"iter"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"foxing/datasets/store"
+	"foxing/internal/table"
+)
+
+// maxMerged bounds the questions of one unit. A context with more is read again for the rest.
+const maxMerged = 500
+
+// source is the input files.
+type source struct {
+	files []file
+	scans *scanFolder // nil for rendered text
+}
+
+type file struct {
+	path, split string
+	table       *tableReader // nil for SQuAD's own JSON
+}
+
+func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
+
+func openSource(paths []string, attributes []Attribute) (*source, error) {
+	s := &source{}
+	for _, path := range paths {
+		if info, err := os.Stat(path); err != nil {
+			return nil, err
+		} else if info.IsDir() {
+			return nil, fmt.Errorf("%s is a folder; name its files, as in --data %s", path, filepath.Join(path, "*.json"))
+		}
+		f := file{path: path, split: cmp.Or(table.SplitOf(path), store.Train)}
+		if !isNested(path) {
+			var err error
+			if f.table, err = openTable(path, attributes); err != nil {
+				return nil, err
+			}
+		}
+		s.files = append(s.files, f)
+	}
+	return s, nil
+}
+
+// passages reads all the files. Neighbouring rows with one context become one passage.
+func (s *source) passages() iter.Seq2[passage, error] {
+	return func(yield func(passage, error) bool) {
+		var held passage
+		flush := func() error {
+			if len(held.questions) > 0 && !yield(s.complete(held), nil) {
+				return errStop
+			}
+			return nil
+		}
+		for _, f := range s.files {
+			emit := func(next passage) error {
+				next.split = f.split
+				sameScan := s.scans == nil || next.scanName == held.scanName
+				if next.text == held.text && next.split == held.split && sameScan &&
+					next.fault == nil && held.fault == nil && len(held.questions) < maxMerged {
+					held.questions = append(held.questions, next.questions...)
+					return nil
+				}
+				err := flush()
+				held = next
+				return err
+			}
+			read := nestedReader{f.path, s.scans != nil, emit}.read
+			if f.table != nil {
+				read = func() error { return f.table.read(emit) }
+			}
+			if err := read(); errors.Is(err, errStop) {
+				return
+			} else if err != nil {
+				yield(passage{}, err)
+				return
+			}
+		}
+		_ = flush() // the sequence ends either way
+	}
+}
+
+// complete checks a passage, and finds its scan.
+func (s *source) complete(p passage) passage {
+	switch {
+	case p.fault != nil:
+	case strings.TrimSpace(p.text) == "":
+		p.fault = errors.New("the context is empty")
+	case s.scans != nil:
+		p.scan, p.fault = s.scans.find(p.scanName)
+		p.split = s.scans.split(p.scan, p.split)
+	}
+	return p
+}

@@ -1,0 +1,204 @@
+package table
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+)
+
+// titleLines is how far down a header is looked for.
+const titleLines = 30
+
+// dialect is how a delimited file was written. encoding/csv does not serve: it cannot treat quotes
+// as text, as GLUE needs, nor go on at the next line after a quote that is never closed.
+type dialect struct {
+	delimiter string
+	quoted    bool
+	skip      int // lines before the first row
+}
+
+func openDelimited(t *Table, header Header) error {
+	var format dialect
+	err := ReadText(t.Path, func(text io.Reader) (err error) {
+		lines := newLineReader(text)
+		if format, t.Columns, err = findHeader(lines, header); err == nil && format.delimiter == "\t" {
+			format.quoted = quotesAreSyntax(lines)
+		}
+		return cmp.Or(lines.err, err)
+	})
+	t.DecimalComma = format.delimiter == ";"
+	t.scan = func(yield func(Row) bool) error {
+		return ReadText(t.Path, func(text io.Reader) error {
+			return format.scan(newLineReader(text), t.Columns, yield)
+		})
+	}
+	return err
+}
+
+// findHeader tries each of the first lines with each delimiter, and consumes nothing.
+func findHeader(lines *lineReader, header Header) (dialect, Columns, error) {
+	var implied dialect
+	var widest Columns
+	for offset := range titleLines {
+		if _, ok := lines.peek(offset); !ok {
+			break
+		}
+		for _, delimiter := range []string{"\t", ",", ";", "|"} {
+			format := dialect{delimiter: delimiter, quoted: true}
+			found := format.record(lines, offset)
+			if found.fault != "" {
+				found.cells = strings.Split(lines.ahead[offset], delimiter)
+			}
+			columns := columnsOf(found.cells)
+			if header.Matches(columns) {
+				format.skip = offset + found.lines
+				return format, columns, repeated(columns)
+			}
+			if implied.delimiter == "" && len(columns) > 0 && len(columns) == len(header.Implied) {
+				implied = format // with no header to go by, lines above are malformed rows, not titles
+			}
+			if len(widest) < 2 && len(columns) > len(widest) {
+				widest = columns
+			}
+		}
+	}
+	switch {
+	case implied.delimiter != "":
+		return implied, header.Implied, nil
+	case widest == nil:
+		return implied, nil, fmt.Errorf("the file is empty; expected %s", header.Wanted)
+	}
+	return implied, nil, header.check(widest)
+}
+
+func columnsOf(cells []string) Columns {
+	columns := make(Columns, len(cells))
+	for i, cell := range cells {
+		columns[i] = strings.TrimSpace(cell)
+	}
+	for len(columns) > 0 && columns[len(columns)-1] == "" {
+		columns = columns[:len(columns)-1]
+	}
+	return columns
+}
+
+func repeated(columns Columns) error {
+	for i, name := range columns {
+		if name != "" && columns.Find(name) != i {
+			return fmt.Errorf("the header has two columns named %q", name)
+		}
+	}
+	return nil
+}
+
+// quotesAreSyntax tells a spreadsheet's TSV from GLUE's, in which quotes are text. A spreadsheet
+// never leaves a quote bare, and quotes a cell only for a reason, unless it quotes every text.
+func quotesAreSyntax(lines *lineReader) bool {
+	format := dialect{delimiter: "\t", quoted: true}
+	first, _ := lines.peek(0)
+	quotesAll := strings.HasPrefix(first, `"`)
+	for _, more := lines.peek(0); more; _, more = lines.peek(0) {
+		found := format.record(lines, 0)
+		if found.fault != "" || found.bareQuote || found.needlessQuotes && !quotesAll {
+			return false
+		}
+		lines.skip(found.lines)
+	}
+	return true
+}
+
+func (d dialect) scan(lines *lineReader, columns Columns, yield func(Row) bool) error {
+	if _, ok := lines.peek(d.skip); !ok {
+		return lines.err
+	}
+	lines.skip(d.skip)
+	for _, more := lines.peek(0); more; _, more = lines.peek(0) {
+		found := d.record(lines, 0)
+		row := Row{Place: lines.place(), Fault: found.fault}
+		lines.skip(found.lines)
+		filled := columnsOf(found.cells)
+		switch {
+		case row.Fault != "":
+		case len(filled) == 0, slices.EqualFunc(filled, columns, strings.EqualFold):
+			continue // blank, or the header again where files were joined
+		case len(found.cells) < len(columns) || len(filled) > len(columns):
+			row.Fault = fmt.Sprintf("%d columns, the table has %d", len(found.cells), len(columns))
+		default:
+			row.Cells = found.cells[:len(columns)]
+		}
+		if !yield(row) {
+			return nil
+		}
+	}
+	return lines.err
+}
+
+// record is one row's cells, with what was noticed about its quotes.
+type record struct {
+	cells                     []string
+	lines                     int
+	fault                     string
+	bareQuote, needlessQuotes bool
+}
+
+// record parses the row that starts offset lines ahead.
+func (d dialect) record(lines *lineReader, offset int) record {
+	rest, _ := lines.peek(offset)
+	if !d.quoted || !strings.Contains(rest, `"`) {
+		return record{cells: strings.Split(rest, d.delimiter), lines: 1}
+	}
+	found := record{lines: 1}
+	nextLine := func() (string, bool) {
+		found.lines++
+		return lines.peek(offset + found.lines - 1)
+	}
+	for more := true; more; {
+		var cell, stray string
+		if opened, isQuoted := strings.CutPrefix(d.unpad(rest), `"`); isQuoted {
+			var closed bool
+			cell, rest, closed = unquote(opened, nextLine)
+			stray, rest, more = strings.Cut(rest, d.delimiter)
+			if !closed || strings.TrimSpace(stray) != "" {
+				return record{lines: 1, fault: fmt.Sprintf("the quote that opens column %d is not closed at its end", len(found.cells)+1)}
+			}
+			found.needlessQuotes = found.needlessQuotes || !strings.ContainsAny(cell, "\",;\t\n")
+		} else {
+			cell, rest, more = strings.Cut(rest, d.delimiter)
+			found.bareQuote = found.bareQuote || strings.Contains(cell, `"`)
+		}
+		found.cells = append(found.cells, cell)
+	}
+	return found
+}
+
+// unpad drops the spaces that people type after a comma.
+func (d dialect) unpad(text string) string {
+	if d.delimiter == "\t" {
+		return text
+	}
+	return strings.TrimLeft(text, " ")
+}
+
+// unquote reads up to the closing quote, on later lines if need be.
+func unquote(text string, nextLine func() (string, bool)) (cell, rest string, closed bool) {
+	var out strings.Builder
+	for out.Len() < maxRecord {
+		before, after, found := strings.Cut(text, `"`)
+		out.WriteString(before)
+		switch {
+		case !found:
+			out.WriteByte('\n')
+			if text, found = nextLine(); !found {
+				return "", "", false
+			}
+		case strings.HasPrefix(after, `"`):
+			out.WriteByte('"')
+			text = after[1:]
+		default:
+			return out.String(), after, true
+		}
+	}
+	return "", "", false
+}

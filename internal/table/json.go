@@ -1,0 +1,110 @@
+package table
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// maxColumns keeps a file whose keys are data from making rows without bound.
+const maxColumns = 1000
+
+type object = map[string]jsontext.Value
+
+// openJSON reads the whole file for its columns, since any record may leave out a key.
+func openJSON(t *Table, header Header) error {
+	var fault string
+	err := scanObjects(t.Path, func(row Row, fields object) bool {
+		if row.Fault != "" && fault == "" {
+			fault = row.Place + ": " + row.Fault
+		}
+		for _, name := range slices.Sorted(maps.Keys(fields)) {
+			if name = strings.TrimSpace(name); t.Columns.Find(name) < 0 {
+				t.Columns = append(t.Columns, name)
+			}
+		}
+		return len(t.Columns) <= maxColumns
+	})
+	switch {
+	case err != nil:
+		return err
+	case len(t.Columns) > maxColumns:
+		return fmt.Errorf("its records have more than %d different keys", maxColumns)
+	case len(t.Columns) == 0 && fault != "":
+		return fmt.Errorf("neither JSON Lines nor an array of objects: %s", fault)
+	}
+	t.scan = func(yield func(Row) bool) error {
+		return scanObjects(t.Path, func(row Row, fields object) bool {
+			if row.Fault == "" {
+				row.Cells = make([]string, len(t.Columns))
+			}
+			for name, value := range fields {
+				if column := t.Columns.Find(strings.TrimSpace(name)); column >= 0 {
+					row.Cells[column] = JSONCell(value)
+				}
+			}
+			return yield(row)
+		})
+	}
+	return header.check(t.Columns)
+}
+
+// JSONCell returns a JSON value as [Row.Cells] holds it.
+func JSONCell(value jsontext.Value) string {
+	switch value.Kind() {
+	case 'n':
+		return ""
+	case '"':
+		text, _ := jsontext.AppendUnquote(nil, value) // the decoder has checked it
+		return string(text)
+	}
+	return string(value)
+}
+
+// scanObjects yields the records of JSON Lines or of one array.
+func scanObjects(path string, yield func(Row, object) bool) error {
+	emit := func(place string, value []byte) bool {
+		var fields object
+		if err := json.Unmarshal(value, &fields); err != nil {
+			return yield(Row{Place: place, Fault: "not a JSON object: " + err.Error()}, nil)
+		}
+		return yield(Row{Place: place}, fields)
+	}
+	return ReadText(path, func(text io.Reader) error {
+		buffered := bufio.NewReader(text)
+		start, _ := buffered.Peek(buffered.Size()) // an error comes again with the next read
+		if bytes.HasPrefix(bytes.TrimSpace(start), []byte("[")) {
+			return scanArray(jsontext.NewDecoder(buffered), emit)
+		}
+		lines := newLineReader(buffered)
+		for line, more := lines.peek(0); more; line, more = lines.peek(0) {
+			if strings.TrimSpace(line) != "" && !emit(lines.place(), []byte(line)) {
+				return nil
+			}
+			lines.skip(1)
+		}
+		return lines.err
+	})
+}
+
+func scanArray(decoder *jsontext.Decoder, emit func(place string, value []byte) bool) error {
+	if _, err := decoder.ReadToken(); err != nil {
+		return err
+	}
+	for number := 1; decoder.PeekKind() != ']'; number++ {
+		value, err := decoder.ReadValue()
+		if err != nil {
+			return fmt.Errorf("row %d: %w", number, err)
+		}
+		if !emit(fmt.Sprintf("row %d", number), value) {
+			break
+		}
+	}
+	return nil
+}

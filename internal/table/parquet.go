@@ -1,0 +1,98 @@
+package table
+
+import (
+	"encoding/json/v2"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/parquet-go/parquet-go"
+)
+
+func openParquet(t *Table, header Header) error {
+	err := withParquet(t.Path, func(file *parquet.File) error {
+		for _, field := range file.Schema().Fields() {
+			t.Columns = append(t.Columns, field.Name())
+		}
+		features, _ := file.Lookup("huggingface")
+		t.Classes = classNames(features)
+		return header.check(t.Columns)
+	})
+	t.scan = func(yield func(Row) bool) error {
+		return withParquet(t.Path, func(file *parquet.File) error { return scanParquet(file, t.Columns, yield) })
+	}
+	return err
+}
+
+func withParquet(path string, read func(*parquet.File) error) (err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, file.Close()) }()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	opened, err := parquet.OpenFile(file, info.Size(), parquet.SkipBloomFilters(true), parquet.SkipPageIndex(true))
+	if err != nil {
+		return fmt.Errorf("not a whole Parquet file: %w", err)
+	}
+	return read(opened)
+}
+
+// classNames picks the ClassLabel features out of Hugging Face's metadata.
+func classNames(metadata string) map[string][]string {
+	var stored struct {
+		Info struct {
+			Features map[string]any `json:"features"`
+		} `json:"info"`
+	}
+	if json.Unmarshal([]byte(metadata), &stored) != nil {
+		return nil // not written by Hugging Face
+	}
+	classes := map[string][]string{}
+	for column, feature := range stored.Info.Features {
+		fields, _ := feature.(map[string]any)
+		names, _ := fields["names"].([]any)
+		for _, name := range names {
+			classes[column] = append(classes[column], fmt.Sprint(name))
+		}
+	}
+	return classes
+}
+
+func scanParquet(file *parquet.File, columns Columns, yield func(Row) bool) (err error) {
+	reader := parquet.NewReader(file)
+	defer func() { err = errors.Join(err, reader.Close()) }()
+	for number := 1; ; number++ {
+		fields := map[string]any{}
+		if err := reader.Read(&fields); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return fmt.Errorf("row %d: %w", number, err)
+		}
+		row := Row{Place: fmt.Sprintf("row %d", number), Cells: make([]string, len(columns))}
+		for i, name := range columns {
+			row.Cells[i] = parquetCell(fields[name])
+		}
+		if !yield(row) {
+			return nil
+		}
+	}
+}
+
+func parquetCell(value any) string {
+	switch value := value.(type) {
+	case nil:
+		return ""
+	case []byte:
+		return string(value)
+	case []any, map[string]any:
+		if encoded, err := json.Marshal(value); err == nil {
+			return string(encoded)
+		}
+	}
+	return fmt.Sprint(value)
+}

@@ -1,0 +1,122 @@
+// Package table streams the rows of users' tables: TSV and CSV as GLUE and spreadsheets write
+// them, JSON Lines, JSON arrays and Parquet. Only the current row is held in memory.
+package table
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Columns are the names in a table's header, without the spaces around them.
+type Columns []string
+
+// Find returns the position of the first of the names that is a column, in any letter case, or -1.
+func (c Columns) Find(names ...string) int {
+	for _, name := range names {
+		if at := slices.IndexFunc(c, func(column string) bool { return strings.EqualFold(column, name) }); at >= 0 {
+			return at
+		}
+	}
+	return -1
+}
+
+// Header says how the caller knows a header from the titles that may stand above it.
+type Header struct {
+	Matches func(Columns) bool
+	Wanted  string  // for messages: "the columns sentence and label"
+	Implied Columns // the columns of a delimited file that has no header, if that is allowed
+}
+
+// Row is one record of a table, or one that could not be read.
+type Row struct {
+	Place string   // "line 14" or "row 3"
+	Cells []string // one per column; null is empty, and lists and objects are JSON
+	Fault string   // why there are no cells
+}
+
+// Cell returns the value in a column, or "" for a column that [Columns.Find] did not find.
+func (r Row) Cell(column int) string {
+	if column < 0 {
+		return ""
+	}
+	return r.Cells[column]
+}
+
+// Table is a file whose header has been read. It holds no open file.
+type Table struct {
+	Path    string
+	Columns Columns
+	// DecimalComma is set for semicolon files, which spreadsheets write where 3,5 is a number.
+	DecimalComma bool
+	// Classes has the class names that Hugging Face stores in Parquet, by column name.
+	Classes map[string][]string
+
+	scan func(yield func(Row) bool) error
+}
+
+var openers = map[string]func(*Table, Header) error{
+	".tsv": openDelimited, ".csv": openDelimited, ".txt": openDelimited,
+	".jsonl": openJSON, ".ndjson": openJSON, ".json": openJSON,
+	".parquet": openParquet,
+}
+
+// Readable reports whether the file's name is that of a format that [Open] reads.
+func Readable(path string) bool {
+	return openers[strings.ToLower(filepath.Ext(path))] != nil
+}
+
+// Open finds the table's columns. The format goes by the file's extension.
+func Open(path string, header Header) (*Table, error) {
+	open := openers[strings.ToLower(filepath.Ext(path))]
+	if open == nil {
+		return nil, fmt.Errorf("%s: not a table that can be read; save it as .csv, .tsv, .jsonl or .parquet", path)
+	}
+	table := &Table{Path: path}
+	if err := open(table, header); err != nil {
+		return nil, table.named(err)
+	}
+	return table, nil
+}
+
+// Rows reads the file from its start, leaving out blank rows. An error ends the sequence.
+func (t *Table) Rows() iter.Seq2[Row, error] {
+	return func(yield func(Row, error) bool) {
+		if err := t.scan(func(row Row) bool { return yield(row, nil) }); err != nil {
+			yield(Row{}, t.named(err))
+		}
+	}
+}
+
+func (t *Table) named(err error) error {
+	if _, named := errors.AsType[*os.PathError](err); named {
+		return err
+	}
+	return fmt.Errorf("%s: %w", t.Path, err)
+}
+
+// check refuses columns that are not the caller's.
+func (h Header) check(columns Columns) error {
+	if h.Matches(columns) {
+		return nil
+	}
+	return fmt.Errorf("expected %s, but found the columns %q", h.Wanted, []string(columns))
+}
+
+// ReadText hands the file's text to read: UTF-8, or what its byte-order mark says.
+func ReadText(path string, read func(io.Reader) error) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	err = read(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
+	return errors.Join(err, file.Close())
+}

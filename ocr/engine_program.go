@@ -1,0 +1,5 @@
+//go:build !gosseract
+
+package ocr
+
+var builtIn = adapter{describeProgram, startProgram}
