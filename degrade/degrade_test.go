@@ -22,7 +22,7 @@ func Example() {
 	p.Row(2)[2] = 0
 
 	degrade.New([]degrade.Step{blur}, 1).Apply(&p, 0, 0)
-	fmt.Println(p.Row(2), p.Effects)
+	fmt.Printf("%d %v\n", p.Row(2), p.Effects)
 	// Output: [255 223 191 223 255] [{blur [{passes 1}]}]
 }
 

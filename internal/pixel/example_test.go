@@ -9,6 +9,6 @@ import (
 func ExampleBlur() {
 	sharp, soft := []uint8{255, 255, 0, 255, 255}, make([]uint8, 5)
 	pixel.Blur(soft, sharp, 5, 1, 1)
-	fmt.Println(soft)
+	fmt.Printf("%d\n", soft)
 	// Output: [255 191 128 191 255]
 }
