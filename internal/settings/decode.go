@@ -45,7 +45,7 @@ func validate(value any) error {
 func fill(node *yaml.Node, into reflect.Value, key string) error {
 	if isNull(node) {
 		switch into.Kind() {
-		case reflect.Slice, reflect.Map, reflect.Pointer:
+		case reflect.Slice, reflect.Map, reflect.Pointer, reflect.String:
 			into.SetZero()
 			return nil
 		default:

@@ -13,6 +13,7 @@ import (
 	"io"
 	"os"
 	"reflect"
+	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -87,7 +88,7 @@ func parse(source []byte) (*yaml.Node, error) {
 		case errors.Is(err, io.EOF):
 			return root, nil
 		case err != nil:
-			return nil, err
+			return nil, explain(source, err)
 		case isNull(document.Content[0]):
 		case root != nil:
 			return nil, errorAt(&document, "a second document starts here; remove the ---")
@@ -95,6 +96,19 @@ func parse(source []byte) (*yaml.Node, error) {
 			root = document.Content[0]
 		}
 	}
+}
+
+// invisible matches the two causes of syntax errors that an editor does not show.
+var invisible = regexp.MustCompile(`(?m)^ *\t+ *[^\s#]|^[^#\n]*\x{a0}`)
+
+// explain adds a likely cause to a syntax error.
+func explain(source []byte, err error) error {
+	at := invisible.FindIndex(source)
+	if at == nil {
+		return err
+	}
+	line := 1 + bytes.Count(source[:at[0]], []byte("\n"))
+	return fmt.Errorf("%w; line %d has a tab or a no-break space where YAML needs plain spaces", err, line)
 }
 
 // checkShape replaces aliases by what they stand for, and bounds the depth and size of the result.

@@ -57,6 +57,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		"- 1":                         "f line 1: expected keys with values, found a list",
 		"name: a\n\tink: 1":           "f line 2: found a tab character",
 		"sheets:\n- Folded: true":     `f line 2: unknown key "Folded"; did you mean "folded"?`,
+		"name:\u00a0a\nink: 1":        "line 1 has a tab or a no-break space",
 		"watermark: 1":                "the choices are copies, ink, name, sheets, sizes",
 		"ink: 0\n\nink: 1":            "f line 3: ink is already set on line 1",
 		"ink:":                        "f line 1: ink: the value is missing",
