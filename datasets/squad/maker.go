@@ -42,7 +42,7 @@ type maker struct {
 	compositor *synth.Compositor
 	composer   *window.Composer
 	degrader   *degrade.Degrader
-	reader     *ocr.Reader // started when it is first needed
+	readers    [2]*ocr.Reader // by way of reading; each is started when it is first needed
 
 	scan       openScan
 	tall, body page.Page
@@ -59,21 +59,29 @@ func newMaker(j *job, out datasets.Output) (datasets.Maker[passage, Row], error)
 	}, err
 }
 
-func (m *maker) Close() error {
-	if m.reader == nil {
-		return nil
+func (m *maker) Close() (err error) {
+	for _, reader := range m.readers {
+		if reader != nil {
+			err = errors.Join(err, reader.Close())
+		}
 	}
-	return m.reader.Close()
+	return err
 }
 
-func (m *maker) read(ctx context.Context, im page.Image) (words []page.Word, err error) {
-	if m.reader == nil {
+// The ways to read an image.
+const (
+	asPage = iota
+	asBlock
+)
+
+func (m *maker) read(ctx context.Context, im page.Image, way int) (words []page.Word, err error) {
+	if m.readers[way] == nil {
 		options := m.OCR
-		options.Block = m.Scans == ""
-		m.reader, err = ocr.Open(ctx, options)
+		options.Block = way == asBlock
+		m.readers[way], err = ocr.Open(ctx, options)
 	}
 	if err == nil {
-		words, err = m.reader.Read(ctx, im)
+		words, err = m.readers[way].Read(ctx, im)
 	}
 	if err != nil && !errors.Is(err, ocr.ErrTooLarge) {
 		return nil, failure{err}

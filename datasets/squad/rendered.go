@@ -36,7 +36,7 @@ func (m *maker) rendered(ctx context.Context, number int64, p passage) (*sheet, 
 		locate: exactly(&m.tall, slices.Clone(extent.Lines)),
 	}
 	if m.Align == Tesseract {
-		words, err := m.read(ctx, m.tall.Image)
+		words, err := m.read(ctx, m.tall.Image, asBlock)
 		if err != nil {
 			return nil, err
 		}

@@ -97,12 +97,16 @@ func (f *scanFolder) note(scan archive.Scan) {
 
 // openScan is a decoded scan with its words. A worker keeps the last, which the next passage may share.
 type openScan struct {
-	name  string
-	image page.Image
-	words []page.Word
+	name     string
+	image    page.Image
+	fromFile bool
+	readings [][]page.Word // the layout file's; or Tesseract's, and then its second
 }
 
 const (
+	// Where less of a context than this was read, Tesseract has probably taken lines for a picture or
+	// for noise, as it does on small cuttings. It then reads the scan again as one block.
+	goodAgreement = 0.9
 	// A context that is less than this share of a scan's text is cut out of it, as an advertisement
 	// is from its page.
 	cutOutShare = 0.5
@@ -112,19 +116,17 @@ const (
 
 // scanned returns the sheet of a passage that has a scan.
 func (m *maker) scanned(ctx context.Context, p passage) (*sheet, error) {
-	if m.scan.name != p.scan.Name {
-		if err := m.open(ctx, p.scan); err != nil {
-			return nil, err
-		}
+	alignment, words, err := m.align(ctx, p)
+	if err != nil {
+		return nil, err
 	}
-	alignment := ocr.Align(p.text, m.scan.words)
 	if !alignment.Plausible() {
 		return nil, fmt.Errorf("only %.0f%% of the transcription was found on %s; is it the right scan, and the right --language?",
 			100*alignment.Agreement(), p.scan.Path)
 	}
-	heights := make([]int32, len(m.scan.words))
+	heights := make([]int32, len(words))
 	for i := range heights {
-		heights[i] = m.scan.words[i].Box.Y1 - m.scan.words[i].Box.Y0
+		heights[i] = words[i].Box.Y1 - words[i].Box.Y0
 	}
 	slices.Sort(heights)
 	line, part := heights[len(heights)/2], m.scan.image.Bounds()
@@ -147,6 +149,29 @@ func (m *maker) scanned(ctx context.Context, p passage) (*sheet, error) {
 	}}, nil
 }
 
+func (m *maker) align(ctx context.Context, p passage) (*ocr.Alignment, []page.Word, error) {
+	if m.scan.name != p.scan.Name {
+		if err := m.open(ctx, p.scan); err != nil {
+			return nil, nil, err
+		}
+	}
+	first := ocr.Align(p.text, m.scan.readings[0])
+	if m.scan.fromFile || first.Agreement() >= goodAgreement {
+		return first, m.scan.readings[0], nil
+	}
+	if len(m.scan.readings) == 1 {
+		words, err := m.read(ctx, m.scan.image, asBlock)
+		if err != nil {
+			return nil, nil, err
+		}
+		m.scan.readings = append(m.scan.readings, words)
+	}
+	if second := ocr.Align(p.text, m.scan.readings[1]); second.Agreement() > first.Agreement() {
+		return second, m.scan.readings[1], nil
+	}
+	return first, m.scan.readings[0], nil
+}
+
 func (m *maker) open(ctx context.Context, scan archive.Scan) error {
 	im, err := vips.Read(scan.Path, vips.Options{Grey: m.channels == 1})
 	if err != nil {
@@ -161,15 +186,16 @@ func (m *maker) open(ctx context.Context, scan archive.Scan) error {
 			return err
 		}
 	}
+	fromFile := len(words) > 0
 	switch {
-	case len(words) > 0:
+	case fromFile:
 	case m.Align == Files:
 		return fmt.Errorf("%s has no PAGE, ALTO or hOCR file with text beside it", scan.Path)
 	default:
-		if words, err = m.read(ctx, im); err != nil {
+		if words, err = m.read(ctx, im, asPage); err != nil {
 			return fmt.Errorf("%s: %w", scan.Path, err)
 		}
 	}
-	m.scan = openScan{scan.Name, im, words}
+	m.scan = openScan{scan.Name, im, fromFile, [][]page.Word{words}}
 	return nil
 }
