@@ -19,6 +19,7 @@ const (
 type parcel struct {
 	shard   int64
 	kept    *store.Receipt // the whole shard was there already
+	last    bool           // of its shard, unless the input ends within that
 	batch   *store.Batch
 	units   int64 // finished since the last parcel
 	rejects []store.Reject

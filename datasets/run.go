@@ -9,7 +9,6 @@ import (
 	"maps"
 	"runtime"
 	"sync"
-	"syscall"
 
 	"foxing/datasets/store"
 	"foxing/pipeline"
@@ -72,8 +71,7 @@ func Run[Unit, Row any](ctx context.Context, dataset Dataset[Unit, Row], output 
 	r.sink.progress.Close()
 	summary := r.sink.summary()
 	switch {
-	case r.sink.broken != nil && (errors.Is(r.sink.broken, syscall.EPIPE) || errors.Is(r.sink.broken, syscall.ECONNRESET) ||
-		errors.Is(r.sink.broken, io.ErrClosedPipe)):
+	case r.sink.readerLeft:
 		summary.ReaderLeft = true
 		return summary, nil
 	case err == nil:
@@ -116,6 +114,7 @@ type task[Unit any] struct {
 	shard, first int64
 	units        []Unit
 	kept         *store.Receipt
+	last         bool // of its shard
 }
 
 // unitsInPart returns 0 if that is unknown.
@@ -165,7 +164,7 @@ func (r *run[Unit, Row]) tasks(ctx context.Context, yield func(task[Unit], error
 			}
 			next.units = append(next.units, unit)
 		}
-		if (len(next.units) == size || left == 0) && !flush() {
+		if next.last = left == 0; (len(next.units) == size || next.last) && !flush() {
 			return
 		}
 	}
@@ -193,6 +192,7 @@ func (r *run[Unit, Row]) newWorker() (pipeline.Worker[task[Unit], *parcel], erro
 			}
 			out.open().units++
 		}
+		out.open().last = t.last
 		return out.send()
 	}, nil
 }

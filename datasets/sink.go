@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"foxing/datasets/store"
@@ -23,8 +24,8 @@ type sink struct {
 	progress *pipeline.Progress
 	started  time.Time
 
-	stream *store.StreamWriter
-	broken error // from writing the stream
+	stream     *store.StreamWriter
+	readerLeft bool
 
 	folder *store.Folder
 	shard  *store.Shard
@@ -55,11 +56,6 @@ func (s *sink) finished(shard int64) *store.Receipt {
 }
 
 func (s *sink) take(p *parcel) error {
-	if s.receipt != nil && s.receipt.Shard != p.shard {
-		if err := s.endShard(); err != nil {
-			return err
-		}
-	}
 	if p.kept != nil {
 		s.kept++
 		s.totals.Add(p.kept)
@@ -76,6 +72,13 @@ func (s *sink) take(p *parcel) error {
 	}
 	s.warn(p.rejects)
 	s.progress.Add(p.units)
+	if err := s.write(p); err != nil || !p.last {
+		return err
+	}
+	return s.endShard()
+}
+
+func (s *sink) write(p *parcel) error {
 	if s.stream != nil {
 		return s.writeStream(p.batch)
 	}
@@ -87,13 +90,19 @@ func (s *sink) take(p *parcel) error {
 }
 
 func (s *sink) writeStream(batch *store.Batch) error {
-	if s.broken = s.stream.Write(batch); s.broken != nil {
-		return s.broken
+	if err := s.stream.Write(batch); err != nil {
+		return s.streamFailed(err)
 	}
 	return batch.Splits(func(split string, first, end int) error {
 		s.streamed[split] += int64(end - first)
 		return nil
 	})
+}
+
+// streamFailed looks only at the stream's own errors: a worker's broken pipe is a real failure.
+func (s *sink) streamFailed(err error) error {
+	s.readerLeft = errors.Is(err, syscall.EPIPE) || errors.Is(err, syscall.ECONNRESET) || errors.Is(err, io.ErrClosedPipe)
+	return err
 }
 
 func (s *sink) warn(rejects []store.Reject) {
@@ -133,8 +142,7 @@ func (s *sink) finish(units int64, description string) error {
 		return err
 	}
 	if s.stream != nil {
-		s.broken = s.stream.Close()
-		return s.broken
+		return s.streamFailed(s.stream.Close())
 	}
 	return s.folder.Finish(units, description)
 }

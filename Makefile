@@ -1,0 +1,77 @@
+# make build   the programs, into bin/ (needs only Go, and a C compiler for the trainer)
+# make run     a first dataset and its contact sheet, into out/
+# make test    install what is missing, then lint and run every test
+# make lint    the linters alone
+# make bench   time Foxing beside its Python peers
+
+SHELL := /bin/bash
+export GOTOOLCHAIN := go1.27.3
+export GOEXPERIMENT := simd
+export PATH := $(CURDIR)/.tools/go/bin:$(PATH)
+
+LINTER_VERSION := v2.15.0
+LINTER := .tools/golangci-lint
+DATA_PROGRAMS := ./cmd/synth ./cmd/scans ./cmd/glueviz ./cmd/squadviz
+# Packages whose tests reach a kernel that has both assembly and plain Go.
+KERNEL_USERS := ./internal/pixel/... ./internal/png/... ./degrade/...
+
+.PHONY: build run test lint bench tools go packages linter clean
+
+build: go
+	go build -o bin/ ./cmd/...
+
+run: go
+	go build -o bin/ ./cmd/synth
+	bin/synth generate --out out/pages --overwrite
+	bin/synth preview out/pages --out out/sheet.png
+
+test: export FOXING_TEST_ALL := 1
+test: export PATH := $(CURDIR)/.venv/bin:$(PATH)
+test: lint build
+	go test ./...
+	go test -tags purego $(KERNEL_USERS)
+	go test -tags gosseract ./ocr/...
+	go test -race ./pipeline
+	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 go build $(DATA_PROGRAMS)
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build $(DATA_PROGRAMS)
+	.venv/bin/pytest
+
+lint: tools
+	go vet ./...
+	$(LINTER) run ./...
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+
+bench: go .tools/bench/installed
+	go build -o bin/ ./cmd/synth
+	.tools/bench/bin/python bench/synth.py $(BENCH_FLAGS)
+
+# Python's downloads wait on the network while the linter compiles.
+tools: packages go
+	$(MAKE) --no-print-directory -j2 linter .venv/installed
+
+go:
+	@scripts/install-go
+
+packages:
+	@scripts/install-packages $$(sed 's/#.*//' requirements/apt.txt)
+
+linter:
+	@$(LINTER) version --short 2>/dev/null | grep -qx '$(LINTER_VERSION:v%=%)' || \
+		GOBIN='$(CURDIR)/.tools' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)
+
+.venv/installed: requirements/test.txt requirements/constraints.txt
+	python3 -m venv .venv
+	.venv/bin/pip install --quiet --no-compile -r requirements/test.txt -c requirements/constraints.txt
+	touch $@
+
+# Augraphy brings its own OpenCV and Numba, so the peers get an environment of their own.
+.tools/bench/installed: requirements/bench.txt
+	scripts/install-packages python3-venv fonts-liberation libpangoft2-1.0-0 libgl1 libglib2.0-0
+	python3 -m venv .tools/bench
+	.tools/bench/bin/pip install --quiet -r requirements/bench.txt
+	touch $@
+
+clean:
+	rm -rf bin out

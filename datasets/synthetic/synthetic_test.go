@@ -1,0 +1,94 @@
+package synthetic_test
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"testing"
+
+	"foxing/datasets"
+	"foxing/datasets/recipe"
+	"foxing/datasets/store"
+	"foxing/datasets/synthetic"
+	"foxing/page"
+)
+
+func generate(count int64, output datasets.Output) (datasets.Summary, error) {
+	phd, err := recipe.Load("phd")
+	if err != nil {
+		return datasets.Summary{}, err
+	}
+	return synthetic.Generate(context.Background(), synthetic.Options{Recipe: phd, Count: count}, output)
+}
+
+func ExampleGenerate() {
+	clean, err := recipe.Load("clean")
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
+	options := synthetic.Options{Recipe: clean, Count: 20}
+	summary, err := synthetic.Generate(context.Background(), options, datasets.Output{Stream: io.Discard, Seed: 1})
+	fmt.Println(summary.Rows, err)
+	// Output: map[train:20] <nil>
+}
+
+func check(tb testing.TB, err error) {
+	tb.Helper()
+	if err != nil {
+		tb.Fatal(err)
+	}
+}
+
+func BenchmarkGenerate(b *testing.B) {
+	for name, output := range map[string]datasets.Output{
+		"parquet": {Folder: b.TempDir(), Overwrite: true, Workers: 1},
+		"stream":  {Stream: io.Discard, Channels: 1, Workers: 1},
+	} {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			_, err := generate(int64(b.N), output)
+			check(b, err)
+		})
+	}
+}
+
+// The readers' benchmarks report RGB pages a second on one core.
+const pagesRead = 200
+
+func BenchmarkReadStream(b *testing.B) {
+	var data bytes.Buffer
+	_, err := generate(pagesRead, datasets.Output{Stream: &data})
+	check(b, err)
+	b.ReportAllocs()
+	for b.Loop() {
+		stream, err := store.ReadStream(bytes.NewReader(data.Bytes()))
+		check(b, err)
+		for range pagesRead {
+			_, err := stream.Next()
+			check(b, err)
+		}
+	}
+	b.ReportMetric(float64(b.N*pagesRead)/b.Elapsed().Seconds(), "pages/s")
+}
+
+func BenchmarkReadParquet(b *testing.B) {
+	folder := b.TempDir()
+	_, err := generate(pagesRead, datasets.Output{Folder: folder})
+	check(b, err)
+	dataset, err := store.Open(folder)
+	check(b, err)
+	var im page.Image
+	b.ReportAllocs()
+	for b.Loop() {
+		for _, group := range dataset.Groups(store.Train) {
+			rows, err := store.Read[struct{ Image store.Image }](group)
+			check(b, err)
+			for _, row := range rows {
+				check(b, row.Image.Decode(&im))
+			}
+		}
+	}
+	b.ReportMetric(float64(b.N*pagesRead)/b.Elapsed().Seconds(), "pages/s")
+}
