@@ -13,7 +13,7 @@ LINTER_VERSION := v2.15.0
 LINTER := .tools/golangci-lint
 DATA_PROGRAMS := ./cmd/synth ./cmd/scans ./cmd/glueviz ./cmd/squadviz
 # Packages whose tests reach a kernel that has both assembly and plain Go.
-KERNEL_USERS := ./internal/pixel/... ./internal/png/... ./degrade/...
+KERNEL_USERS := ./internal/pixel/... ./internal/png/... ./degrade/... ./datasets/recipe
 
 .PHONY: build run test lint bench tools go packages linter clean
 

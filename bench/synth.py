@@ -81,7 +81,7 @@ def synth(flags: Flags, cores: int = 1, folder: Path | None = None) -> Cost:
 
 
 def peer(name: str, args: argparse.Namespace, pages: int, *flags: str) -> dict[str, float]:
-    line = [sys.executable, ROOT / "bench/baseline.py", name, "--text", args.text, "--font", args.font]
+    line = [sys.executable, f"{ROOT}/bench/baseline.py", name, f"--text={args.text}", f"--font={args.font}"]
     done = subprocess.run(
         [*line, "--count", str(pages), *flags], stdout=subprocess.PIPE, check=True, preexec_fn=on_cores(1)
     )

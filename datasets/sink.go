@@ -60,7 +60,7 @@ func (s *sink) take(p *parcel) error {
 		s.kept++
 		s.totals.Add(p.kept)
 		s.warn(p.kept.Rejects)
-		s.progress.Add(p.kept.Units)
+		s.progress.Resume(p.kept.Units)
 		return nil
 	}
 	if s.receipt == nil {

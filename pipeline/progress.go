@@ -13,6 +13,7 @@ import (
 
 const (
 	redrawEvery = 200 * time.Millisecond // lively to the eye, and no measurable cost
+	barWidth    = 10                     // leaves room for the words on 80 columns
 	logEvery    = 30 * time.Second       // under 3,000 lines a day
 )
 
@@ -22,8 +23,11 @@ type Progress struct {
 	mutex          sync.Mutex
 	out            io.Writer
 	bar            *progressbar.ProgressBar // nil in a log
+	terminal       int
 	noun           string
+	status         string
 	done, total    int64
+	resumed        int64 // done before this run began
 	started, shown time.Time
 	every          time.Duration
 }
@@ -40,13 +44,29 @@ func NewProgress(out io.Writer, noun string, total int64) *Progress {
 		if total <= 0 {
 			total = -1 // a spinner
 		}
-		p.every = redrawEvery
+		p.every, p.terminal = redrawEvery, int(file.Fd())
 		p.bar = progressbar.NewOptions64(total,
-			progressbar.OptionSetWriter(out), progressbar.OptionSetItsString(noun),
-			progressbar.OptionShowCount(), progressbar.OptionShowIts(), progressbar.OptionSetWidth(24),
+			progressbar.OptionSetWriter(out), progressbar.OptionSetWidth(barWidth),
+			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false),
+			progressbar.OptionShowDescriptionAtLineEnd(),
 			progressbar.OptionClearOnFinish(), progressbar.OptionSetSpinnerChangeInterval(0))
 	}
 	return p
+}
+
+// Resume starts from a count that an earlier run reached, which is left out of the rate.
+func (p *Progress) Resume(done int64) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.done += done
+	p.resumed += done
+}
+
+// Status sets a text to show after the counts, such as the latest loss.
+func (p *Progress) Status(text string) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.status = text
 }
 
 // Add counts n more as done.
@@ -58,17 +78,29 @@ func (p *Progress) Add(n int64) {
 		return
 	}
 	p.shown = time.Now()
-	if p.bar != nil {
-		_ = p.bar.Set64(p.done) // a bar that cannot be drawn is no reason to stop
+	if p.bar == nil {
+		fmt.Fprintln(p.out, p.line())
 		return
 	}
-	rate := float64(p.done) / time.Since(p.started).Seconds()
-	if p.total <= 0 || p.done == 0 {
-		fmt.Fprintf(p.out, "%d %s, %.1f a second\n", p.done, p.noun, rate)
-		return
+	line := []rune(p.line())
+	if columns, _, err := term.GetSize(p.terminal); err == nil && columns > 2*barWidth {
+		line = line[:min(len(line), columns-2*barWidth)] // a line that wraps cannot be redrawn
 	}
-	left := time.Duration(float64(p.total-p.done)/rate) * time.Second
-	fmt.Fprintf(p.out, "%d of %d %s, %.1f a second, %s left\n", p.done, p.total, p.noun, rate, left)
+	_ = p.bar.Set64(p.done) // a bar that cannot be drawn is no reason to stop
+	p.bar.Describe(string(line))
+}
+
+func (p *Progress) line() string {
+	rate := float64(p.done-p.resumed) / time.Since(p.started).Seconds()
+	line := fmt.Sprintf("%d %s, %.1f a second", p.done, p.noun, rate)
+	if p.total > 0 && rate > 0 {
+		left := time.Duration(float64(p.total-p.done)/rate) * time.Second
+		line = fmt.Sprintf("%d of %d %s, %.1f a second, %s left", p.done, p.total, p.noun, rate, left)
+	}
+	if p.status != "" {
+		line += ", " + p.status
+	}
+	return line
 }
 
 // Println writes a message on a line of its own, clear of the bar.

@@ -1,37 +1,28 @@
 package preview
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"image"
 	"image/color"
 	"image/draw"
-	"image/png"
 	"math"
-	"os"
 	"slices"
 	"strings"
 
 	xdraw "golang.org/x/image/draw"
-	"golang.org/x/image/font"
-	"golang.org/x/image/font/basicfont"
-	"golang.org/x/image/math/fixed"
 
 	"foxing/datasets/store"
+	"foxing/internal/sheet"
 	"foxing/page"
 )
 
 const (
-	sheetWidth    = 1536 // four pages across
-	gap           = 8
-	captionHeight = 16
-	maxPixels     = 250_000_000 // a gigabyte to draw on
+	screenWidth = 1536        // four pages across, before they are enlarged
+	maxPixels   = 125_000_000 // a gigabyte, for the tiles and the sheet together
 )
 
 var (
-	tableColour    = color.RGBA{52, 58, 66, 255}
-	captionColour  = color.RGBA{225, 228, 232, 255}
 	wordColour     = color.NRGBA{230, 40, 40, 170}
 	polygonColour  = color.NRGBA{0, 160, 70, 130}
 	baselineColour = color.NRGBA{0, 90, 255, 200}
@@ -48,50 +39,41 @@ type Look struct {
 
 // Sheet lays the samples out in rows, each above its caption.
 func Sheet(samples []Sample, look Look) (*image.RGBA, error) {
-	if len(samples) == 0 {
-		return nil, errors.New("there are no such rows to show")
+	tiles, across, err := look.tiles(samples)
+	if err != nil {
+		return nil, err
 	}
-	scale := max(look.Scale, 1)
-	var largest image.Point
-	for _, sample := range samples {
-		largest = image.Pt(max(largest.X, sample.Image.Width), max(largest.Y, sample.Image.Height))
-	}
-	across := min(len(samples), max(1, sheetWidth/(largest.X+gap)))
-	cell := largest.Mul(scale).Add(image.Pt(gap, gap+captionHeight))
-	size := image.Pt(across*cell.X+gap, (len(samples)+across-1)/across*cell.Y+gap)
-	if size.X*size.Y > maxPixels {
-		return nil, fmt.Errorf("the sheet would be %d×%d pixels: lower --count or --scale", size.X, size.Y)
-	}
-	sheet := image.NewRGBA(image.Rectangle{Max: size})
-	draw.Draw(sheet, sheet.Bounds(), image.NewUniform(tableColour), image.Point{}, draw.Src)
-	for i, sample := range samples {
-		corner := image.Pt(gap+i%across*cell.X, gap+i/across*cell.Y)
-		source := sample.Image.Std()
-		frame := image.Rectangle{Max: source.Bounds().Max.Mul(scale)}.Add(corner)
-		xdraw.NearestNeighbor.Scale(sheet, frame, source, source.Bounds(), draw.Src, nil)
-		tile{sheet.SubImage(frame).(*image.RGBA), scale}.overlay(sample, look.Labels)
-
-		below := image.Rect(corner.X, frame.Max.Y, corner.X+cell.X-gap, frame.Max.Y+captionHeight)
-		pen := font.Drawer{
-			Dst: sheet.SubImage(below).(*image.RGBA), Src: image.NewUniform(captionColour),
-			Face: basicfont.Face7x13, Dot: fixed.P(below.Min.X, below.Max.Y-basicfont.Face7x13.Descent),
-		}
-		pen.DrawString(sample.caption())
-	}
-	return sheet, nil
+	return sheet.Draw(tiles, across)
 }
 
 // Save draws the sheet into a PNG file.
 func Save(path string, samples []Sample, look Look) error {
-	sheet, err := Sheet(samples, look)
+	tiles, across, err := look.tiles(samples)
 	if err != nil {
 		return err
 	}
-	var data bytes.Buffer
-	if err := png.Encode(&data, sheet); err != nil {
-		return err
+	return sheet.Save(path, tiles, across)
+}
+
+func (look Look) tiles(samples []Sample) (tiles []sheet.Tile, across int, err error) {
+	if len(samples) == 0 {
+		return nil, 0, errors.New("there are no such rows to show")
 	}
-	return os.WriteFile(path, data.Bytes(), 0o666)
+	scale, pixels := max(look.Scale, 1), 0
+	for _, sample := range samples {
+		pixels += sample.Image.Width * sample.Image.Height * scale * scale
+	}
+	if pixels > maxPixels {
+		return nil, 0, fmt.Errorf("the sheet would have %d million pixels: lower --count or --scale", pixels/1_000_000)
+	}
+	for _, sample := range samples {
+		source := sample.Image.Std()
+		picture := image.NewRGBA(image.Rectangle{Max: source.Bounds().Max.Mul(scale)})
+		xdraw.NearestNeighbor.Scale(picture, picture.Rect, source, source.Bounds(), draw.Src, nil)
+		tile{picture, scale}.overlay(sample, look.Labels)
+		tiles = append(tiles, sheet.Tile{Image: picture, Caption: sample.caption()})
+	}
+	return tiles, min(len(tiles), max(1, screenWidth/samples[0].Image.Width)), nil
 }
 
 func (s Sample) caption() string {
@@ -111,7 +93,7 @@ func (s Sample) caption() string {
 	return strings.Join(strings.Fields(strings.Join(parts, " ")), " ")
 }
 
-// tile is one sample's place on the sheet. Its methods take the page's coordinates.
+// tile is one sample's picture. Its methods take the page's coordinates.
 type tile struct {
 	*image.RGBA
 	scale int
@@ -139,7 +121,7 @@ func (t tile) overlay(sample Sample, labels bool) {
 }
 
 func (t tile) rectangle(box page.Box) image.Rectangle {
-	return image.Rect(int(box.X0)*t.scale, int(box.Y0)*t.scale, int(box.X1)*t.scale, int(box.Y1)*t.scale).Add(t.Rect.Min)
+	return image.Rect(int(box.X0)*t.scale, int(box.Y0)*t.scale, int(box.X1)*t.scale, int(box.Y1)*t.scale)
 }
 
 func (t tile) tint(r image.Rectangle, colour color.Color) {
@@ -161,7 +143,7 @@ func (t tile) polyline(points []page.Point, colour color.Color) {
 		dx, dy := float64(points[i].X)*scale-x, float64(points[i].Y)*scale-y
 		steps := min(math.Ceil(max(math.Abs(dx), math.Abs(dy))), float64(t.Rect.Dx()+t.Rect.Dy()))
 		for step := 0.0; step < steps; step++ {
-			at := image.Pt(int(x+dx*step/steps), int(y+dy*step/steps)).Add(t.Rect.Min)
+			at := image.Pt(int(x+dx*step/steps), int(y+dy*step/steps))
 			t.tint(image.Rectangle{Min: at, Max: at.Add(image.Pt(1, 1))}, colour)
 		}
 	}

@@ -18,15 +18,24 @@ import (
 // draft is a file that takes its name only once it is whole and on disk. Until then it lies in the
 // dataset's hidden folder, locked, so that one left by a killed process can be told from a live one.
 type draft struct {
-	path    string
-	file    *os.File
-	hash    hash.Hash
-	size    int64
-	writing errgroup.Group
-	hashing sync.WaitGroup
+	path             string
+	file             *os.File
+	hash             hash.Hash
+	size             int64
+	filling, leaving *block
+	writing          errgroup.Group
+	hashing          sync.WaitGroup
 }
 
-const draftPattern = "*.draft"
+const (
+	draftPattern = "*.draft"
+	blockSize    = 4 << 20 // a whole number of any device's sectors, and the usual stripe of a cluster's file system
+)
+
+// A block is large enough for Go to start it on a memory page, as writing around the cache requires.
+type block [blockSize]byte
+
+var blocks = sync.Pool{New: func() any { return new(block) }}
 
 func newDraft(folder, name string) (*draft, error) {
 	d := &draft{path: filepath.Join(folder, name), hash: sha256.New()}
@@ -36,6 +45,7 @@ func newDraft(folder, name string) (*draft, error) {
 		return nil, d.explain(err)
 	}
 	_ = lock(d.file) // where a file system has no locks, nobody can take one to sweep this up
+	d.filling = blocks.Get().(*block)
 	return d, nil
 }
 
@@ -43,40 +53,51 @@ func lock(file *os.File) error {
 	return syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
 }
 
-// Write writes p before it returns.
+// Write copies p. A failure may be reported only by a later call.
 func (d *draft) Write(p []byte) (int, error) {
-	if err := d.wait(); err != nil {
-		return 0, err
+	for done := 0; done < len(p); {
+		n := copy(d.filling[d.size%blockSize:], p[done:])
+		done += n
+		if d.size += int64(n); d.size%blockSize == 0 {
+			if err := d.send(blockSize); err != nil {
+				return done, err
+			}
+		}
 	}
-	d.hash.Write(p)
-	n, err := d.file.Write(p)
-	d.size += int64(n)
-	return n, d.explain(err)
+	return len(p), nil
 }
 
-// writeBehind writes and hashes the pieces on other cores, and holds them until the draft's next
-// call. These are the only steps that cannot be shared among workers, and each takes as long as
-// sixteen workers take to make the pages.
-func (d *draft) writeBehind(pieces [][]byte) error {
+func (d *draft) writeAll(pieces ...[]byte) error {
+	for _, piece := range pieces {
+		if _, err := d.Write(piece); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// send has other cores write and hash the block while the next one fills. These two steps cannot
+// be shared among workers, so they at least run beside each other.
+func (d *draft) send(size int) error {
 	if err := d.wait(); err != nil {
 		return err
 	}
-	d.hashing.Go(func() {
-		for _, piece := range pieces {
-			d.hash.Write(piece)
-		}
-	})
+	if d.leaving == nil {
+		d.leaving = blocks.Get().(*block)
+	}
+	d.filling, d.leaving = d.leaving, d.filling
+	data := d.leaving[:size]
+	d.hashing.Go(func() { d.hash.Write(data) })
 	d.writing.Go(func() error {
-		start := d.size
-		for _, piece := range pieces {
-			n, err := d.file.Write(piece)
-			d.size += int64(n)
-			if err != nil {
-				return err
-			}
+		// Filling the page cache would cost a third as much as making the pages, and a dataset
+		// pushes everything else out of it. Only whole blocks can go around it.
+		bypassCache(d.file, size == blockSize)
+		n, err := d.file.Write(data)
+		if errors.Is(err, syscall.EINVAL) { // this file system wants another alignment
+			bypassCache(d.file, false)
+			_, err = d.file.Write(data[n:])
 		}
-		startWriteback(d.file, start, d.size-start)
-		return nil
+		return err
 	})
 	return nil
 }
@@ -86,8 +107,11 @@ func (d *draft) wait() error {
 	return d.explain(d.writing.Wait())
 }
 
-// sync brings everything written to the disk. Network file systems report a full disk only here.
+// sync ends the writing and brings it all to the disk. Network file systems report a full disk only here.
 func (d *draft) sync() error {
+	if err := d.send(int(d.size % blockSize)); err != nil {
+		return err
+	}
 	if err := d.wait(); err != nil {
 		return err
 	}
@@ -104,6 +128,10 @@ func (d *draft) release() {
 	_ = d.wait()
 	_ = os.Remove(d.file.Name())
 	_ = d.file.Close() // sync has reported any failure that matters
+	blocks.Put(d.filling)
+	if d.leaving != nil {
+		blocks.Put(d.leaving)
+	}
 }
 
 // explain names the file that the user expects, not the hidden one.

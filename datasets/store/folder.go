@@ -243,7 +243,7 @@ func (s *Shard) open(split string) error {
 	file := &splitFile{draft: d}
 	s.splits[split] = file
 	if schema.manifest.Format == Arrow {
-		file.writer, err = newStreamWriter(d, schema, *schema.manifest)
+		file.writer, err = NewStreamWriter(d, schema)
 	} else {
 		file.writer, err = newParquetWriter(d, schema)
 	}

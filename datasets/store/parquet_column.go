@@ -20,7 +20,6 @@ type leaf struct {
 	count, present         int // levels, and those of them that have a value
 	repetition, definition levels
 	values                 []byte // in the PLAIN encoding
-	spare                  []byte // the last row group's values, which may still be on their way to disk
 }
 
 // levels is Parquet's RLE encoding with runs only. Levels here come in long runs or few.
@@ -131,9 +130,8 @@ func (c *leaf) statistics() format.Statistics {
 	return statistics
 }
 
-// takePage returns the column's data page in three pieces, to spare the values a copy, and
-// empties the column. The pieces stay valid until the next call.
-func (c *leaf) takePage() (pieces [][]byte, chunk chunkPlace, err error) {
+// writePage writes the column's data page and empties the column.
+func (c *leaf) writePage(file *draft) (chunkPlace, error) {
 	var levels []byte
 	if c.inList {
 		levels = c.repetition.moveTo(levels)
@@ -143,7 +141,7 @@ func (c *leaf) takePage() (pieces [][]byte, chunk chunkPlace, err error) {
 	if c.kind == boolKind {
 		values = packBits(nil, values)
 	}
-	chunk = chunkPlace{count: int64(c.count), statistics: c.statistics()}
+	chunk := chunkPlace{offset: file.size, count: int64(c.count), statistics: c.statistics()}
 	size := int32(len(levels) + len(values))
 	header, err := marshal(&format.PageHeader{
 		Type: format.DataPage, UncompressedPageSize: size, CompressedPageSize: size,
@@ -152,7 +150,10 @@ func (c *leaf) takePage() (pieces [][]byte, chunk chunkPlace, err error) {
 			DefinitionLevelEncoding: format.RLE, RepetitionLevelEncoding: format.RLE,
 		}),
 	})
+	if err != nil {
+		return chunk, err
+	}
 	chunk.size = int64(len(header)) + int64(size)
-	c.values, c.spare, c.count, c.present = c.spare[:0], c.values, 0, 0
-	return [][]byte{header, levels, values}, chunk, err
+	c.values, c.count, c.present = c.values[:0], 0, 0
+	return chunk, file.writeAll(header, levels, values)
 }

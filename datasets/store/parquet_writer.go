@@ -17,7 +17,7 @@ const (
 )
 
 // parquetWriter writes one file, with parquet-go's definitions of the format but not its writer:
-// rows arrive here already in columns, and their PNGs are copied once.
+// rows arrive here already in columns, so no value is visited on its own.
 type parquetWriter struct {
 	file     *draft
 	schema   *Schema
@@ -25,7 +25,6 @@ type parquetWriter struct {
 	leaves   []*leaf
 	rows     int // in the open row group
 	bytes    int // of its images
-	offset   int64
 	groups   []groupPlace
 }
 
@@ -41,7 +40,7 @@ type chunkPlace struct {
 
 func newParquetWriter(file *draft, schema *Schema) (*parquetWriter, error) {
 	columns := append([]*field{indexField, imageField}, schema.labels...)
-	w := &parquetWriter{file: file, schema: schema, offset: int64(len(parquetMagic))}
+	w := &parquetWriter{file: file, schema: schema}
 	w.elements = []format.SchemaElement{{Name: "schema", NumChildren: thrift.New(int32(len(columns)))}}
 	for i, column := range columns {
 		w.declare(column, leaf{route: []int{i}})
@@ -107,18 +106,14 @@ func (w *parquetWriter) endGroup() error {
 		return nil
 	}
 	group := groupPlace{rows: int64(w.rows), chunks: make([]chunkPlace, len(w.leaves))}
-	var pieces [][]byte
 	for i, leaf := range w.leaves {
-		page, chunk, err := leaf.takePage()
-		if err != nil {
+		var err error
+		if group.chunks[i], err = leaf.writePage(w.file); err != nil {
 			return err
 		}
-		chunk.offset = w.offset
-		w.offset += chunk.size
-		pieces, group.chunks[i] = append(pieces, page...), chunk
 	}
 	w.groups, w.rows, w.bytes = append(w.groups, group), 0, 0
-	return w.file.writeBehind(pieces)
+	return nil
 }
 
 // finish writes the page index and the footer.
@@ -151,7 +146,7 @@ func (w *parquetWriter) finish() error {
 			}
 			group.Columns[j] = format.ColumnChunk{
 				MetaData:          w.leaves[j].describeChunk(chunk),
-				OffsetIndexOffset: w.offset + int64(len(tail)), OffsetIndexLength: int32(len(index)),
+				OffsetIndexOffset: w.file.size + int64(len(tail)), OffsetIndexLength: int32(len(index)),
 			}
 			group.TotalByteSize += chunk.size
 			tail = append(tail, index...)
@@ -165,7 +160,7 @@ func (w *parquetWriter) finish() error {
 		return err
 	}
 	size := binary.LittleEndian.AppendUint32(nil, uint32(len(footer)))
-	return w.file.writeBehind([][]byte{tail, footer, size, []byte(parquetMagic)})
+	return w.file.writeAll(tail, footer, size, []byte(parquetMagic))
 }
 
 var pageEncodings = []format.Encoding{format.Plain, format.RLE}

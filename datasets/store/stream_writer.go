@@ -28,10 +28,7 @@ type StreamWriter struct {
 // NewStreamWriter starts a stream whose schema carries the manifest.
 func NewStreamWriter(w io.Writer, schema *Schema) (*StreamWriter, error) {
 	widenPipe(w)
-	return newStreamWriter(w, schema, *schema.manifest)
-}
-
-func newStreamWriter(w io.Writer, schema *Schema, m Manifest) (*StreamWriter, error) {
+	m := schema.manifest
 	manifest, err := json.Marshal(m)
 	if err != nil {
 		return nil, fmt.Errorf("encoding the manifest: %w", err)

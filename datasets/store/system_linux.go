@@ -7,10 +7,13 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// startWriteback asks the kernel to send bytes to the disk now, so that the workers do not stand
-// idle while a finished shard is synced.
-func startWriteback(file *os.File, offset, size int64) {
-	_ = unix.SyncFileRange(int(file.Fd()), offset, size, unix.SYNC_FILE_RANGE_WRITE)
+// bypassCache turns direct writing on or off. A file system that lacks it goes on as before.
+func bypassCache(file *os.File, on bool) {
+	flags := 0
+	if on {
+		flags = unix.O_DIRECT
+	}
+	_, _ = unix.FcntlInt(file.Fd(), unix.F_SETFL, flags)
 }
 
 // pipeSize is the most that Linux grants without privileges. The default, 64 KB, is half a page.

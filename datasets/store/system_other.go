@@ -7,6 +7,6 @@ import (
 	"os"
 )
 
-func startWriteback(*os.File, int64, int64) {}
+func bypassCache(*os.File, bool) {}
 
 func widenPipe(io.Writer) {}

@@ -85,6 +85,9 @@ func Generate(ctx context.Context, options Options, output datasets.Output) (dat
 	if output.Channels == 1 {
 		channels = 1
 	}
+	if channels == 3 && (output.Stream != nil || output.Format == store.Arrow) {
+		dataset.Batch /= 2 // bare RGB pages waiting for their turn are most of the memory
+	}
 	dataset.NewMaker = func() (datasets.Maker[int64, Row], error) {
 		return &maker{
 			seed: output.Seed, typesetter: source.NewTypesetter(),
