@@ -114,6 +114,7 @@ func (c *Compositor) Measure(width, height int, paragraph Paragraph) (Extent, er
 // compose labels the paragraph's lines and lists the marks that draw them.
 func (c *Compositor) compose(p *page.Page, paragraph Paragraph) (Extent, error) {
 	c.spans, c.used, c.marks, c.edges = c.spans[:0], c.used[:0], c.marks[:0], c.edges[:0]
+	clear(c.pieces[:cap(c.pieces)]) // or they would keep dropped fonts alive
 	if paragraph.Face == nil || !(paragraph.Size >= minSize && paragraph.Size <= maxSize) {
 		return Extent{}, fmt.Errorf("a paragraph needs a face and a size from %d to %d", minSize, maxSize)
 	}

@@ -138,8 +138,10 @@ func (c *Compositor) rise() (rise int, err error) {
 					return 0, err
 				}
 			}
-			if b := &bitmaps[0]; b.Height > 0 {
-				rise = max(rise, (glyph.Fixed(g.Y)*piece.strike.Unit).Round()-int(b.Top))
+			for phase := range bitmaps {
+				if b := &bitmaps[phase]; b.Height > 0 {
+					rise = max(rise, (glyph.Fixed(g.Y)*piece.strike.Unit).Round()-int(b.Top))
+				}
 			}
 		}
 	}

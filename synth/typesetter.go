@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -17,7 +16,7 @@ import (
 
 // Typesetter fills pages from a [Source]. It serves one goroutine.
 type Typesetter struct {
-	*Source
+	source     *Source
 	compositor *Compositor
 	state      rand.PCG
 	random     *rand.Rand
@@ -31,7 +30,7 @@ type Drawn struct {
 
 // NewTypesetter returns a typesetter for one goroutine.
 func (s *Source) NewTypesetter() *Typesetter {
-	t := &Typesetter{Source: s, compositor: NewCompositor(s.set)}
+	t := &Typesetter{source: s, compositor: NewCompositor(s.set)}
 	t.random = rand.New(&t.state)
 	return t
 }
@@ -42,22 +41,22 @@ const maxFailures = 1000
 // Fill replaces p with the page that has this seed and index.
 func (t *Typesetter) Fill(p *page.Page, seed uint64, index int64) (drawn Drawn, err error) {
 	t.state = chance.Source(seed, index, "typeset")
-	p.Reset(t.style.Width, t.style.Height)
-	next := Paragraph{Top: t.style.Gap, Justify: t.style.Justify}
+	p.Reset(t.source.style.Width, t.source.style.Height)
+	next := Paragraph{Top: t.source.style.Gap, Justify: t.source.style.Justify}
 	number, failures := int64(-1), 0
 	for {
 		opening := len(p.Lines) == 0
 		var fresh bool
 		if opening {
-			number, fresh = t.random.Int64N(t.corpus.Len()), true
-			drawn.Validation, err = t.corpus.HeldOut(number)
+			number, fresh = t.random.Int64N(t.source.corpus.Len()), true
+			drawn.Validation, err = t.source.corpus.HeldOut(number)
 		} else {
 			number, fresh, err = t.follow(number, drawn.Validation, failures > 0)
 		}
 		if err != nil {
 			return drawn, err
 		}
-		if next.Text, err = t.corpus.Text(number); err != nil {
+		if next.Text, err = t.source.corpus.Text(number); err != nil {
 			return drawn, err
 		}
 		if opening {
@@ -70,12 +69,12 @@ func (t *Typesetter) Fill(p *page.Page, seed uint64, index int64) (drawn Drawn, 
 		} else if err != nil {
 			return drawn, err
 		}
-		full := err == nil && (extent.End < len(next.Text) || float64(p.Height-extent.Bottom) <= t.style.MaxBlank*float64(p.Height))
+		full := err == nil && (extent.End < len(next.Text) || float64(p.Height-extent.Bottom) <= t.source.style.MaxBlank*float64(p.Height))
 		switch {
 		case full && len(p.Lines) > 0:
 			return drawn, nil
 		case len(extent.Lines) > 0:
-			next.Top, next.Offset, failures = extent.Bottom+t.style.Gap, next.Offset+len(next.Text)+1, 0
+			next.Top, next.Offset, failures = extent.Bottom+t.source.style.Gap, next.Offset+len(next.Text)+1, 0
 		case failures < maxFailures:
 			failures++
 		default:
@@ -88,14 +87,14 @@ func (t *Typesetter) Fill(p *page.Page, seed uint64, index int64) (drawn Drawn, 
 // whether it jumped there.
 func (t *Typesetter) follow(number int64, validation, jump bool) (_ int64, jumped bool, err error) {
 	number++
-	jumped = jump || t.random.Float64() >= t.style.ContinueChance || number == t.corpus.Len()
+	jumped = jump || t.random.Float64() >= t.source.style.ContinueChance || number == t.source.corpus.Len()
 	// The page's first paragraph is on this side, so the search ends. A small side takes many
 	// draws to find, but as few pages need it: over all pages, two draws on average.
 	for ; ; jumped = true {
 		if jumped {
-			number = t.random.Int64N(t.corpus.Len())
+			number = t.random.Int64N(t.source.corpus.Len())
 		}
-		if heldOut, err := t.corpus.HeldOut(number); err != nil || heldOut == validation {
+		if heldOut, err := t.source.corpus.HeldOut(number); err != nil || heldOut == validation {
 			return number, jumped, err
 		}
 	}
@@ -116,25 +115,40 @@ func (t *Typesetter) fromAnySpot(text string) string {
 func (t *Typesetter) chooseType(p *Paragraph, fresh bool) {
 	if fresh {
 		p.Face = t.chooseFace(p.Text)
-		p.Size = float64(chance.Between(t.random, t.style.Size[0], t.style.Size[1]))
+		p.Size = float64(chance.Between(t.random, t.source.style.Size[0], t.source.style.Size[1]))
 	}
-	p.Left, p.Right = t.style.Margin, t.style.Margin
-	if t.random.Float64() < t.style.InsetChance {
-		p.Left += chance.Between(t.random, 0, t.style.Inset)
-		p.Right += chance.Between(t.random, 0, t.style.Inset)
+	p.Left, p.Right = t.source.style.Margin, t.source.style.Margin
+	if t.random.Float64() < t.source.style.InsetChance {
+		p.Left += chance.Between(t.random, 0, t.source.style.Inset)
+		p.Right += chance.Between(t.random, 0, t.source.style.Inset)
 	}
 }
 
 // chooseFace favours the faces that have the text's alphabet, so that a Russian page varies among
-// those and is not always set in the first fallback.
+// those and is not always set in the first fallback. Where none has it, the fallback takes the
+// spaces and figures too.
 func (t *Typesetter) chooseFace(text string) (face *fonts.Face) {
 	const tries = 16 // finds one face in ten four times out of five
-	faces := t.set.Faces()
-	letter, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }))
+	faces, first := t.source.set.Faces(), firstLetter(text)
 	for range tries {
-		if face = faces[t.random.IntN(len(faces))]; face.Has(letter) {
-			break
+		if face = faces[t.random.IntN(len(faces))]; face.Has(first) {
+			return face
 		}
 	}
+	// One odd initial does not make an alphabet.
+	other, later := t.source.set.Fallback(first), firstLetter(text[len(text)/2:])
+	if other != nil && other.Has(later) && !face.Has(later) {
+		return other
+	}
 	return face
+}
+
+// firstLetter returns a space if the text has no letter.
+func firstLetter(text string) rune {
+	for _, r := range text {
+		if unicode.IsLetter(r) {
+			return r
+		}
+	}
+	return ' '
 }

@@ -188,7 +188,7 @@ func (c *Corpus) damaged(cause error) error {
 	return fmt.Errorf("the corpus index %s is damaged (%w); delete it and run again", c.file.Name(), cause)
 }
 
-// Chars returns every character that occurs, in order of code point.
+// Chars returns printable ASCII and every other character that occurs, in order of code point.
 func (c *Corpus) Chars() []rune { return []rune(c.Characters) }
 
 // Files identifies the inputs, in the order read.

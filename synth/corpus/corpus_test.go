@@ -205,8 +205,11 @@ func TestALineOfAnyLengthIsParted(t *testing.T) {
 	}
 }
 
-func TestWrappedChineseGainsNoSpaces(t *testing.T) {
+func TestAccentsAreComposedAndWrappedChineseGainsNoSpaces(t *testing.T) {
 	dir, _ := folder(t)
+	if got := paragraphs(write(dir, "accents.txt", "cafe\u0301")); got[0] != "caf\u00e9" {
+		t.Errorf("got %+q", got)
+	}
 	line := strings.Repeat("天地玄黄，", 7)
 	if got := paragraphs(write(dir, "wrapped.txt", strings.Repeat(line+"\n", 8)+"\n")); !slices.Equal(got, []string{strings.Repeat(line, 8)}) {
 		t.Errorf("got %q", got)

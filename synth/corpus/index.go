@@ -105,13 +105,13 @@ func buildIndex(ctx context.Context, path, stamp string, inputs []input, options
 	if err != nil {
 		return nil, cacheError(err)
 	}
-	defer os.Remove(records.Name())
+	defer discard(records.Name())
 	defer records.Close()
 	file, err := os.CreateTemp(folder, unfinished)
 	if err != nil {
 		return nil, cacheError(err)
 	}
-	defer os.Remove(file.Name()) // an open file can still be read
+	defer discard(file.Name()) // an open file can still be read
 	c := &Corpus{file: file}
 	defer func() {
 		if err != nil {
@@ -161,10 +161,13 @@ func removeAbandoned(folder string) {
 	for _, name := range names {
 		path := filepath.Join(folder, name)
 		if info, err := os.Stat(path); err == nil && time.Since(info.ModTime()) > 24*time.Hour {
-			_ = os.Remove(path) // the next run tries again
+			discard(path)
 		}
 	}
 }
+
+// discard removes an unfinished file. If that fails, a later run finds it abandoned.
+func discard(path string) { _ = os.Remove(path) }
 
 func cacheError(cause error) error {
 	return fmt.Errorf("cannot write the corpus index: %w; set XDG_CACHE_HOME (HOME on macOS) to a folder with room for the uncompressed text", cause)

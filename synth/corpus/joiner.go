@@ -11,6 +11,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"foxing/internal/chance"
 )
 
@@ -22,6 +24,8 @@ const (
 	// The paragraphs in a passage, which is what is held out of a corpus of few documents.
 	passageLength = 8
 )
+
+const noBreakSpace, softHyphen, byteOrderMark = 0xA0, 0xAD, 0xFEFF
 
 // A joiner makes lines into paragraphs, and paragraphs into documents.
 type joiner struct {
@@ -38,8 +42,7 @@ type joiner struct {
 	pendingBytes  int
 	hash, passage uint32
 
-	ascii [utf8.RuneSelf]bool
-	other [(unicode.MaxRune + 1) / 64]uint64
+	chars [(unicode.MaxRune + 1) / 64]uint64 // a bit for each one seen beyond ASCII
 }
 
 func newJoiner(text, records io.Writer) *joiner {
@@ -60,7 +63,11 @@ func (j *joiner) begin(head []byte) { j.wrapping = wrappingOf(head) }
 // add takes more of the document. Only a line too long for one call may be left unfinished.
 func (j *joiner) add(text []byte) {
 	for line := range bytes.Lines(text) {
-		j.addWords(line)
+		if norm.NFC.QuickSpan(line) == len(line) {
+			j.addWords(line)
+		} else { // so that an accented letter has one spelling in the labels
+			j.addWords(norm.NFC.Bytes(line))
+		}
 		j.partLong()
 		if line[len(line)-1] != '\n' {
 			return
@@ -77,7 +84,6 @@ func (j *joiner) addWords(text []byte) {
 		size := j.plainPrefix(text)
 		if size == 0 {
 			r, skip := utf8.DecodeRune(text)
-			const softHyphen, byteOrderMark = 0xAD, 0xFEFF
 			j.space = j.space || r != softHyphen && r != byteOrderMark
 			text = text[skip:]
 			continue
@@ -92,26 +98,36 @@ func (j *joiner) addWords(text []byte) {
 
 // plainPrefix returns how much of the text can be kept as it is, and notes its characters.
 func (j *joiner) plainPrefix(text []byte) (size int) {
-	const del, softHyphen = 0x7F, 0xAD
-	previous := byte(' ')
-	for size < len(text) {
-		b := text[size]
-		if b >= ' ' && b < del && uint16(previous)<<8|uint16(b) != ' '<<8|' ' {
-			j.ascii[b], previous = true, b
-			size++
+	for size < len(text) && text[0] != ' ' {
+		if size+9 <= len(text) && plainASCII(text[size:]) && (size == 0 || text[size] != ' ' || text[size-1] != ' ') {
+			size += 8
 			continue
 		}
-		r, n := utf8.DecodeRune(text[size:])
-		if r <= 0xA0 || r == softHyphen || r == 0xFEFF || r >= 0x1680 && r <= 0x3000 && unicode.IsSpace(r) {
+		r, n := rune(text[size]), 1
+		if r >= utf8.RuneSelf {
+			r, n = utf8.DecodeRune(text[size:])
+			if r <= noBreakSpace || r == softHyphen || r == byteOrderMark || unicode.IsSpace(r) {
+				break
+			}
+			j.chars[r/64] |= 1 << (r % 64)
+		} else if r < ' ' || r > '~' || r == ' ' && text[size-1] == ' ' {
 			break
 		}
-		j.other[r/64] |= 1 << (r % 64)
-		size, previous = size+n, b
+		size += n
 	}
-	if size > 0 && previous == ' ' {
+	if size > 0 && text[size-1] == ' ' {
 		size--
 	}
 	return size
+}
+
+// plainASCII reports whether eight bytes are printable ASCII with no space before another, the
+// ninth included.
+func plainASCII(text []byte) bool {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	word, next := binary.LittleEndian.Uint64(text), binary.LittleEndian.Uint64(text[1:])
+	pairs := (word ^ ' '*ones) | (next ^ ' '*ones) // has a zero byte where two spaces meet
+	return (word|(word+ones)|(word-' '*ones)|(pairs-ones)&^pairs)&highs == 0
 }
 
 func (j *joiner) partLong() {
@@ -209,12 +225,10 @@ func (j *joiner) finish() (summary, error) {
 		j.writeRecords()
 	}
 	var chars []rune
-	for r, seen := range j.ascii {
-		if seen && r != ' ' {
-			chars = append(chars, rune(r))
-		}
+	for r := '!'; r <= '~'; r++ {
+		chars = append(chars, r)
 	}
-	for i, word := range j.other[:] {
+	for i, word := range j.chars[:] {
 		for ; word != 0; word &= word - 1 {
 			chars = append(chars, rune(64*i+bits.TrailingZeros64(word)))
 		}

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"hash"
 	"io"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/klauspost/compress/gzip"
@@ -102,7 +103,7 @@ func (r *reader) readStream(raw io.Reader, in input) error {
 	}
 	// Folders of old books mix encodings, and UTF-8 would be garbled in silence by any other.
 	encoding := r.Encoding
-	if whole := head[:wholeRunes(head)]; encoding != "" && utf8.Valid(whole) && utf8.RuneCount(whole) < len(whole) {
+	if encoding != "" && utf8.Valid(head[:wholeRunes(head)]) && slices.ContainsFunc(head, func(b byte) bool { return b >= utf8.RuneSelf }) {
 		encoding = ""
 	}
 	decoder, err := decoderFor(encoding)
@@ -163,7 +164,10 @@ func checkText(data []byte, line int) error {
 		return nil
 	}
 	for text := range bytes.Lines(data) {
-		if !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
+		if bytes.IndexByte(text, 0) >= 0 {
+			return fmt.Errorf("line %d holds a zero byte, so the file is damaged, is not text, or needs --encoding utf-16le", line)
+		}
+		if !utf8.Valid(text) {
 			break
 		}
 		line++

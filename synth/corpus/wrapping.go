@@ -37,7 +37,9 @@ func wrappingOf(head []byte) wrapping {
 			blank++
 			continue
 		}
-		lines++
+		if lines++; len(line) <= width {
+			continue
+		}
 		if n := utf8.RuneCount(line[:min(len(line), utf8.UTFMax*maxWrapWidth+1)]); n > maxWrapWidth {
 			long++
 		} else {

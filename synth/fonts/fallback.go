@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/go-text/typesetting/fontscan"
+	"github.com/go-text/typesetting/language"
 )
 
 // Fallback returns the face that draws a character when the chosen face lacks it, or nil if none
@@ -65,7 +66,7 @@ func firstWith(r rune, faces []*Face) *Face {
 
 // scriptOf names the script whose fonts are likely to have a character, or returns "".
 func scriptOf(r rune) string {
-	shared := unicode.In(r, unicode.Common, unicode.Inherited)
+	shared := !language.LookupScript(r).Strong()
 	switch {
 	case shared && (r >= 0x2E80 && r <= 0x33FF || r >= 0xFE10 && r <= 0xFFEF): // CJK punctuation and wide forms
 		return "Han"
@@ -73,23 +74,33 @@ func scriptOf(r rune) string {
 		r = r&^0x7F | 0x2A
 	case shared:
 		return ""
-	case unicode.In(r, unicode.Han, unicode.Hangul): // the same fonts, and most of all characters
-		return "Han"
+	}
+	code := language.LookupScript(r)
+	if code == language.Unknown {
+		return ""
+	}
+	if name, ok := scriptNames.Load(code); ok {
+		return name.(string)
 	}
 	for name, table := range unicode.Scripts {
 		if unicode.Is(table, r) {
+			scriptNames.Store(code, name)
 			return name
 		}
 	}
 	return ""
 }
 
+// scriptNames remembers the name of each script's code, since a large corpus has tens of
+// thousands of characters to look up.
+var scriptNames sync.Map
+
 // notoFamilies returns the names under which Noto ships a script, the most bookish first.
 func notoFamilies(script string) []string {
 	switch script {
 	case "", "Latin", "Greek", "Cyrillic":
 		return nil
-	case "Han", "Hiragana", "Katakana", "Bopomofo":
+	case "Han", "Hiragana", "Katakana", "Hangul", "Bopomofo":
 		return []string{"NotoSerifCJK", "NotoSansCJK", "NotoSerifCJKsc", "NotoSansCJKsc", "NotoSerifSC", "NotoSansSC"}
 	case "Arabic":
 		return []string{"NotoNaskhArabic", "NotoSansArabic"}

@@ -24,16 +24,18 @@ func rasterise(t *testing.T, f *Font, r rune, size float64) *[Phases]Bitmap {
 	return bitmaps
 }
 
-func TestASpentBudgetDropsEverythingAndChangesNothing(t *testing.T) {
+func TestSpentBudgetsFreeMemoryAndChangeNothing(t *testing.T) {
 	before := load(t)[0]
-	want := rasterise(t, before, 'g', 17)
-	before.generation.spend(budget)
-	after := load(t)[0]
-	if after == before || after.generation.bytes.Load() > budget {
-		t.Error("the font outlived the budget")
+	want, strike := rasterise(t, before, 'g', 17), before.Strike(17)
+	before.memory.Load().spend(memoryBudget)
+	if before.Strike(17) == strike || !reflect.DeepEqual(rasterise(t, before, 'g', 17), want) {
+		t.Error("the glyph outlived the budget, or changed")
 	}
-	if !reflect.DeepEqual(rasterise(t, after, 'g', 17), want) {
-		t.Error("the glyph changed")
+	giant := &Font{bytes: fontBudget}
+	giant.memory.Store(newMemory())
+	admit(giant)
+	if after := load(t)[0]; after == before || !reflect.DeepEqual(rasterise(t, after, 'g', 17), want) {
+		t.Error("the font outlived the budget, or changed")
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/go-text/typesetting/font"
+	"github.com/go-text/typesetting/font/opentype"
 
 	"foxing/synth/fonts"
 )
@@ -15,8 +16,8 @@ import (
 type Font struct {
 	Face *fonts.Face
 
-	parsed     *font.Font
-	generation *generation
+	parsed *font.Font
+	bytes  int64 // an estimate, without its memory
 	// Vertical metrics and the width of a space, in ems.
 	ascent, descent, xHeight, space float64
 	evenness                        float64 // what sizes are multiplied by
@@ -24,12 +25,10 @@ type Font struct {
 	pairs    [pairSlots]atomic.Uint64
 	coverage [(math.MaxUint16 + 1) / 32]atomic.Uint64 // two bits for each character
 	context  contextRules
-	outlines table[outline]
+	memory   atomic.Pointer[memory]
 
-	mutex   sync.RWMutex
-	strikes map[float64]*Strike
-	words   map[wordKey][]Glyph
-	idle    []*shaper
+	mutex sync.Mutex
+	idle  []*shaper
 }
 
 const (
@@ -37,22 +36,22 @@ const (
 	standardXHeight = 940.0 / 2048
 	// A display face's "x" can be anything, so the correction has limits.
 	minEvenness, maxEvenness = 0.75, 1.5
-	// Parsing a TrueType font takes about this many times its file's size.
-	parsedPerFileByte = 4
-	// So that one CJK font, which is hardly expanded by parsing, does not spend the budget alone.
-	maxParsedBytes = 28 << 20
+	// A parsed font takes about this many times its file's size, and its tables and a shaper the rest.
+	perFileByte, ownBytes = 3, 512 << 10
+	// A large PostScript font is nearly all outlines, which stay as they are in the file.
+	compactFrom = 2 << 20
 )
 
-func newFont(face *fonts.Face, g *generation) (*Font, error) {
+func newFont(face *fonts.Face) (*Font, error) {
 	parsed, size, err := face.Parse()
 	if err != nil {
 		return nil, err
 	}
-	f := &Font{
-		Face: face, parsed: parsed, generation: g, context: newContextRules(parsed),
-		strikes: map[float64]*Strike{}, words: map[wordKey][]Glyph{},
+	f := &Font{Face: face, parsed: parsed, context: newContextRules(parsed), bytes: size*perFileByte + ownBytes}
+	if parsed.Flavor == opentype.OpenType && size > compactFrom {
+		f.bytes = size + size/4
 	}
-	g.spend(int(min(size*parsedPerFileByte, maxParsedBytes)) + 8*pairSlots)
+	f.memory.Store(newMemory())
 	s := f.takeShaper()
 	defer f.returnShaper(s)
 	// go-text takes unreadable outlines or metrics for absent ones.

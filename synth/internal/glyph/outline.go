@@ -29,7 +29,8 @@ const (
 )
 
 func (f *Font) outline(id uint16) *outline {
-	if o := f.outlines.get(id); o != nil {
+	m := f.memory.Load()
+	if o := m.outlines.get(id); o != nil {
 		return o
 	}
 	s := f.takeShaper()
@@ -38,9 +39,8 @@ func (f *Font) outline(id uint16) *outline {
 	em := float32(f.parsed.Upem())
 	o := flatten(data.Segments, em*tolerance)
 	o.damaged = !ok || max(-o.low.x, -o.low.y, o.high.x, o.high.y) > maxEms*em
-	f.outlines.put(id, o, f.generation)
 	const headerBytes, pointBytes = 128, 8
-	f.generation.spend(headerBytes + pointBytes*cap(o.points))
+	m.spend(m.outlines.put(id, o) + headerBytes + pointBytes*cap(o.points))
 	return o
 }
 

@@ -14,7 +14,20 @@ import (
 //
 // A slot holds 16 bits each of: the character, the next one, the glyph and the advance. The glyph
 // is 0 where the pair does not tell enough.
-const pairSlots = 128 * 128 // every pair of ASCII has its own
+const (
+	asciiSlots = 128 * 128
+	pairSlots  = 2 * asciiSlots
+)
+
+// slotOf gives every pair of ASCII its own slot. In the other half, the pairs of one alphabet lie
+// in rows that do not overlap.
+func slotOf(a, b rune) uint32 {
+	if a|b < utf8.RuneSelf {
+		return uint32(a<<7|b) % asciiSlots
+	}
+	const row = 131 // a prime, so that distant blocks of Unicode seldom fall on each other
+	return asciiSlots + uint32(a*row+b)%asciiSlots
+}
 
 // ShapeWord appends the glyphs of text up to its first ASCII space or control, and returns their
 // width and the number of bytes. That is 0, and nothing is appended, unless the font has all the
@@ -30,7 +43,7 @@ func (f *Font) ShapeWord(glyphs []Glyph, text string) (_ []Glyph, width int32, s
 			}
 		}
 		key := uint64(this)<<16 | uint64(following)
-		slot := &f.pairs[uint32(this<<7+following)%pairSlots]
+		slot := &f.pairs[slotOf(this, following)]
 		pair := slot.Load()
 		if pair>>32 != key {
 			pair = key<<32 | f.learnPair(this, following)

@@ -1,7 +1,6 @@
 package glyph
 
 import (
-	"encoding/binary"
 	"image"
 	"image/draw"
 	"math"
@@ -17,7 +16,7 @@ type Rasteriser struct {
 	vector vector.Rasterizer
 	fine   image.Alpha // Phases samples to a pixel's width
 	pixels []uint8
-	block  []uint8
+	covers []uint8
 }
 
 // draw rasterises an outline once, finely, and sums that up for each phase. It also returns the
@@ -50,14 +49,17 @@ func (r *Rasteriser) draw(o *outline, scale float32) (*[Phases]Bitmap, int) {
 	r.fine = image.Alpha{Pix: slices.Grow(r.fine.Pix[:0], size)[:size], Stride: width * Phases, Rect: r.vector.Bounds()}
 	r.vector.Draw(&r.fine, r.fine.Rect, image.Opaque, image.Point{})
 
-	bytes := headerBytes
+	r.covers = r.covers[:0]
 	for phase := range bitmaps {
 		b := r.shifted(phase, width, height)
 		b.Left, b.Top = b.Left+int16(left), b.Top+int16(top)
 		bitmaps[phase] = b
-		bytes += len(b.Cover)
 	}
-	return bitmaps, bytes
+	covers := slices.Clone(r.covers) // one block for all phases
+	for phase, b := range bitmaps {
+		bitmaps[phase].Cover, covers = covers[:len(b.Cover)], covers[len(b.Cover):]
+	}
+	return bitmaps, headerBytes + len(r.covers)
 }
 
 // shifted sums the fine samples into pixels, moved right by so many samples, and trims them.
@@ -68,9 +70,7 @@ func (r *Rasteriser) shifted(phase, width, height int) Bitmap {
 	for y := range height {
 		row, samples := pixels[y*width+1:(y+1)*width], fine[(y*width+1)*Phases-phase:]
 		for x := range row {
-			four := binary.LittleEndian.Uint32(samples[x*Phases:])
-			two := four&0x00FF00FF + four>>8&0x00FF00FF
-			row[x] = uint8((two + two>>16) / Phases)
+			row[x] = uint8((uint16(samples[Phases*x]) + uint16(samples[Phases*x+1])) / Phases)
 		}
 		if first, last := inked(row); first < last {
 			x0, y0, x1, y1 = min(x0, first+1), min(y0, y), max(x1, last+1), y+1
@@ -79,24 +79,14 @@ func (r *Rasteriser) shifted(phase, width, height int) Bitmap {
 	if x0 >= x1 {
 		return Bitmap{}
 	}
-	cover := r.allocate((x1 - x0 + pixel.StampWidth - 1) / pixel.StampWidth * pixel.StampWidth * (y1 - y0))
-	to := cover
+	start := len(r.covers)
+	r.covers = append(r.covers, make([]uint8, (x1-x0+pixel.StampWidth-1)/pixel.StampWidth*pixel.StampWidth*(y1-y0))...)
+	to := r.covers[start:]
 	for x := x0; x < x1; x += pixel.StampWidth {
 		for y := y0; y < y1; y++ {
 			copy(to, pixels[y*width+x:y*width+min(x+pixel.StampWidth, x1)])
 			to = to[pixel.StampWidth:]
 		}
 	}
-	return Bitmap{cover, int16(x0), int16(y0), int16(x1 - x0), int16(y1 - y0)}
-}
-
-// allocate cuts zeroed bytes from a larger block, which costs less than a block for each bitmap.
-func (r *Rasteriser) allocate(size int) []uint8 {
-	const blockBytes = 32 << 10
-	if size > len(r.block) {
-		r.block = make([]uint8, max(size, blockBytes))
-	}
-	cut := r.block[:size:size]
-	r.block = r.block[size:]
-	return cut
+	return Bitmap{r.covers[start:], int16(x0), int16(y0), int16(x1 - x0), int16(y1 - y0)}
 }

@@ -31,9 +31,10 @@ const maxRememberedBytes = 64
 func (f *Font) Shape(glyphs []Glyph, text string, script language.Script, rtl bool) ([]Glyph, int32) {
 	start := len(glyphs)
 	key := wordKey{text, script, rtl}
-	f.mutex.RLock()
-	known, ok := f.words[key]
-	f.mutex.RUnlock()
+	m := f.memory.Load()
+	m.mutex.RLock()
+	known, ok := m.words[key]
+	m.mutex.RUnlock()
 	if ok {
 		glyphs = append(glyphs, known...)
 	} else {
@@ -41,7 +42,7 @@ func (f *Font) Shape(glyphs []Glyph, text string, script language.Script, rtl bo
 		glyphs = s.shape(glyphs, text, script, rtl)
 		f.returnShaper(s)
 		if len(text) <= maxRememberedBytes {
-			f.remember(key, glyphs[start:])
+			m.remember(key, glyphs[start:])
 		}
 	}
 	var width int32
@@ -51,13 +52,13 @@ func (f *Font) Shape(glyphs []Glyph, text string, script language.Script, rtl bo
 	return glyphs, width
 }
 
-func (f *Font) remember(key wordKey, glyphs []Glyph) {
+func (m *memory) remember(key wordKey, glyphs []Glyph) {
 	const entryBytes, glyphBytes = 128, 24
 	key.text = strings.Clone(key.text) // or it would keep its whole paragraph alive
-	f.mutex.Lock()
-	f.words[key] = slices.Clone(glyphs)
-	f.mutex.Unlock()
-	f.generation.spend(entryBytes + len(key.text) + glyphBytes*len(glyphs))
+	m.mutex.Lock()
+	m.words[key] = slices.Clone(glyphs)
+	m.mutex.Unlock()
+	m.spend(entryBytes + len(key.text) + glyphBytes*len(glyphs))
 }
 
 // shaper is the part of go-text that serves one goroutine at a time.
@@ -77,8 +78,6 @@ func (f *Font) takeShaper() *shaper {
 		return s
 	}
 	f.mutex.Unlock()
-	const shaperBytes = 256 << 10
-	f.generation.spend(shaperBytes)
 	face := font.NewFace(f.parsed)
 	return &shaper{face: face, font: harfbuzz.NewFont(face), buffer: harfbuzz.NewBuffer()}
 }

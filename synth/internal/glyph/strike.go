@@ -15,8 +15,9 @@ const Pixel Fixed = 1 << 16
 func (f Fixed) Round() int { return int((f + Pixel/2) >> 16) }
 
 // Phases is the number of places within a pixel's width at which a glyph can start. With whole
-// pixels only, the letters of small type are visibly unevenly spaced.
-const Phases = 4
+// pixels only, the letters of small type are unevenly spaced; quarters double the cost of a cold
+// cache to move a glyph by an eighth of a pixel.
+const Phases = 2
 
 // Strike is a font at one size. It is safe for concurrent use.
 type Strike struct {
@@ -25,28 +26,29 @@ type Strike struct {
 	// Ascent and Descent each include half of the gap between lines.
 	Em, Ascent, Descent, XHeight, Space Fixed
 
+	memory  *memory
 	bitmaps table[[Phases]Bitmap]
 }
 
 // Strike returns the font at a size in pixels, corrected so that all faces look equally large.
 func (f *Font) Strike(size float64) *Strike {
-	f.mutex.RLock()
-	s := f.strikes[size]
-	f.mutex.RUnlock()
+	m := f.memory.Load()
+	m.mutex.RLock()
+	s := m.strikes[size]
+	m.mutex.RUnlock()
 	if s != nil {
 		return s
 	}
 	ems := func(n float64) Fixed { return Fixed(math.Round(n * size * f.evenness * float64(Pixel))) }
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	if f.strikes[size] == nil {
-		f.generation.spend(tableBytes)
-		f.strikes[size] = &Strike{
-			Font: f, Unit: ems(1 / float64(f.parsed.Upem())),
-			Em: ems(1), Ascent: ems(f.ascent), Descent: ems(f.descent), XHeight: ems(f.xHeight), Space: ems(f.space),
-		}
+	s = &Strike{
+		Font: f, Unit: ems(1 / float64(f.parsed.Upem())), memory: m,
+		Em: ems(1), Ascent: ems(f.ascent), Descent: ems(f.descent), XHeight: ems(f.xHeight), Space: ems(f.space),
 	}
-	return f.strikes[size]
+	m.mutex.Lock()
+	m.strikes[size] = s
+	m.mutex.Unlock()
+	m.spend(tableBytes)
+	return s
 }
 
 // Known returns a glyph's bitmap for each phase, or nil until [Strike.Rasterise] has made them.
@@ -59,8 +61,7 @@ func (s *Strike) Rasterise(id uint16, r *Rasteriser) (*[Phases]Bitmap, error) {
 		return nil, s.Font.Face.Broken(fmt.Errorf("the outline of glyph %d is damaged", id))
 	}
 	bitmaps, bytes := r.draw(o, float32(s.Unit)/float32(Pixel))
-	s.bitmaps.put(id, bitmaps, s.Font.generation)
-	s.Font.generation.spend(bytes)
+	s.memory.spend(s.bitmaps.put(id, bitmaps) + bytes)
 	return bitmaps, nil
 }
 
