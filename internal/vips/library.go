@@ -3,7 +3,6 @@ package vips
 import (
 	"errors"
 	"fmt"
-	"strings"
 	"sync"
 	"unsafe"
 
@@ -30,7 +29,7 @@ var c struct {
 	version        func(part int32) int32
 	setConcurrency func(threads int32)
 	setCacheMax    func(operations int32)
-	takeErrors     func() string
+	errors         func() string
 	clearErrors    func()
 
 	newOperation  func(name string) object
@@ -71,7 +70,7 @@ func load(names []string) error {
 	for name, function := range map[string]any{
 		"vips_init": &c.init, "vips_version": &c.version,
 		"vips_concurrency_set": &c.setConcurrency, "vips_cache_set_max": &c.setCacheMax,
-		"vips_error_buffer": &c.takeErrors, "vips_error_clear": &c.clearErrors,
+		"vips_error_buffer": &c.errors, "vips_error_clear": &c.clearErrors,
 		"vips_operation_new": &c.newOperation, "vips_object_set_from_string": &c.setFromString,
 		"vips_cache_operation_buildp": &c.build, "vips_object_unref_outputs": &c.unrefOutputs,
 		"vips_image_get_type": &c.imageType, "vips_image_get_n_pages": &c.pages,
@@ -96,45 +95,17 @@ func load(names []string) error {
 		return fmt.Errorf("%w (found 8.%d)", ErrMissing, minor)
 	}
 	if c.init("foxing") != 0 {
-		return fmt.Errorf("starting libvips: %s", c.takeErrors())
+		return fmt.Errorf("starting libvips: %s", c.errors())
 	}
 	c.setConcurrency(1) // the callers are already parallel
 	c.setCacheMax(0)    // no file is read twice
 
-	// Warnings about unknown TIFF tags would flood stderr. g_direct_hash is a C function that does nothing.
 	const warnings = 1 << 4 // G_LOG_LEVEL_WARNING
+	handler := purego.NewCallback(onWarning)
 	for _, domain := range []string{"VIPS", "Poppler"} {
-		c.setLogger(domain, warnings, symbol("g_direct_hash"), 0)
+		c.setLogger(domain, warnings, handler, 0)
 	}
 	return nil
-}
-
-// errFailed means that a call failed and left its reason in libvips' error buffer.
-var errFailed = errors.New("libvips failed")
-
-// errorBuffer guards libvips' one error buffer, which all threads write to.
-var errorBuffer sync.RWMutex
-
-// explained runs work, in parallel with other callers. If a libvips call in it fails, it runs
-// again alone, so that the message is about this file and no other.
-func explained(work func() error) error {
-	errorBuffer.RLock()
-	err := work()
-	errorBuffer.RUnlock()
-	if !errors.Is(err, errFailed) {
-		return err
-	}
-	errorBuffer.Lock()
-	defer errorBuffer.Unlock()
-	c.clearErrors()
-	if err = work(); !errors.Is(err, errFailed) {
-		return err
-	}
-	reason, _, _ := strings.Cut(strings.TrimSpace(c.takeErrors()), "\n")
-	if reason == "" {
-		return errors.New("corrupt or truncated")
-	}
-	return errors.New("corrupt or truncated: " + reason)
 }
 
 // run builds one operation and returns its output image. The input is a file name or an image;

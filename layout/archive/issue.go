@@ -2,6 +2,7 @@ package archive
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -40,8 +41,8 @@ func IssueRule(rule string) (func(Scan) (string, error), error) {
 		}, nil
 	}
 	pattern, err := regexp.Compile(rule)
-	if err != nil {
-		return nil, fmt.Errorf("the issue rule is not auto, mets, folder, file or a regular expression: %w", err)
+	if err != nil || regexp.QuoteMeta(rule) == rule { // plain text would put every scan in one issue
+		return nil, errors.Join(fmt.Errorf("%q is not auto, mets, folder, file or a regular expression", rule), err)
 	}
 	return func(s Scan) (string, error) {
 		match := pattern.FindStringSubmatch(filepath.ToSlash(s.Path))

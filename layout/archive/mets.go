@@ -26,6 +26,7 @@ func (s *search) readMETS(file, name string) (images []string) {
 		s.scans = append(s.scans, Scan{Path: file, Name: name, Problem: err})
 		return nil
 	}
+	issue := cmp.Or(mets.Name, withoutExtension(name))
 	for _, references := range mets.Pages {
 		var copies, layouts []string
 		for _, reference := range references {
@@ -39,9 +40,15 @@ func (s *search) readMETS(file, name string) (images []string) {
 		}
 		slices.SortStableFunc(copies, func(a, b string) int { return thumbnail(a) - thumbnail(b) })
 		for _, image := range copies {
-			s.listed[image] = listing{cmp.Or(mets.Name, withoutExtension(name)), layouts, image != copies[0]}
+			s.listed[image] = listing{issue, layouts, image != copies[0]}
 		}
 		images = append(images, copies[:min(len(copies), 1)]...)
+	}
+	for _, reference := range mets.Files { // such as a PDF of the whole issue
+		local := locate(filepath.Dir(file), reference)
+		if _, known := s.listed[local]; !known && strings.EqualFold(filepath.Ext(local), ".pdf") {
+			s.listed[local] = listing{issue: issue, copy: len(images) > 0}
+		}
 	}
 	return images
 }

@@ -77,10 +77,11 @@ type index struct {
 	first, next   []int32 // lists by the square that holds the centre, numbered from 1
 }
 
-func (s *sheet) index(blobs []blob) *index {
-	side := s.px(3)
-	ix := &index{blobs: blobs, side: side, columns: s.width/side + 1, next: make([]int32, len(blobs))}
-	ix.first = make([]int32, ix.columns*(s.height/side+1))
+func (s *sheet) index(blobs []blob) *index { return newIndex(blobs, s.width, s.height, s.px(3)) }
+
+func newIndex(blobs []blob, width, height, side int) *index {
+	ix := &index{blobs: blobs, side: side, columns: width/side + 1, next: make([]int32, len(blobs))}
+	ix.first = make([]int32, ix.columns*(height/side+1))
 	for i, b := range blobs {
 		square := b.centreY()/side*ix.columns + b.centreX()/side
 		ix.next[i], ix.first[square] = ix.first[square], int32(i+1)

@@ -7,6 +7,7 @@
 package detect
 
 import (
+	"math"
 	"slices"
 
 	"foxing/layout"
@@ -29,6 +30,7 @@ type Detector struct {
 type sheet struct {
 	width, height int
 	size          float64 // of the type
+	tilt          tilt
 	letters       []blob
 	across, down  []box // rules
 	pictures      []box
@@ -37,39 +39,56 @@ type sheet struct {
 // px returns a multiple of the type size in pixels.
 func (s *sheet) px(sizes float64) int { return int(sizes*s.size + 0.5) }
 
-// Layout returns the regions of a page in its own pixels. A blank page has none.
+// Layout returns the regions of a page in its own pixels. A blank page has none. For a page that
+// lies on its side or its head, the layout's skew includes the turn that sets it upright.
 func (d *Detector) Layout(im page.Image) *layout.Layout {
 	l := &layout.Layout{Width: float32(im.Width), Height: float32(im.Height), RightToLeft: d.RightToLeft}
-	s, tilt, factor := d.sheet(im)
+	grey, factor := d.reduce(im)
+	s, quarters := d.sheet(grey, true), 0
 	if s == nil {
-		return l
+		s, quarters = d.sheet(turned(grey, 1), false), 1
 	}
-	l.Skew = float32(tilt.degrees())
+	blocks := s.blocks()
+	if s.upsideDown(blocks, d.RightToLeft, quarters == 1) {
+		quarters += 2
+		s = d.sheet(turned(grey, quarters), false)
+		blocks = s.blocks()
+	}
+
+	l.Skew = float32(math.Remainder(90*float64(quarters)+s.tilt.degrees(), 360))
 	add := func(kind layout.Kind, boxes []box) {
 		for _, b := range boxes {
-			l.Regions = append(l.Regions, layout.Region{Kind: kind, Polygon: tilt.outline(b, factor)})
+			l.Regions = append(l.Regions, layout.Region{Kind: kind, Polygon: s.tilt.outline(b)})
 		}
 	}
-	add(layout.Text, s.paragraphs(s.inOrder(s.blocks(s.gutters()), d.RightToLeft), d.RightToLeft))
+	add(layout.Text, s.paragraphs(s.inOrder(blocks, d.RightToLeft), d.RightToLeft))
 	add(layout.Picture, s.pictures)
 	add(layout.Rule, slices.Concat(s.across, s.down))
+	l.Move(func(p page.Point) page.Point {
+		p = unturned(p, quarters, float32(grey.Width), float32(grey.Height))
+		return page.Point{X: p.X * float32(factor), Y: p.Y * float32(factor)}
+	})
 	return l
 }
 
-// sheet takes a page apart, and says how it was tilted and by what factor reduced. It returns nil
-// for a page with nothing like a letter on it.
-func (d *Detector) sheet(im page.Image) (*sheet, tilt, int) {
-	grey, factor := d.reduce(im)
+// sheet takes a page apart. If the page may be turned, it returns nil for one that lies sideways.
+func (d *Detector) sheet(grey page.Image, mayTurn bool) *sheet {
 	d.runs = threshold(d.runs[:0], grey)
 	blobs := d.connect(d.runs)
 	s := &sheet{size: typeSize(blobs, grey.Width, grey.Height)}
 	if s.size == 0 {
-		return nil, tilt{}, 0
+		return s
 	}
-	t := findTilt(blobs, s.size, grey.Width, grey.Height)
-	d.runs, d.spare = t.level(d.spare[:0], d.runs), d.runs
-	s.width, s.height = t.levelledSize()
+	letters := slices.DeleteFunc(blobs, func(b blob) bool {
+		return b.height() < s.px(0.6) || b.height() > s.px(2.5) || b.width() > s.px(8)
+	})
+	s.tilt = findTilt(letters, s.size, grey.Width, grey.Height)
+	if mayTurn && liesSideways(letters, s.size, grey.Width, grey.Height, s.tilt.across) {
+		return nil
+	}
+	d.runs, d.spare = s.tilt.level(d.spare[:0], d.runs), d.runs
+	s.width, s.height = s.tilt.levelledSize()
 	d.liftRules(s)
-	d.sort(s, t)
-	return s, t, factor
+	d.sort(s)
+	return s
 }

@@ -1,7 +1,5 @@
 package detect
 
-import "slices"
-
 // cover says what lies on a square of the field.
 type cover uint8
 
@@ -72,43 +70,6 @@ func (f *field) paint(b box, c cover) {
 	}
 }
 
-// barHeadlines closes the spaces between display letters that share a baseline.
-func (f *field) barHeadlines() {
-	for _, b := range f.letters {
-		if b.height() < f.px(headline) || f.slim(b) {
-			continue
-		}
-		f.nearby.each(box{b.x1, b.y0, b.x1 + 3*b.height(), b.y1}, func(_ int, o blob) {
-			level := 6*max(o.y1-b.y1, b.y1-o.y1) < b.height()
-			if o.height() >= f.px(headline) && level && alike(b.box, o.box, 1) && f.amongDisplay(b.union(o.box)) {
-				f.paint(b.union(o.box), barred)
-			}
-		})
-	}
-}
-
-// amongDisplay reports whether the letters on both sides of a place are mostly large. In body type
-// only the odd one is, where it has run into the next line.
-func (f *field) amongDisplay(place box) bool {
-	for _, side := range []box{
-		{place.centreX() - 4*place.height(), place.y0, place.centreX(), place.y1},
-		{place.centreX(), place.y0, place.centreX() + 4*place.height(), place.y1},
-	} {
-		balance := 0
-		f.nearby.each(side, func(_ int, o blob) {
-			if o.height() >= f.px(0.8*headline) {
-				balance += o.width()
-			} else {
-				balance -= 2 * o.width()
-			}
-		})
-		if balance <= 0 {
-			return false
-		}
-	}
-	return true
-}
-
 func (f *field) row(y int) []cover { return f.cover[y*f.columns:][:f.columns] }
 
 // gap returns the squares around x that are not written on or barred.
@@ -145,23 +106,5 @@ func (f *field) weigh(y int, near []cover) {
 			}
 		}
 		x = right
-	}
-}
-
-// barRunningHead closes off the page's first line if it is sparse and white space follows it.
-func (f *field) barRunningHead() {
-	isBlank := func(y int) bool { return !slices.Contains(f.row(y), written) }
-	top := 0
-	for top < f.rows && isBlank(top) {
-		top++
-	}
-	const tallest = 4 // rows
-	widest, bottom := 0, top
-	for ; bottom < f.rows && !isBlank(bottom); bottom++ {
-		_, covered := f.extent(f.row(bottom))
-		widest = max(widest, covered*f.dx)
-	}
-	if bottom-top <= tallest && 5*widest < 2*around(f.letters).width() {
-		f.paint(box{0, 0, f.width, bottom * f.dy}, barred)
 	}
 }

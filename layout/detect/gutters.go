@@ -7,7 +7,8 @@ import (
 
 // Amounts of evidence. A line of text that a clear gutter passes gives about 2.
 const (
-	sure      = 12.0 // makes a gutter by itself
+	certain   = 36.0 // needs no further test
+	sure      = 12.0 // is worth tracing
 	likely    = 4.0  // is enough in line with a sure one
 	collision = 2.0  // the cost of passing through a row of text
 	swerve    = 0.7  // the cost of moving one square aside
@@ -48,7 +49,7 @@ func (s *sheet) gutters() (gutters []*gutter) {
 		f.trace(path, seed.x, middle, +1)
 		path = smoothed(path)
 		for _, span := range f.stretches(path, seed) {
-			if g := f.claim(path, span[0], span[1]); g != nil {
+			if g := f.claim(path, span[0], span[1], seed.evidence >= certain); g != nil {
 				gutters = append(gutters, g)
 			}
 		}
@@ -113,111 +114,37 @@ func (f *field) trace(path []int, x, y, step int) {
 	path[y] = x
 }
 
-// smoothed takes out the swerves by which a path slips through the word spaces of a spanning line.
-func smoothed(path []int) []int {
-	const reach = 10 // rows
-	smooth, window := make([]int, len(path)), make([]int, 0, 2*reach+1)
-	for y := range path {
-		smooth[y] = median(append(window, path[max(y-reach, 0):min(y+reach+1, len(path))]...))
-	}
-	return smooth
-}
-
-// obstacles returns what a path meets in each row. A gap much narrower than the gutter is a word
-// space, and counts as written on.
-func (f *field) obstacles(path []int, from seed) []cover {
-	met, widths := make([]cover, f.rows), make([]int, f.rows)
-	var all, seeded []weighted
-	for y, x := range path {
-		left, right := gap(f.row(y), x)
-		met[y], widths[y] = f.row(y)[x], right-left
-		if met[y] == free && slices.Contains(f.row(y)[left:right], ruled) {
-			met[y] = ruled
-		}
-		if f.evidence[y*f.columns+x] > 0 {
-			if all = append(all, weighted{widths[y], 1}); from.top <= y && y < from.bottom {
-				seeded = append(seeded, weighted{widths[y], 1})
-			}
-		}
-	}
-	narrow := min(quantile(seeded, 0.15), 2*quantile(all, 0.15))
-	for y := range met {
-		if met[y] == free && 5*widths[y] < 3*narrow {
-			met[y] = written
-		}
-	}
-	return met
-}
-
-// stretches returns the ranges of rows between the things that truly span a path.
-func (f *field) stretches(path []int, from seed) (spans [][2]int) {
-	met, start := f.obstacles(path, from), 0
-	for y := 0; y < f.rows; y++ {
-		end, worst := y, free
-		for ; end < f.rows && met[end] >= written; end++ {
-			worst = max(worst, met[end])
-		}
-		if worst == barred || worst == written && !f.blemish(path, met, y, end) {
-			spans, start = append(spans, [2]int{start, y}), end
-		}
-		y = end
-	}
-	return append(spans, [2]int{start, f.rows})
-}
-
-// blemish reports whether what blocks a path is only a blot or a stray letter: it is short, the
-// gutter is plain both above and below it, and no white space sets it off as a heading.
-func (f *field) blemish(path []int, met []cover, top, bottom int) bool {
-	const tallest, context = 4, 8 // rows
-	if bottom-top > tallest || top == 0 || bottom == f.rows {
-		return false
-	}
-	blot := f.isBlot(path, top, bottom)
-	for _, from := range []int{top - context, bottom} {
-		blocked, evidence := 0, float32(0)
-		for y := max(from, 0); y < min(from+context, f.rows); y++ {
-			switch evidence += f.evidence[y*f.columns+path[y]]; met[y] {
-			case barred:
-				return false
-			case written:
-				blocked++
-			default:
-			}
-		}
-		if blocked > context/3 || !blot && evidence < 1 {
-			return false
-		}
-	}
-	return blot || !f.open(path, top-1) && !f.open(path, bottom)
-}
-
-// isBlot reports whether what blocks a path is shorter than a word.
-func (f *field) isBlot(path []int, top, bottom int) bool {
-	reach := f.px(2) / f.dx
+// widerThanSpaces reports whether a stretch is ruled, or plainly wider than the word spaces around it.
+func (f *field) widerThanSpaces(path []int, top, bottom int) bool {
+	var own, spaces []weighted
 	for y := top; y < bottom; y++ {
-		covered := 0
-		for x := max(path[y]-reach, 0); x < min(path[y]+reach, f.columns); x++ {
-			if f.cover[y*f.columns+x] >= written {
-				covered++
+		row := f.row(y)
+		from, to := max(path[y]-f.px(widestGutter)/f.dx, 0), min(path[y]+f.px(widestGutter)/f.dx, f.columns)
+		for x := from; x < to; x++ {
+			left, right := gap(row, x)
+			switch width := (right - left) * f.dx; {
+			case row[x] >= written:
+				continue
+			case left <= path[y] && path[y] < right && slices.Contains(row[left:right], ruled):
+				own = append(own, weighted{f.width, 1})
+			case left <= path[y] && path[y] < right:
+				own = append(own, weighted{width, 1})
+			case f.px(0.5) <= width && width <= f.px(3):
+				spaces = append(spaces, weighted{width, 1})
 			}
-		}
-		if covered > reach*2/3 {
-			return false
+			x = right
 		}
 	}
-	return true
+	var heights []weighted // large type has wider spaces than any counted above
+	middle := path[(top+bottom)/2] * f.dx
+	f.nearby.each(box{middle, top * f.dy, middle, bottom * f.dy}.grown(f.px(widestGutter/2), 0), func(_ int, b blob) {
+		heights = append(heights, weighted{b.height(), b.area()})
+	})
+	return quantile(own, 0.2) >= max(3*quantile(spaces, 0.5)/2, quantile(heights, 0.5))
 }
 
-// open reports whether a row is white for some way on both sides of the path.
-func (f *field) open(path []int, y int) bool {
-	left, right := gap(f.row(y), path[y])
-	reach := f.px(8) / f.dx
-	return f.cover[y*f.columns+path[y]] == free && (left == 0 || path[y]-left > reach) && (right == f.columns || right-path[y] > reach)
-}
-
-// partsLines reports whether several lines come near a gutter on each side. A wide space in one
-// large line gives as much evidence, but is no gutter.
-func (f *field) partsLines(g *gutter) bool {
+// linesBeside counts the lines that come near a gutter, on the side with fewer and on the other.
+func (f *field) linesBeside(g *gutter) (fewer, more int) {
 	var left, right []blob
 	x := g.at((g.top + g.bottom()) / 2)
 	f.nearby.each(box{x, g.top, x, g.bottom()}.grown(f.px(widestGutter/2), 0), func(_ int, b blob) {
@@ -228,11 +155,11 @@ func (f *field) partsLines(g *gutter) bool {
 		}
 	})
 	lefts, rights := len(f.lines(left)), len(f.lines(right))
-	return min(lefts, rights) >= 2 || max(lefts, rights) >= 4
+	return min(lefts, rights), max(lefts, rights)
 }
 
 // claim makes a gutter of a stretch that has enough evidence, and uses that evidence up.
-func (f *field) claim(path []int, top, bottom int) *gutter {
+func (f *field) claim(path []int, top, bottom int, inLineWithCertain bool) *gutter {
 	g := &gutter{top: top * f.dy, rowHeight: f.dy}
 	counted := 0
 	for y := top; y < bottom; y++ {
@@ -245,8 +172,13 @@ func (f *field) claim(path []int, top, bottom int) *gutter {
 	if g.evidence < likely || g.evidence < sure && g.evidence < 0.7*float32(counted) {
 		return nil
 	}
-	if g.evidence < 3*sure && !f.partsLines(g) {
-		return nil
+	if g.evidence < certain {
+		// A wide space in one large line gives as much evidence, and word spaces line up for a few lines by chance.
+		const byChance = 8
+		fewer, more := f.linesBeside(g)
+		if fewer < 2 && more < 4 || fewer <= byChance && !inLineWithCertain && !f.widerThanSpaces(path, top, bottom) {
+			return nil
+		}
 	}
 	for y := top; y < bottom; y++ {
 		if f.cover[y*f.columns+path[y]] < written {

@@ -9,7 +9,7 @@ const (
 )
 
 // sort divides the blobs into letters, more rules and pictures, and drops borders and dirt.
-func (d *Detector) sort(s *sheet, t tilt) {
+func (d *Detector) sort(s *sheet) {
 	blobs := d.connect(d.runs)
 	hollow := d.hollow(blobs, s.px(2*pictureSide))
 	var large []blob
@@ -22,7 +22,7 @@ func (d *Detector) sort(s *sheet, t tilt) {
 		case h >= s.px(3) && h >= 8*w && b.ink < h*s.px(0.4):
 			s.down = append(s.down, b.box)
 		case h <= s.px(speck):
-		case max(w, h) > s.px(4) && t.nearEdge(b.box, 2) || hollow[i]: // a border or a frame
+		case max(w, h) > s.px(4) && s.tilt.nearEdge(b.box, 2) || hollow[i]: // a border or a frame
 		case h >= s.px(pictureSide) || w > 30*h:
 			large = append(large, b)
 		default:
@@ -32,7 +32,7 @@ func (d *Detector) sort(s *sheet, t tilt) {
 	s.letters = letters
 	s.sortLarge(large)
 	s.mendRules()
-	s.dropStrays(t)
+	s.dropStrays()
 }
 
 // hollow returns the blobs, at least that tall and wide, with next to none of their ink in the middle.

@@ -1,9 +1,6 @@
 package detect
 
-import (
-	"cmp"
-	"slices"
-)
+import "slices"
 
 // line is a row of letters in a block.
 type line struct {
@@ -28,26 +25,8 @@ func (s *sheet) paragraphs(blocks []*block, rightToLeft bool) (regions []box) {
 		widths = append(widths, weighted{b.width(), len(b.letters)})
 	}
 	column := quantile(widths, 0.5)
-	for _, b := range blocks {
-		lines := s.lines(b.letters)
-		left, right := measure(lines)
-		var boxes []box
-		for i, group := range s.split(lines, rightToLeft) {
-			items := [][]blob{lettersOf(group)}
-			spanning := 2*b.width() > 3*column
-			if spanning || len(regions) == 0 && i == 0 && len(group) == 1 {
-				items = s.items(items[0], rightToLeft)
-			}
-			for _, item := range items {
-				region := around(item)
-				if !spanning && len(items) == 1 { // so that a heading or a short line keeps its column's scale in a crop
-					region.x0, region.x1 = min(region.x0, left), max(region.x1, right)
-				}
-				if s.isText(item) {
-					boxes = append(boxes, b.clip(region.grown(s.px(margin), s.px(margin))))
-				}
-			}
-		}
+	for i, b := range blocks {
+		boxes := s.paragraphsOf(b, 2*b.width() > 3*column, i == 0, rightToLeft)
 		for i := 1; i < len(boxes); i++ { // neighbours share the space between their lines
 			above, below := &boxes[i-1], &boxes[i]
 			if above.grown(0, s.px(leading)).touches(*below) && above.y0 < below.y0 && above.y1 < below.y1 {
@@ -58,6 +37,39 @@ func (s *sheet) paragraphs(blocks []*block, rightToLeft bool) (regions []box) {
 		regions = append(regions, boxes...)
 	}
 	return regions
+}
+
+// paragraphsOf splits one block. One that spans columns, as a masthead does, may hold items side
+// by side; so may the first line of the page.
+func (s *sheet) paragraphsOf(b *block, spanning, first, rightToLeft bool) (boxes []box) {
+	lines := s.lines(b.letters)
+	left, right := measure(lines)
+	for i, group := range s.split(lines, rightToLeft) {
+		items := [][]blob{lettersOf(group)}
+		if spanning || first && i == 0 && len(group) == 1 {
+			items = s.items(items[0], rightToLeft)
+		}
+		for _, item := range items {
+			region := around(item)
+			if !spanning && len(items) == 1 { // so that a heading or a short line keeps its column's scale in a crop
+				region.x0, region.x1 = min(region.x0, left), max(region.x1, right)
+			}
+			if s.isText(item) && !s.isShred(region) {
+				boxes = append(boxes, b.clip(region.grown(s.px(margin), s.px(margin))))
+			}
+		}
+	}
+	if !spanning {
+		return boxes
+	}
+	items := make([]*block, len(boxes))
+	for i := range boxes {
+		items[i] = &block{box: boxes[i]}
+	}
+	for i, item := range s.inOrder(items, rightToLeft) {
+		boxes[i] = item.box
+	}
+	return boxes
 }
 
 // measure returns where the full lines start and end.
@@ -79,6 +91,11 @@ func lettersOf(lines []line) (letters []blob) {
 // isText reports whether letters are more than dirt.
 func (s *sheet) isText(letters []blob) bool {
 	return slices.ContainsFunc(letters, func(b blob) bool { return !s.slim(b) && b.height() >= s.px(0.7) })
+}
+
+// isShred reports whether a region is a narrow strip at the very edge: a tear, or the binding.
+func (s *sheet) isShred(region box) bool {
+	return region.width() < s.px(4) && s.tilt.nearEdge(region, s.px(2))
 }
 
 // lines groups letters by the bands that their middles form.
@@ -146,13 +163,13 @@ func (s *sheet) split(lines []line, rightToLeft bool) (groups [][]line) {
 		between := box{min(above.x0, l.x0), above.middle, max(above.x1, l.x1), l.middle}
 		spaced := 2*between.height() > 3*pitch && l.y0-above.y1 > min(l.size, above.size)*2/3
 		parted := l.y0 >= above.y1 && (slices.ContainsFunc(s.across, between.holds) || slices.ContainsFunc(s.pictures, between.holds))
-		indented := false
-		if i+1 < len(lines) {
+		fromAbove, _ := inset(l, above)
+		_, aboveShort := inset(above, l)
+		indented := fromAbove >= s.px(indent) && fromAbove < s.px(8) && aboveShort >= s.px(2)
+		if i+1 < len(lines) { // a hanging indent goes on in the next line; a paragraph's does not
 			fromBelow, short := inset(l, lines[i+1])
-			fromAbove, _ := inset(l, above)
-			_, aboveShort := inset(above, l)
-			indented = fromBelow >= s.px(indent) && fromBelow < s.px(8) && short < s.px(indent) &&
-				(fromAbove >= s.px(indent) || aboveShort >= s.px(2))
+			indented = fromBelow >= s.px(indent) && fromBelow < s.px(8) &&
+				(fromAbove >= s.px(indent) && short < s.px(indent) || aboveShort >= s.px(2) && short < s.px(8))
 		}
 		resized := max(l.size, above.size) > 2*min(l.size, above.size) && l.y0 > above.middle
 		if spaced || parted || indented || resized {
@@ -167,10 +184,10 @@ func (s *sheet) split(lines []line, rightToLeft bool) (groups [][]line) {
 
 // items splits letters at wide gaps from side to side.
 func (s *sheet) items(letters []blob, rightToLeft bool) (items [][]blob) {
-	slices.SortStableFunc(letters, func(a, b blob) int { return cmp.Compare(a.x0, b.x0) })
+	slices.SortStableFunc(letters, byLeft)
 	start, right := 0, letters[0]
 	for i, b := range letters {
-		if b.x0-right.x1 > max(s.px(apart), 3*max(b.height(), right.height())/2) {
+		if b.x0-right.x1 > max(s.px(apart), 5*max(b.height(), right.height())/2) {
 			items, start = append(items, letters[start:i]), i
 		}
 		if b.x1 > right.x1 {

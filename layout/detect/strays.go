@@ -39,7 +39,7 @@ func (s *sheet) chains(ix *index) []*chain {
 
 // dropStrays removes dirt. The long chains mark out the printed area. Inside it, a letter stays if
 // it is near a word or has the shape of a page number; outside, only whole words do.
-func (s *sheet) dropStrays(t tilt) {
+func (s *sheet) dropStrays() {
 	ix := s.index(s.letters)
 	chains := s.chains(ix)
 	var printed box
@@ -48,6 +48,7 @@ func (s *sheet) dropStrays(t tilt) {
 			printed = printed.union(c.box)
 		}
 	}
+	clipping := printed == box{} // a few words, which may well reach the edge
 	printed = printed.grown(s.px(1), s.px(8))
 	inWord := make([]bool, len(s.letters))
 	for i, c := range chains {
@@ -58,7 +59,7 @@ func (s *sheet) dropStrays(t tilt) {
 		case printed.holds(c.box):
 			inWord[i] = c.reaches(1.5) && (c.blobs > 1 || c.reaches(3) && c.height() >= s.px(0.9))
 		default:
-			inWord[i] = c.blobs >= 3 && c.reaches(2) && c.height() >= s.px(0.9) && !t.nearEdge(c.box, s.px(2))
+			inWord[i] = c.blobs >= 3 && c.reaches(2) && c.height() >= s.px(0.9) && (clipping || !s.tilt.nearEdge(c.box, s.px(2)))
 		}
 	}
 	var kept []blob
@@ -72,7 +73,7 @@ func (s *sheet) dropStrays(t tilt) {
 			ix.each(b.grown(reach+s.px(1), 0), func(j int, o blob) { keep = keep || inWord[j] && -b.overlapX(o.box) < reach })
 		}
 		lone := !keep && chains[i] != nil && b.height() >= s.px(0.9) && b.width() < 2*b.height() && 5*b.ink > b.area() &&
-			printed.holds(b.box) && !t.nearEdge(b.box, s.px(2))
+			printed.holds(b.box) && !s.tilt.nearEdge(b.box, s.px(2))
 		if keep || lone {
 			kept = append(kept, b)
 		}

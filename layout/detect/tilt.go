@@ -23,10 +23,7 @@ type tilt struct {
 	width, height int // of the page as it lies
 }
 
-func findTilt(blobs []blob, size float64, width, height int) tilt {
-	letters := slices.DeleteFunc(blobs, func(b blob) bool {
-		return float64(b.height()) < 0.6*size || float64(b.height()) > 2.5*size || float64(b.width()) > 8*size
-	})
+func findTilt(letters []blob, size float64, width, height int) tilt {
 	t := tilt{width: width, height: height}
 	t.across = bestSlope(lineSharpness(letters, size, width, height), 0, maxSkew, 0.008, 1)
 	// Centred or ragged text has no edges to go by, so the columns lean only on good evidence.
@@ -172,20 +169,20 @@ func (t tilt) source(x, y int) (float64, float64) {
 	return sourceX, float64(y) - t.drop(sourceX)
 }
 
-// outline returns the corners of a box on a page that is factor times as large.
-func (t tilt) outline(b box, factor int) []page.Point {
+// outline returns the corners of a box on the page.
+func (t tilt) outline(b box) []page.Point {
 	var corners []page.Point
 	for _, corner := range [][2]int{{b.x0, b.y0}, {b.x1, b.y0}, {b.x1, b.y1}, {b.x0, b.y1}} {
 		x, y := t.source(corner[0], corner[1])
 		x, y = min(max(x, 0), float64(t.width)), min(max(y, 0), float64(t.height))
-		corners = append(corners, page.Point{X: float32(math.Round(x * float64(factor))), Y: float32(math.Round(y * float64(factor)))})
+		corners = append(corners, page.Point{X: float32(math.Round(x)), Y: float32(math.Round(y))})
 	}
 	return corners
 }
 
 // nearEdge reports whether a box comes within that distance of the page's edge.
 func (t tilt) nearEdge(b box, distance int) bool {
-	for _, p := range t.outline(b, 1) {
+	for _, p := range t.outline(b) {
 		if min(int(p.X), int(p.Y), t.width-int(p.X), t.height-int(p.Y)) <= distance {
 			return true
 		}

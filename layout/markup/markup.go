@@ -47,6 +47,8 @@ func Parse(data []byte) ([]*layout.Layout, error) {
 		read = readALTO
 	case "html", "head", "body", "div":
 		read, parse = readHOCR, parseHTML
+	case "":
+		return nil, errors.New("the file is empty, or is not XML or HTML")
 	default:
 		return nil, ErrNotLayout
 	}

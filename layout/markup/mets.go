@@ -15,6 +15,8 @@ type METS struct {
 	Name string
 	// Pages holds, for each page in order, the references to its images and layout files.
 	Pages [][]string
+	// Files holds every reference, among them those to copies of the whole issue.
+	Files []string
 }
 
 // IsMETS reports whether a file is METS, from its first few kilobytes.
@@ -68,6 +70,7 @@ func parseMETS(data []byte) (METS, error) {
 	for file := range doc.root().all("file") {
 		if location, ok := file.child("FLocat"); ok {
 			references[file.attr("ID")] = strings.Clone(location.attrText("href"))
+			mets.Files = append(mets.Files, references[file.attr("ID")])
 		}
 	}
 	for structure := range doc.root().all("structMap") {

@@ -147,7 +147,11 @@ func (p *piece) placeText() {
 		if len(line.Polygon) > 0 {
 			row = min(max(int((top+bottom)/2), 0), p.height-1)
 		}
-		p.lines = append(p.lines, textLine{line.Text, row})
+		at := len(p.lines) // some files list their lines out of order
+		for at > 0 && row != anywhere && float64(p.lines[at-1].row) > bottom {
+			at--
+		}
+		p.lines = slices.Insert(p.lines, at, textLine{line.Text, row})
 	}
 	if len(p.lines) > 0 || p.region.Text == "" {
 		return

@@ -1,0 +1,73 @@
+package detect
+
+import (
+	"cmp"
+	"slices"
+)
+
+// inOrder sorts blocks for reading. A horizontal rule outside them parts the sections above and below it.
+func (s *sheet) inOrder(blocks []*block, rightToLeft bool) (ordered []*block) {
+	var boxes []box
+	for _, b := range blocks {
+		boxes = append(boxes, b.box)
+	}
+	for _, rule := range s.across {
+		within := func(b *block) bool { return b.grown(s.px(3), 0).holds(rule) && b.width()+s.px(6) > rule.width() }
+		if rule.width() > s.px(narrowestColumn) && !slices.ContainsFunc(blocks, within) {
+			boxes = append(boxes, rule)
+		}
+	}
+	for _, i := range s.order(boxes, rightToLeft) {
+		if i < len(blocks) {
+			ordered = append(ordered, blocks[i])
+		}
+	}
+	return ordered
+}
+
+// mostOrdered bounds the cubic cost of ordering. No printed page has so many blocks; noise can.
+const mostOrdered = 600
+
+// order returns the indices of boxes in reading order, by two rules due to Breuel: a box comes before
+// those below it, and before those to its right unless something that spans both lies between them.
+func (s *sheet) order(boxes []box, rightToLeft bool) (ordered []int) {
+	fromTop := make([]int, len(boxes))
+	for i := range fromTop {
+		fromTop[i] = i
+	}
+	slices.SortStableFunc(fromTop, func(i, j int) int { return cmp.Compare(boxes[i].y0, boxes[j].y0) })
+	if len(boxes) > mostOrdered {
+		return fromTop
+	}
+	ragged := s.px(3)
+	stacked := func(a, b box) bool { return a.overlapX(b) > min(ragged, a.width()/2, b.width()/2) }
+	precedes := func(a, b box) bool {
+		if stacked(a, b) {
+			return a.centreY() < b.centreY()
+		}
+		if a.centreX() > b.centreX() != rightToLeft {
+			return false
+		}
+		return a.centreY() < b.y1 || !slices.ContainsFunc(boxes, func(c box) bool {
+			return b.centreY() < c.centreY() && c.centreY() < a.centreY() && stacked(a, c) && stacked(b, c)
+		})
+	}
+	waiting, followers := make([]int, len(boxes)), make([][]int, len(boxes))
+	for i, a := range fromTop {
+		for j, b := range fromTop {
+			if i != j && precedes(boxes[a], boxes[b]) {
+				followers[i], waiting[j] = append(followers[i], j), waiting[j]+1
+			}
+		}
+	}
+	for range boxes {
+		// The rules can form a cycle, so the next box is the highest of those that wait least.
+		next := slices.Index(waiting, slices.Min(waiting))
+		waiting[next] = 2 * len(boxes)
+		for _, j := range followers[next] {
+			waiting[j]--
+		}
+		ordered = append(ordered, fromTop[next])
+	}
+	return ordered
+}
