@@ -2,9 +2,24 @@
 
 package ocr
 
+/*
+#cgo linux LDFLAGS: -ldl
+#define _GNU_SOURCE
+#include <dlfcn.h>
+
+// Workers already fill the cores, and Tesseract's OpenMP threads would spin against them. The
+// setting is per thread, and not every Tesseract is built with OpenMP.
+static void stay_on_this_thread(void) {
+	void (*limit)(int) = (void (*)(int))dlsym(RTLD_DEFAULT, "omp_set_max_active_levels");
+	if (limit) limit(0);
+}
+*/
+import "C"
+
 import (
 	"context"
 	"errors"
+	"runtime"
 	"strconv"
 	"sync"
 
@@ -47,6 +62,9 @@ func startLibrary(options Options) (engine, error) {
 }
 
 func (l *library) hocr(pnm []byte) (string, error) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	C.stay_on_this_thread()
 	if err := l.client.SetImageFromBytes(pnm); err != nil {
 		return "", err
 	}

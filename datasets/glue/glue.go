@@ -191,7 +191,11 @@ func run[Label int64 | float32](ctx context.Context, j *job, out datasets.Output
 	}
 	dataset.Settings["task"], dataset.Settings["regression"] = j.task.name, j.labels.classes == nil
 	dataset.Settings["validation"] = j.Validation
-	dataset.Settings["text_columns"], dataset.Settings["label_column"] = j.TextColumns, j.LabelColumn
+	first := j.source.files[0]
+	dataset.Settings["text_columns"], dataset.Settings["label_column"] = first.textColumns(), j.LabelColumn
+	if j.task.own && out.Progress != nil {
+		fmt.Fprintf(out.Progress, "%s: texts from %q; %s\n", first.Path, first.textColumns(), j.labels)
+	}
 	if j.labels.classes != nil {
 		dataset.ClassNames = map[string][]string{"label": j.labels.classes}
 	}

@@ -31,10 +31,30 @@ func labellingOf(t task) labelling {
 	return labelling{classes: t.classes, high: 5} // STS-B's scale
 }
 
+func (l labelling) String() string {
+	const shown = 8
+	switch {
+	case l.classes == nil:
+		return "the labels are measurements"
+	case len(l.classes) > shown:
+		return fmt.Sprintf("%d classes, from %q to %q", len(l.classes), l.classes[0], l.classes[len(l.classes)-1])
+	}
+	return fmt.Sprintf("the classes are %q", l.classes)
+}
+
 // number reads a finite number, however a spreadsheet wrote it.
 func number(text string) (float64, bool) {
 	value, err := strconv.ParseFloat(text, 64)
 	return value, err == nil && !math.IsNaN(value) && !math.IsInf(value, 0)
+}
+
+// withPoint turns the number 3,5 into 3.5, and leaves other text alone.
+func withPoint(text string) string {
+	pointed := strings.Replace(text, ",", ".", 1)
+	if _, ok := number(pointed); ok {
+		return pointed
+	}
+	return text
 }
 
 // canonical spells a label so that 1.0 is 1 and Positive is positive.
@@ -81,7 +101,7 @@ type census struct {
 }
 
 func (c *census) add(text string) {
-	if value, ok := number(text); !ok {
+	if value, ok := number(withPoint(text)); !ok {
 		c.words++
 	} else if c.numbers++; value != math.Trunc(value) {
 		c.decimal++

@@ -37,17 +37,30 @@ type file struct {
 func openSource(inputs []input, finder columnFinder, validation float64) (*source, error) {
 	s := &source{validation: validation}
 	for _, in := range inputs {
-		opened, err := table.Open(in.path, finder.header(!strings.HasPrefix(in.split, store.Test)))
+		labelled := !strings.HasPrefix(in.split, store.Test)
+		opened, err := table.Open(in.path, finder.header(labelled))
 		if err != nil {
 			return nil, err
 		}
-		at, _ := finder.find(opened.Columns)
+		at, _ := finder.find(opened.Columns, labelled)
+		f := file{opened, at, in.split}
+		f.DecimalComma = f.DecimalComma || !finder.own // STS-B's scores have no thousands
+		if finder.own && at.label >= 0 {               // what was worked out here holds for the later splits
+			finder.textColumns, finder.labelColumn = f.textColumns(), f.Columns[at.label]
+		}
 		if len(s.files) > 0 && (at.second < 0) != (s.files[0].second < 0) {
 			return nil, fmt.Errorf("of %s and %s, one has two text columns and the other one", s.files[0].Path, in.path)
 		}
-		s.files = append(s.files, file{opened, at, in.split})
+		s.files = append(s.files, f)
 	}
 	return s, nil
+}
+
+func (f file) textColumns() []string {
+	if f.second < 0 {
+		return []string{f.Columns[f.first]}
+	}
+	return []string{f.Columns[f.first], f.Columns[f.second]}
 }
 
 // examples reads all the files. Rows are numbered within their split, the malformed ones too, so
@@ -91,10 +104,8 @@ func (f file) example(row table.Row) example {
 	}
 	e.label = strings.TrimSpace(row.Cell(f.label))
 	// Outside semicolon files a comma may separate thousands, and such a label is refused.
-	if pointed := strings.Replace(e.label, ",", ".", 1); f.DecimalComma && pointed != e.label {
-		if _, ok := number(pointed); ok {
-			e.label = pointed
-		}
+	if f.DecimalComma {
+		e.label = withPoint(e.label)
 	}
 	return e
 }

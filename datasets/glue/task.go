@@ -88,8 +88,8 @@ type columnFinder struct {
 // header describes the header of a file. Only a test set may lack labels.
 func (f columnFinder) header(labelled bool) table.Header {
 	header := table.Header{Matches: func(columns table.Columns) bool {
-		at, ok := f.find(columns)
-		return ok && (at.label >= 0 || !labelled)
+		_, ok := f.find(columns, labelled)
+		return ok
 	}}
 	texts, label := f.textColumns, f.labelNames()[0]
 	switch {
@@ -119,34 +119,47 @@ func (f columnFinder) labelNames() []string {
 	return slices.Concat(f.label, labelNames)
 }
 
-func (f columnFinder) find(columns table.Columns) (at positions, ok bool) {
-	at = positions{
-		first:  columns.Find(slices.Concat(f.first, firstNames)...),
-		second: columns.Find(slices.Concat(f.second, secondNames)...),
-		label:  columns.Find(f.labelNames()...),
-	}
-	pair := at.first >= 0 && at.second >= 0
-	switch {
-	case len(f.textColumns) > 0:
-		at.first, at.second = columns.Find(f.textColumns[0]), columns.Find(f.textColumns[1:]...)
-		return at, at.first >= 0 && (at.second >= 0 || len(f.textColumns) == 1)
-	case f.second != nil, f.own && pair:
-		return at, pair
-	}
-	at.first, at.second = columns.Find(slices.Concat(soleNames, firstNames)...), -1
-	if !f.own {
-		return at, at.first >= 0
-	}
-	// In a user's table the texts are the one or two columns that are left.
-	var left []int
-	for i, name := range columns {
-		if i != at.label && numberNames.Find(name) < 0 {
-			left = append(left, i)
+func (f columnFinder) find(columns table.Columns, labelled bool) (at positions, ok bool) {
+	at = f.findTexts(columns)
+	at.label = columns.Find(f.labelNames()...)
+	if f.own {
+		// In a user's table, what has no known name is told by what is left.
+		var left []int
+		for i, name := range columns {
+			if i != at.first && i != at.second && i != at.label && numberNames.Find(name) < 0 {
+				left = append(left, i)
+			}
+		}
+		switch {
+		case at.label < 0 && at.first >= 0 && len(left) == 1 && labelled && f.labelColumn == "":
+			at.label = left[0]
+		case at.label >= 0 && at.first < 0 && (len(left) == 1 || len(left) == 2) && f.textColumns == nil:
+			at.first, at.second = left[0], append(left, -1)[1]
 		}
 	}
-	if at.first >= 0 || at.label < 0 || len(left) < 1 || len(left) > 2 {
-		return at, at.first >= 0
+	return at, at.first >= 0 && (at.label >= 0 || !labelled)
+}
+
+func (f columnFinder) findTexts(columns table.Columns) positions {
+	none := positions{first: -1, second: -1}
+	pair := func(first, second []string) positions {
+		if at := (positions{first: columns.Find(first...), second: columns.Find(second...)}); min(at.first, at.second) >= 0 {
+			return at
+		}
+		return none
 	}
-	at.first, at.second = left[0], append(left, -1)[1]
-	return at, true
+	switch {
+	case len(f.textColumns) == 1:
+		return positions{first: columns.Find(f.textColumns...), second: -1}
+	case len(f.textColumns) == 2:
+		return pair(f.textColumns[:1], f.textColumns[1:])
+	}
+	for _, t := range tasks {
+		if t.second != nil && (f.own || t.name == f.name) {
+			if at := pair(slices.Concat(t.first, firstNames), slices.Concat(t.second, secondNames)); at != none || !f.own {
+				return at
+			}
+		}
+	}
+	return positions{first: columns.Find(slices.Concat(soleNames, firstNames)...), second: -1}
 }

@@ -1,0 +1,197 @@
+package glue_test
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"foxing/datasets"
+	"foxing/datasets/glue"
+	"foxing/datasets/internal/buildtest"
+	"foxing/datasets/look"
+	"foxing/datasets/recipe"
+	"foxing/datasets/store"
+	"foxing/internal/testenv"
+	"foxing/ocr"
+	"foxing/page"
+)
+
+func ExampleBuild() {
+	folder, _ := os.MkdirTemp("", "glue")
+	defer func() { _ = os.RemoveAll(folder) }()
+	table := filepath.Join(folder, "notices.csv")
+	_ = os.WriteFile(table, []byte("text,label\nTo be sold: a sloop,sale\nLost: a silver watch,loss\n"), 0o600)
+
+	summary, err := glue.Build(context.Background(), glue.Options{Data: []string{table}}, datasets.Output{Stream: io.Discard})
+	fmt.Println(summary.Rows, err)
+	// Output: map[train:2] <nil>
+}
+
+type row[Label int64 | float32] struct {
+	Index int64
+	Image store.Image
+	glue.Row[Label]
+}
+
+type built[Label int64 | float32] struct {
+	splits   map[string][]row[Label]
+	manifest *store.Manifest
+	summary  datasets.Summary
+	warnings string
+}
+
+func build[Label int64 | float32](t *testing.T, options glue.Options, files ...string) (b built[Label]) {
+	t.Helper()
+	options.Data = []string{buildtest.Files(t, files...)}
+	var warnings strings.Builder
+	out := datasets.Output{Folder: t.TempDir(), Warnings: &warnings}
+	summary, err := glue.Build(t.Context(), options, out)
+	buildtest.Must(t, err)
+	b.splits, b.manifest = buildtest.Read[row[Label]](t, out.Folder)
+	b.summary, b.warnings = summary, warnings.String()
+	return b
+}
+
+// labels returns each split's rows as "row:label".
+func (b built[Label]) labels() string {
+	labels := map[string][]string{}
+	for split, rows := range b.splits {
+		for _, r := range rows {
+			label := "none"
+			if r.Label != nil {
+				label = fmt.Sprint(*r.Label)
+			}
+			labels[split] = append(labels[split], fmt.Sprint(r.Row.Row, ":", label))
+		}
+	}
+	return fmt.Sprint(labels)
+}
+
+func TestFindsEverySplitAndNoOtherFile(t *testing.T) {
+	const header = "index\tsentence1\tsentence2\tlabel1\tgold_label\n"
+	b := build[int64](t, glue.Options{Task: "mnli"},
+		"MNLI/train.tsv", header+"7\ta\tb\tneutral\tentailment\n8\ta\tb\tneutral\tcontradiction\n",
+		"MNLI/dev_matched.tsv", header+"0\ta\tb\tentailment\tneutral\n",
+		"MNLI/dev_mismatched.tsv", header+"0\ta\tb\tneutral\tEntailment\n",
+		"MNLI/test_matched.tsv", "index\tsentence1\tsentence2\n0\ta\tb\n",
+		"MNLI/test_mismatched-00000-of-00002.jsonl", `{"premise": "a", "hypothesis": "b", "label": -1}`,
+		"MNLI/test_mismatched-00001-of-00002.jsonl", `{"premise": "a", "hypothesis": "b", "label": -1}`,
+		"MNLI/dev_ids.tsv", "1\t2\n", "MNLI/original/train.tsv", "junk", "MNLI/README.txt", "junk")
+	want := "map[test_matched:[0:none] test_mismatched:[0:none 1:none] train:[0:0 1:2] validation_matched:[0:1] validation_mismatched:[0:0]]"
+	if got := b.labels(); got != want {
+		t.Errorf("got %s", got)
+	}
+	if b.manifest.Kind != glue.Kind || b.manifest.Settings["task"] != "mnli" || len(b.manifest.ClassNames["label"]) != 3 {
+		t.Errorf("the manifest is %+v", b.manifest)
+	}
+}
+
+func TestBadRowsAreReportedAndKeepTheirNumbers(t *testing.T) {
+	b := build[int64](t, glue.Options{Task: "SST-2"}, "train.tsv", "sentence\tlabel\na\t0\nb\nc\t2\n\t1\nd\t\n\ne\t1.0\n")
+	if got := b.labels(); got != "map[train:[0:0 5:1]]" || b.summary.Rejects != 4 {
+		t.Errorf("got %s and %d rejects", got, b.summary.Rejects)
+	}
+	for _, want := range []string{"line 3: 1 columns", `line 4: the label "2" is none of negative, positive`, "line 5: the text is empty", "line 6: the label is empty"} {
+		if !strings.Contains(b.warnings, "train.tsv "+want) {
+			t.Errorf("%q is not in %s", want, b.warnings)
+		}
+	}
+}
+
+func TestOwnTables(t *testing.T) {
+	for _, c := range []struct {
+		options               glue.Options
+		table, classes, wants string
+	}{
+		{glue.Options{}, "text,language\na,German\nb,english\nc,german\n", "english German", "0:1 1:0 2:1"},
+		{glue.Options{}, ",id,claim,reply,Label\n0,9,a,b,2\n1,8,c,d,n/a\n2,7,e,f,0\n", "0 1 2", "0:2 2:0"},
+		{glue.Options{}, "sentence,label,source\na,1,x\nb,-1,y\n", "-1 1", "0:1 1:0"},
+		{glue.Options{Classes: []string{"yes", "no"}}, "text,label\na,no\nb,0\n", "yes no", "0:1 1:0"},
+		{glue.Options{TextColumns: []string{"B"}, LabelColumn: "C"}, "a,b,c,d\nw,x,y,z\n", "y", "0:0"},
+	} {
+		b := build[int64](t, c.options, "train.csv", c.table)
+		if got := strings.Join(b.manifest.ClassNames["label"], " "); got != c.classes || b.labels() != "map[train:["+c.wants+"]]" {
+			t.Errorf("%q: got the classes %q and %s", c.table, got, b.labels())
+		}
+	}
+	b := build[float32](t, glue.Options{}, "train.csv", "question;sentence;score\na;b;3,5\nc;d;-1\ne;f;0\n")
+	if b.labels() != "map[train:[0:3.5 1:-1 2:0]]" || b.manifest.Settings["regression"] != true || *b.splits["train"][0].Sentence2 != "b" {
+		t.Errorf("got %s", b.labels())
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	const pairs = "sentence1\tsentence2\tlabel\na\tb\t0\n"
+	for want, c := range map[string][]string{
+		"is the folder of rte, not of wnli": {"wnli", "RTE", "RTE/train.tsv", pairs},
+		"GLUE's tasks are cola":             {"sts", ".", "STS-B/train.tsv", pairs},
+		"both hold the split train":         {"rte", ".", "train.tsv", pairs, "train.csv", pairs},
+		"expected the columns question1":    {"qqp", ".", "train.tsv", "a\tb\tlabel\n"},
+		"there are no rows":                 {"sst2", ".", "train.tsv", "sentence\tlabel\n"},
+		"no folder of a GLUE task":          {"all", ".", "train.tsv", pairs},
+	} {
+		options := glue.Options{Task: c[0], Data: []string{filepath.Join(buildtest.Files(t, c[2:]...), c[1])}}
+		if _, err := glue.Build(t.Context(), options, datasets.Output{Folder: t.TempDir()}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("want %q, got %v", want, err)
+		}
+	}
+}
+
+func TestCopiesDifferAndAreOnlyForTraining(t *testing.T) {
+	noisy, err := recipe.Load("phd")
+	buildtest.Must(t, err)
+	const table = "sentence\tlabel\nA fine thing \U000F0000.\t1\n"
+	b := build[int64](t, glue.Options{Task: "sst2", Look: look.Options{Recipe: noisy, Copies: 3}}, "train.tsv", table, "dev.tsv", table)
+	train := b.splits["train"]
+	if len(train) != 3 || len(b.splits["validation"]) != 1 || train[2].Copy != 2 || bytes.Equal(train[0].Image.Bytes, train[1].Image.Bytes) {
+		t.Errorf("got %s", b.labels())
+	}
+	once := build[int64](t, glue.Options{Task: "sst2", Look: look.Options{Recipe: noisy}}, "train.tsv", table)
+	if !reflect.DeepEqual(once.splits["train"][0], train[0]) || once.summary.Tallies[look.Replaced] != 1 {
+		t.Errorf("the first copy depends on how many there are, or the tallies are wrong: %v", once.summary.Tallies)
+	}
+}
+
+// longRows has a pair that fits, one that fits in smaller type, and one that cannot fit.
+func longRows() string {
+	table := "sentence1\tsentence2\tlabel\n"
+	for _, words := range []int{2, 80, 400} {
+		table += strings.Repeat("the harbour lay ", words) + "still.\tNobody sailed.\tentailment\n"
+	}
+	return table
+}
+
+func TestLongTextIsSetSmallerAndThenTruncated(t *testing.T) {
+	b := build[int64](t, glue.Options{Task: "rte"}, "train.tsv", longRows())
+	for i, r := range b.splits["train"] {
+		var im page.Image
+		buildtest.Must(t, r.Image.Decode(&im))
+		bottom := im.Height
+		for slices.Min(im.Row(bottom-1)) == page.White {
+			bottom--
+		}
+		if r.Truncated != (i == 2) || int(r.TextPatches) != 23*((bottom+15)/16) {
+			t.Errorf("row %d: truncated %t, %d text patches for ink down to %d", i, r.Truncated, r.TextPatches, bottom)
+		}
+	}
+	if b.summary.Tallies["truncated"] != 1 {
+		t.Errorf("the tallies are %v", b.summary.Tallies)
+	}
+}
+
+func TestTesseractReadsTheSecondSentenceEvenWhenTheFirstIsCut(t *testing.T) {
+	testenv.Program(t, "tesseract")
+	for i, r := range build[int64](t, glue.Options{Task: "rte", OCR: &ocr.Options{}}, "train.tsv", longRows()).splits["train"] {
+		lines := strings.Split(r.OCRText, "\n")
+		if ocr.Similarity(lines[len(lines)-1], "Sentence 2: Nobody sailed.") < 0.9 || strings.Contains(r.OCRText, "still") == r.Truncated {
+			t.Errorf("row %d reads %q", i, r.OCRText)
+		}
+	}
+}

@@ -1,0 +1,82 @@
+package squad_test
+
+import (
+	"bytes"
+	"fmt"
+	"image/png"
+	"strings"
+	"testing"
+
+	"foxing/datasets/internal/buildtest"
+	"foxing/datasets/squad"
+	"foxing/datasets/squad/window"
+	"foxing/internal/testenv"
+	"foxing/internal/vips"
+	"foxing/page"
+)
+
+// cutting returns a white scan of 736 by 2000 pixels, and hOCR that puts a word on each 40 rows.
+func cutting(t *testing.T, text string) (image, hocr string) {
+	t.Helper()
+	testenv.Need(t, vips.Available() == nil, "libvips")
+	var encoded bytes.Buffer
+	buildtest.Must(t, png.Encode(&encoded, page.NewImage(736, 2000, 1).Std()))
+	hocr = "<html><body><div class='ocr_page' title='bbox 0 0 736 2000'>"
+	for i, word := range strings.Fields(text) {
+		box := fmt.Sprintf("title='bbox 100 %d 500 %d'", 40*i, 40*i+30)
+		hocr += "<span class='ocr_line' " + box + "><span class='ocrx_word' " + box + ">" + word + "</span></span>"
+	}
+	return encoded.String(), hocr + "</div></body></html>"
+}
+
+func TestScansWithLayoutFiles(t *testing.T) {
+	text := filler(40) + "bound for Kingston"
+	image, hocr := cutting(t, strings.Replace(text, "Kingston", "Kingfton", 1))
+	files, table := []string{"bare.png", image, "broken.png", "junk"}, "scan,transcription,port,ship\n"
+	for i := range 20 {
+		files = append(files, fmt.Sprintf("1760/ad%d.png", i), image, fmt.Sprintf("1760/ad%d.hocr", i), hocr)
+		table += fmt.Sprintf("ad%d,%s,Kingston,\n", i, text)
+	}
+	table += "ad0.png,Whereas a meeting of the vestry was adjourned,vestry,\nbare,a b,a,\nbroken,a b,a,\nabsent,a b,a,\n"
+	splits, warnings := build(t, squad.Options{Scans: buildtest.Files(t, files...), Align: squad.Files, Test: 0.3}, "ads.csv", table)
+
+	composer, err := window.NewComposer(page.Side, page.Side)
+	buildtest.Must(t, err)
+	asked, err := composer.OverScan(page.NewImage(736, 2000, 1), "What is the port?")
+	buildtest.Must(t, err)
+	sides, found := map[string]string{}, map[string]bool{}
+	for split, rows := range splits {
+		for _, r := range rows {
+			scan, _, _ := strings.Cut(r.ID, "/")
+			if side, seen := sides[scan]; seen && side != split {
+				t.Errorf("%s is in both splits", scan)
+			}
+			if sides[scan] = split; !r.HasAnswer {
+				continue
+			}
+			w := asked[r.Window]
+			found[scan] = w.OnScan(r.AnswerBoxes[0]) == page.Box{X0: 100, Y0: 1680, X1: 500, Y1: 1710}
+			if !found[scan] || !bytes.Equal(r.pixels(t).Pix, w.Pix) || int(r.TextPatches) != w.TextPatches {
+				t.Errorf("%s: the answer is at %v, or the image is not what inference would make", r.ID, w.OnScan(r.AnswerBoxes[0]))
+			}
+		}
+	}
+	if len(found) != 20 || len(sides) != 20 || len(splits["test"]) == 0 || len(splits["test"]) > len(splits["train"]) {
+		t.Errorf("%d answers on %d scans; %d rows for training and %d for testing", len(found), len(sides), len(splits["train"]), len(splits["test"]))
+	}
+	for _, want := range []string{"is it the right scan", "bare.png has no PAGE", "broken.png", `no scan called "absent"`} {
+		if strings.Count(warnings, want) != 2 {
+			t.Errorf("%q is not given for both questions in\n%s", want, warnings)
+		}
+	}
+}
+
+func TestAContextIsCutOutOfItsPage(t *testing.T) {
+	const advert = "Wanted immediately, a journeyman cooper"
+	image, hocr := cutting(t, filler(20)+advert+" "+filler(20))
+	splits, warnings := build(t, squad.Options{Scans: buildtest.Files(t, "page.png", image, "page.hocr", hocr)},
+		"a.json", `{"data": [{"paragraphs": [{"context": "`+advert+`", "qas": [{"question": "Who?", "answers": [{"text": "Wanted", "answer_start": 0}]}]}], "title": "page"}]}`)
+	if r := splits["train"]; len(r) != 1 || r[0].AnswerBoxes[0].X1 < 350 || r[0].AnswerBoxes[0].Y0 > r[0].StripHeight+16 {
+		t.Errorf("got %d rows; %s", len(r), warnings)
+	}
+}
