@@ -61,9 +61,10 @@ linter:
 	@$(LINTER) version --short 2>/dev/null | grep -qx '$(LINTER_VERSION:v%=%)' || \
 		GOBIN='$(CURDIR)/.tools' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)
 
-.venv/installed: requirements/test.txt requirements/constraints.txt
+.venv/installed: requirements/test.txt requirements/constraints.txt requirements/data.txt
 	python3 -m venv .venv
 	.venv/bin/pip install --quiet --no-compile -r requirements/test.txt -c requirements/constraints.txt
+	.venv/bin/pip install --quiet --no-compile --no-deps -r requirements/data.txt
 	touch $@
 
 # Augraphy brings its own OpenCV and Numba, so the peers get an environment of their own.

@@ -17,6 +17,10 @@ import (
 // defaultShardSize gives files of a few hundred megabytes at one page a unit, as Hugging Face advises.
 const defaultShardSize = 10_000
 
+// quickWindow keeps workers busy for some 10 ms, while the disk is slow or another program has a
+// core. It is affordable where batches are a few PNGs, not bare pixels or whole scans.
+const quickWindow = 8
+
 // Check reports settings that cannot work, in the words of the flags that set them.
 func (o *Output) Check() error {
 	switch {
@@ -57,6 +61,9 @@ func Run[Unit, Row any](ctx context.Context, dataset Dataset[Unit, Row], output 
 	workers := cmp.Or(output.Workers, runtime.GOMAXPROCS(0))
 	r.pool = parcelPool{r.schema, make(chan *parcel, workers*backlog)}
 	options := pipeline.Options{Workers: workers, Backlog: backlog}
+	if dataset.Batch > 1 && r.manifest.Format == store.Parquet {
+		options.Window = quickWindow
+	}
 	tasks := func(yield func(task[Unit], error) bool) { r.tasks(ctx, yield) }
 	err = pipeline.FlatMap(ctx, options, tasks, r.newWorker, func(p *parcel) error {
 		defer r.pool.put(p)

@@ -4,6 +4,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"runtime"
@@ -16,13 +17,13 @@ type Options struct {
 	// Backlog is how many results of one input may wait for their turn before its worker has to
 	// pause. The default is 1.
 	Backlog int
+	// Window is how many inputs for each worker may be under way, from being read to being consumed.
+	// The default, 2, lets a worker start its next input while its last result waits for its turn.
+	Window int
 }
 
 // Worker turns one input into any number of results. It must return any error that emit gives it.
 type Worker[In, Out any] func(ctx context.Context, input In, emit func(Out) error) error
-
-// inputsPerWorker lets a worker start its next input while its last result waits for its turn.
-const inputsPerWorker = 2
 
 type job[In, Out any] struct {
 	input   In
@@ -47,8 +48,9 @@ func FlatMap[In, Out any](
 	defer running.Wait()
 	defer fail(nil)
 
-	jobs := make(chan job[In, Out], inputsPerWorker*workers)
-	turns := make(chan chan Out, inputsPerWorker*workers-1) // the consumer holds one more
+	window := workers * cmp.Or(max(options.Window, 0), 2)
+	jobs := make(chan job[In, Out], window)
+	turns := make(chan chan Out, window-1) // the consumer holds one more
 	running.Go(func() {
 		defer close(turns)
 		defer close(jobs)

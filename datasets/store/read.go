@@ -27,16 +27,22 @@ func Read[T any](group Group) (rows []T, err error) {
 		}
 	}
 	defer func() {
-		if damage := recover(); damage != nil { // levels and counts that contradict each other
-			err = fmt.Errorf("the file is damaged: %v", damage)
-		}
 		if err != nil {
 			rows, err = nil, fmt.Errorf("%s, row group %d: %w", group.Path, group.Number, err)
 		}
 	}()
+	defer reportDamage(&err)
 	rows = make([]T, group.Rows)
 	reader := groupReader{file.RowGroups()[group.Number].ColumnChunks(), reflect.ValueOf(rows)}
 	return rows, reader.read(root, file.Root(), nil)
+}
+
+// reportDamage, deferred, makes an error of the panic that comes of offsets, levels and counts that
+// contradict each other. Neither format's library checks them all.
+func reportDamage(err *error) {
+	if damage := recover(); damage != nil {
+		*err = fmt.Errorf("the data is damaged: %v", damage)
+	}
 }
 
 type groupReader struct {

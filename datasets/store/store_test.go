@@ -2,6 +2,7 @@ package store_test
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -275,4 +276,43 @@ func ExampleRead() {
 		}
 		fmt.Println(im.Width, im.Height, rows[0].Text)
 	}
+}
+
+// damaged seeds a fuzz target with copies of data that each have one byte changed.
+func damaged(f *testing.F, data []byte) {
+	for i := 0; i < len(data); i += 7 {
+		changed := bytes.Clone(data)
+		changed[i] ^= byte(1 + i%127)
+		f.Add(changed)
+	}
+}
+
+// The fuzz targets pass if damage gives rows or an error, and never a panic.
+func FuzzReadStream(f *testing.F) {
+	whole := writeStream(f, rapid.SliceOfN(anyLabels, 3, 3).Example(2), 3)
+	// The schema stays sound: arrow-go allocates whatever a damaged one asks for.
+	schema := whole[:8+binary.LittleEndian.Uint32(whole[4:])]
+	damaged(f, whole[len(schema):])
+	f.Fuzz(func(_ *testing.T, batches []byte) {
+		stream, err := store.ReadStream(io.MultiReader(bytes.NewReader(schema), bytes.NewReader(batches)))
+		for err == nil {
+			if _, err = stream.Next(); err == nil {
+				err = stream.Scan(new(labels))
+			}
+		}
+	})
+}
+
+func FuzzRead(f *testing.F) {
+	folder := f.TempDir()
+	damaged(f, writeFolder(f, folder, rapid.SliceOfN(anyLabels, 3, 3).Example(2), 3))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		path := filepath.Join(folder, "damaged.parquet")
+		check(t, os.WriteFile(path, data, 0o666))
+		if dataset, err := store.Open(path); err == nil {
+			for _, group := range dataset.Groups(store.Train) {
+				_, _ = store.Read[labels](group)
+			}
+		}
+	})
 }

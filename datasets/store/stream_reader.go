@@ -67,7 +67,8 @@ func ReadStream(r io.Reader) (*Stream, error) {
 
 // Next returns the next row. The error is io.EOF after the last one, and [ErrTruncated] if the
 // stream broke off.
-func (s *Stream) Next() (StreamRow, error) {
+func (s *Stream) Next() (_ StreamRow, err error) {
+	defer reportDamage(&err)
 	for s.row++; s.record == nil || s.row >= int(s.record.NumRows()); s.row = 0 {
 		s.record = nil
 		if !s.reader.Next() {
@@ -81,9 +82,6 @@ func (s *Stream) Next() (StreamRow, error) {
 	m, tensors := s.Manifest, s.record.Column(2).(*array.FixedSizeList)
 	start, end := tensors.ValueOffsets(s.row)
 	pixels := tensors.ListValues().(*array.Uint8).Values()
-	if int(end) > len(pixels) {
-		return StreamRow{}, errors.New("the stream is damaged: a batch has too few pixels")
-	}
 	return StreamRow{
 		Index: s.record.Column(0).(*array.Int64).Value(s.row),
 		Split: s.split,
@@ -95,15 +93,15 @@ func (s *Stream) Next() (StreamRow, error) {
 func (s *Stream) Has(column string) bool { return s.reader.Schema().HasField(column) }
 
 // Scan copies the current row's other columns into a pointer to a struct, as [Read] would.
-func (s *Stream) Scan(into any) error {
+func (s *Stream) Scan(into any) (err error) {
 	target := reflect.ValueOf(into).Elem()
 	if s.scanned == nil || s.scanned.goType != target.Type() {
-		var err error
 		if s.scanned, err = describe("row", target.Type()); err != nil {
 			return err
 		}
 	}
 	target.SetZero()
+	defer reportDamage(&err)
 	for _, f := range s.scanned.children {
 		for _, i := range s.record.Schema().FieldIndices(f.name) {
 			if err := f.scan(target.FieldByIndex(f.goIndex), s.record.Column(i), s.row); err != nil {
@@ -120,6 +118,9 @@ func (f *field) scan(target reflect.Value, column arrow.Array, i int) error {
 	}
 	if list, ok := column.(*array.List); ok && f.kind == listKind {
 		start, end := list.ValueOffsets(i)
+		if start < 0 || end > int64(list.ListValues().Len()) {
+			return fmt.Errorf("the data is damaged: a list in column %s runs past its values", f.name)
+		}
 		target.Set(reflect.MakeSlice(f.goType, int(end-start), int(end-start)))
 		for j := range target.Len() {
 			if err := f.children[0].scan(target.Index(j), list.ListValues(), int(start)+j); err != nil {
