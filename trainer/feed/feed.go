@@ -1,0 +1,220 @@
+package feed
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"math"
+	"slices"
+
+	"foxing/datasets/store"
+)
+
+// Stdin is the name of the dataset that comes as an Arrow stream.
+const Stdin = "-"
+
+// Options say what to draw from.
+type Options struct {
+	Data []string // folders, Parquet files or [Stdin]
+	// Weights gives each dataset's share of the samples. Without them folders are mixed by size,
+	// and evenly if there is a stream too.
+	Weights  []float64
+	Stdin    io.Reader
+	Seed     uint64
+	Labelled bool
+}
+
+// Place is how far a run has come in one dataset.
+type Place struct {
+	Source    string `json:"source"` // identifies the dataset by its contents
+	Drawn     int64  `json:"drawn"`
+	NextIndex int64  `json:"next_index,omitempty"` // of a stream of synthetic pages
+}
+
+// Position is how far a run has come in all that it has ever read, the current datasets first.
+type Position []Place
+
+// NextIndex returns the index from which a stream of synthetic pages should go on.
+func (p Position) NextIndex() int64 {
+	for _, place := range p {
+		if place.NextIndex > 0 {
+			return place.NextIndex
+		}
+	}
+	return 0
+}
+
+type source interface {
+	place() *Place
+	// reserve sets up to count rows aside for validation, and returns those that are at hand.
+	reserve(count int) ([]Sample, error)
+	// next returns a training row, and hands any validation rows that it meets to hold.
+	next(hold func(Sample)) (Sample, error)
+}
+
+// Feed mixes datasets into one sequence of training samples.
+type Feed struct {
+	Manifests  []*store.Manifest // nil for a foreign dataset
+	Validation []Sample          // from folders; a stream's come with the batches
+	Notes      []string          // for the user
+
+	names   []string
+	sources []source
+	weights []float64 // adding up to 1
+	former  Position  // in datasets that the run no longer reads
+	draws   int64
+}
+
+// Open opens the datasets. Reading from a stream stops when ctx ends.
+func Open(ctx context.Context, options Options) (*Feed, error) {
+	if len(options.Data) == 0 {
+		return nil, errors.New("there is nothing to train on: give --data, or pipe a stream in")
+	}
+	if len(options.Weights) > 0 && len(options.Weights) != len(options.Data) {
+		return nil, fmt.Errorf("there are %d weights for %d datasets", len(options.Weights), len(options.Data))
+	}
+	f := &Feed{names: options.Data}
+	for i, path := range options.Data {
+		if slices.Contains(options.Data[:i], path) {
+			return nil, fmt.Errorf("%s is given twice; --weight sets a dataset's share", path)
+		}
+		rows, err := f.open(ctx, path, options)
+		if err != nil {
+			return nil, err
+		}
+		weight := float64(rows)
+		if len(options.Weights) > 0 {
+			weight = options.Weights[i]
+		} else if slices.Contains(options.Data, Stdin) {
+			weight = 1
+		}
+		if !(weight > 0) || math.IsInf(weight, 0) {
+			return nil, fmt.Errorf("the weight of %s is %g; it must be above 0", path, weight)
+		}
+		f.weights = append(f.weights, weight)
+	}
+	total := 0.0
+	for _, weight := range f.weights {
+		total += weight
+	}
+	for i := range f.weights {
+		f.weights[i] /= total
+	}
+	return f, nil
+}
+
+// open adds one source and returns its rows, if it knows them.
+func (f *Feed) open(ctx context.Context, path string, options Options) (int64, error) {
+	if path == Stdin {
+		s, err := openStream(ctx, options)
+		if err != nil {
+			return 0, err
+		}
+		f.sources, f.Manifests = append(f.sources, s), append(f.Manifests, s.rows.Manifest)
+		return 0, nil
+	}
+	dataset, err := store.Open(path)
+	if err != nil {
+		return 0, err
+	}
+	if dataset.Unfinished {
+		f.Notes = append(f.Notes, path+" lacks some of its shards; `synth verify` names them")
+	}
+	s, err := openFolder(path, dataset, options)
+	if err != nil {
+		return 0, err
+	}
+	f.sources, f.Manifests = append(f.sources, s), append(f.Manifests, dataset.Manifest)
+	return s.rows, nil
+}
+
+// Reserve sets up to count rows aside for validation: marked rows where a dataset has them, and
+// otherwise training rows, which are then never drawn. It comes before any other method.
+func (f *Feed) Reserve(count int) error {
+	for _, s := range f.sources {
+		samples, err := s.reserve(max(count/len(f.sources), 1))
+		if err != nil {
+			return err
+		}
+		f.Validation = append(f.Validation, samples...)
+	}
+	return nil
+}
+
+// Resume moves to where an earlier run stopped, which has kept held validation rows of its stream.
+func (f *Feed) Resume(position Position, held int) error {
+	f.former = slices.Clone(position)
+	for _, place := range position {
+		f.draws += place.Drawn
+	}
+	for i, s := range f.sources {
+		known := slices.IndexFunc(f.former, func(p Place) bool { return p.Source == s.place().Source })
+		if known < 0 {
+			f.Notes = append(f.Notes, fmt.Sprintf("the data of --data %s is new to this run, and is read from its start", f.names[i]))
+		} else {
+			*s.place() = f.former[known]
+			f.former = slices.Delete(f.former, known, known+1)
+		}
+		if piped, ok := s.(*stream); ok {
+			if err := piped.resume(held); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Batch is the samples of one step.
+type Batch struct {
+	Samples    []Sample
+	Validation []Sample // met in a stream while drawing them
+	After      Position
+	// End says why there are no samples and no more batches. It travels as a value, so that the
+	// batches before it are still learnt from.
+	End error
+}
+
+// Batches yields count batches, or fewer and then one that is an end.
+func (f *Feed) Batches(size int, count int64) iter.Seq2[Batch, error] {
+	return func(yield func(Batch, error) bool) {
+		for range count {
+			if batch := f.batch(size); !yield(batch, nil) || batch.End != nil {
+				return
+			}
+		}
+	}
+}
+
+func (f *Feed) batch(size int) Batch {
+	var batch Batch
+	hold := func(sample Sample) { batch.Validation = append(batch.Validation, sample) }
+	for range size {
+		sample, err := f.sourceOf(f.draws).next(hold)
+		if err != nil {
+			return Batch{End: err}
+		}
+		sample.Draw = f.draws
+		f.draws++
+		batch.Samples = append(batch.Samples, sample)
+	}
+	for _, s := range f.sources {
+		batch.After = append(batch.After, *s.place())
+	}
+	batch.After = append(batch.After, f.former...)
+	return batch
+}
+
+// sourceOf picks by multiples of the golden ratio, which keep even a short run of draws close to
+// the weights and need no state.
+func (f *Feed) sourceOf(draw int64) source {
+	const golden = 0x9e3779b97f4a7c15
+	point := float64(uint64(draw)*golden>>11) / (1 << 53)
+	for i, weight := range f.weights {
+		if point -= weight; point < 0 {
+			return f.sources[i]
+		}
+	}
+	return f.sources[len(f.sources)-1]
+}

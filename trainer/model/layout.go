@@ -1,0 +1,123 @@
+package model
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"foxing/internal/chance"
+	"foxing/page"
+)
+
+// Role says what the optimiser does with a tensor.
+type Role int
+
+// The roles, in the order in which their tensors lie in the flat vector.
+const (
+	Decayed   Role = iota // matrices
+	Undecayed             // biases, norms, special tokens and positions
+	Frozen
+)
+
+// Row divides the length of every flat vector, so that a sum over one can be taken row by row,
+// which keeps its rounding error small.
+const Row = 1024
+
+// Tensor is one named part of the flat vector.
+type Tensor struct {
+	Name   string
+	Shape  []int
+	Role   Role
+	offset int
+	start  initialiser
+	grid   page.Grid // of a position table
+}
+
+// Size returns the number of values in the tensor.
+func (t *Tensor) Size() int {
+	size := 1
+	for _, n := range t.Shape {
+		size *= n
+	}
+	return size
+}
+
+// In returns the tensor's part of a flat vector.
+func (t *Tensor) In(flat []float32) []float32 { return flat[t.offset : t.offset+t.Size()] }
+
+// Layout lists a network's tensors.
+type Layout struct {
+	Tensors []*Tensor
+	Size    int // of the flat vector, padding included
+}
+
+// Count returns the number of values that have one of the roles.
+func (l *Layout) Count(roles ...Role) int {
+	count := 0
+	for _, t := range l.Tensors {
+		if slices.Contains(roles, t.Role) {
+			count += t.Size()
+		}
+	}
+	return count
+}
+
+// Initial returns the weights that training starts from.
+func (l *Layout) Initial(seed uint64) []float32 {
+	flat := make([]float32, l.Size)
+	for _, t := range l.Tensors {
+		t.Reset(flat, seed)
+	}
+	return flat
+}
+
+// Reset gives the tensor its starting values, which depend only on its name, its shape and the seed.
+func (t *Tensor) Reset(flat []float32, seed uint64) {
+	t.start(t.In(flat), chance.Stream(seed, 0, t.Name))
+}
+
+func (l *Layout) add(name string, role Role, start initialiser, shape ...int) *Tensor {
+	t := &Tensor{Name: name, Shape: shape, Role: role, start: start}
+	l.Tensors = append(l.Tensors, t)
+	return t
+}
+
+// seal places the tensors once all are declared.
+func (l *Layout) seal() {
+	slices.SortStableFunc(l.Tensors, func(a, b *Tensor) int { return cmp.Compare(a.Role, b.Role) })
+	offset := 0
+	for _, t := range l.Tensors {
+		t.offset = offset
+		offset += t.Size()
+	}
+	l.Size = (offset/Row + 1) * Row
+}
+
+type initialiser func(values []float32, r *rand.Rand)
+
+func constant(value float32) initialiser {
+	return func(values []float32, _ *rand.Rand) {
+		for i := range values {
+			values[i] = value
+		}
+	}
+}
+
+func normal(deviation float64) initialiser {
+	return func(values []float32, r *rand.Rand) {
+		for i := range values {
+			values[i] = float32(deviation * r.NormFloat64())
+		}
+	}
+}
+
+// xavier keeps the variance of activations and gradients level, as MAE's matrices start.
+func xavier(in, out int) initialiser {
+	limit := math.Sqrt(6 / float64(in+out))
+	return func(values []float32, r *rand.Rand) {
+		for i := range values {
+			values[i] = float32(chance.Uniform(r, -limit, limit))
+		}
+	}
+}

@@ -1,0 +1,47 @@
+package model
+
+import (
+	"github.com/gomlx/compute"
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/gomlx/core/graph"
+	"github.com/gomlx/gomlx/ml/nn"
+)
+
+// linear is a matrix [out, in] and a bias, which may be nil.
+type linear struct{ weight, bias *Tensor }
+
+func newLinear(l *Layout, name string, in, out int) linear {
+	return linear{
+		weight: l.add(name+".weight", Decayed, xavier(in, out), out, in),
+		bias:   l.add(name+".bias", Undecayed, constant(0), out),
+	}
+}
+
+func (m linear) apply(p *Pass, x *Node) *Node {
+	return dense(x, p.master(m.weight), p.master(m.bias))
+}
+
+// dense maps x [row, in] to [row, out] through a weight and a bias (or nil) in f32.
+func dense(x, weight, bias *Node) *Node {
+	dtype := x.DType()
+	if dtype == dtypes.Float32 {
+		return nn.Dense(x, weight, bias, compute.DenseLayoutOutputsInput)
+	}
+	// GoMLX would run the backward products in f32, which makes a step five times as slow. Tensor
+	// cores add up in f32 whatever is asked for here.
+	product := func(a *Node, axisA int, b *Node, axisB int, result dtypes.DType) *Node {
+		return graph.Dot(a, b).WithAccumulatorDType(dtype).WithOutputDType(result).
+			General([]int{axisA}, nil, []int{axisB}, nil)
+	}
+	narrow := graph.ConvertDType(weight, dtype)
+	y, inputs := product(x, 1, narrow, 1, dtype), []*Node{x, weight}
+	if bias != nil {
+		y, inputs = graph.Add(y, asRow(graph.ConvertDType(bias, dtype))), append(inputs, bias)
+	}
+	return withGradient(y, inputs, func(dy *Node) []*Node {
+		return []*Node{product(dy, 1, narrow, 0, dtype), product(dy, 0, x, 0, dtypes.Float32), graph.ReduceSum(widen(dy), 0)}
+	})
+}
+
+// asRow turns a vector into a matrix of one row.
+func asRow(v *Node) *Node { return graph.InsertAxes(v, 0) }

@@ -1,0 +1,260 @@
+package trainer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+	"time"
+
+	"foxing/datasets/store"
+	"foxing/internal/png"
+	"foxing/trainer/checkpoint"
+	"foxing/trainer/device"
+	"foxing/trainer/feed"
+	"foxing/trainer/learn"
+	"foxing/trainer/model"
+	"foxing/trainer/objective"
+	"foxing/trainer/preset"
+	"foxing/trainer/report"
+)
+
+// course is what sets one kind of training apart from the others.
+type course struct {
+	head      model.Head
+	plan      preset.Plan
+	objective objective.Objective
+	check     func(feed.Sample) error // may be nil
+	// validate scores the weights that the runner holds. Where it gives a "score", higher is better,
+	// and the best checkpoint is kept rather than the newest.
+	validate func(ctx context.Context, r *runner, samples []feed.Sample) (report.Scores, error)
+}
+
+// run is a training run in progress.
+type run struct {
+	course
+	options   RunOptions
+	network   checkpoint.Network
+	device    *device.Device
+	feed      *feed.Feed
+	learner   *learn.Learner
+	validator *runner
+	micro     int // samples in a micro-batch
+	progress  checkpoint.Progress
+	savedStep int64
+	savedAt   time.Time
+	log       *report.Log
+	encoder   png.Encoder
+}
+
+// train is the whole of a run. The plan callback sees the opened datasets and says what to learn.
+func train(ctx context.Context, options RunOptions, labelled bool, plan func(origin, *feed.Feed, *device.Device) (course, error)) error {
+	unlock, err := claim(options.Out)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	from, err := options.origin(ctx)
+	if err != nil {
+		return err
+	}
+	r := &run{options: options}
+	if r.device, err = device.Open(options.Device); err != nil {
+		return err
+	}
+	defer r.device.Close()
+	reading, stopReading := context.WithCancel(ctx)
+	defer stopReading()
+	r.feed, err = feed.Open(reading, feed.Options{
+		Data: options.Data, Weights: options.Weights, Stdin: options.Stdin, Seed: options.Seed, Labelled: labelled,
+	})
+	if err != nil {
+		return err
+	}
+	if r.course, err = plan(from, r.feed, r.device); err != nil {
+		return err
+	}
+	if err := r.start(ctx, from); err != nil {
+		return err
+	}
+	err = r.loop(ctx, stopReading)
+	return errors.Join(err, r.log.Close())
+}
+
+// claim makes the run folder and keeps other trainers out of it.
+func claim(folder string) (release func(), err error) {
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return nil, err
+	}
+	handle, err := os.Open(folder)
+	if err != nil {
+		return nil, err
+	}
+	// A file system without locks gives another error, and is no reason to stop.
+	if errors.Is(syscall.Flock(int(handle.Fd()), syscall.LOCK_EX|syscall.LOCK_NB), syscall.EWOULDBLOCK) {
+		err = fmt.Errorf("another trainer is running in %s", folder)
+	} else if checkpoint.HasModel(folder) && !checkpoint.HasState(folder) {
+		err = fmt.Errorf("%s holds a model but no run to resume; start from it with --init %[1]s and another --out", folder)
+	}
+	if err != nil {
+		return nil, errors.Join(err, handle.Close())
+	}
+	return func() {
+		_ = os.Remove(folder) // only if nothing came of the run
+		_ = handle.Close()
+	}, nil
+}
+
+// start puts new, given or resumed weights on the device, and opens the log.
+func (r *run) start(ctx context.Context, from origin) (err error) {
+	r.network = from.network
+	r.network.Head, r.network.Config.Dropout = r.head, r.plan.Dropout
+	layout, out := r.objective.Layout(), r.options.Out
+	if r.micro, err = microBatch(r.plan.Batch, r.options.Accumulate, layout, r.device); err != nil {
+		return err
+	}
+	if err := r.feed.Reserve(r.plan.ValidationRows); err != nil {
+		return err
+	}
+	state := checkpoint.State{Progress: checkpoint.Progress{Seed: r.options.Seed, Began: from.initHead.Kind}}
+	switch {
+	case checkpoint.HasState(out):
+		state, err = r.resume(ctx, from.network.Head)
+	case from.init != nil:
+		state.Optimiser.Weights, err = from.init.Weights(layout, r.head, r.options.Seed)
+	default:
+		state.Optimiser.Weights = layout.Initial(r.options.Seed)
+	}
+	if err != nil {
+		return err
+	}
+	r.progress, r.savedStep, r.savedAt = state.Progress, state.Step, time.Now()
+	if r.learner, err = learn.New(r.device, r.objective, r.plan.Settings, r.options.Seed, state.Optimiser); err != nil {
+		return err
+	}
+	r.validator = newRunner(r.device, r.objective, r.network.Config.ImageSide, r.micro)
+	r.log, err = report.OpenLog(out, report.LogOptions{
+		Screen: r.options.Log, Step: state.Step, Steps: r.plan.Steps, Every: r.options.LogEvery, Batches: r.options.RecordBatches,
+	})
+	if err != nil {
+		return err
+	}
+	for _, note := range r.feed.Notes {
+		r.log.Say(note)
+	}
+	r.log.Say(fmt.Sprintf("training %.1f million weights for %s, on %s, in batches of %d, from step %d to %d",
+		float64(layout.Count(model.Decayed, model.Undecayed))/1e6, r.head, r.device, r.plan.Batch, state.Step, r.plan.Steps))
+	return checkpoint.WriteJSON(filepath.Join(out, "training.json"), r.plan)
+}
+
+// resume reads the saved state and moves the feed to where it was.
+func (r *run) resume(ctx context.Context, head model.Head) (checkpoint.State, error) {
+	out, layout := r.options.Out, r.objective.Layout()
+	if !head.Fits(r.head) {
+		return checkpoint.State{}, fmt.Errorf("%s is a run for %s; for %s, pass it as --init and use another --out", out, head, r.head)
+	}
+	state, err := checkpoint.LoadState(out, layout)
+	if err != nil {
+		return state, err
+	}
+	if state.Seed != r.options.Seed {
+		return state, fmt.Errorf("%s was started with --seed %d; with another it would replay data that it has seen", out, state.Seed)
+	}
+	// A kill between the two writes of a checkpoint leaves the model behind the state.
+	published := int64(-1)
+	if checkpoint.HasModel(out) {
+		saved, err := checkpoint.Load(ctx, out)
+		if err != nil {
+			return state, fmt.Errorf("%w; delete that file, and the run goes on from the weights in the optimiser's state", err)
+		}
+		published = saved.Step
+	}
+	if published != state.Published {
+		if state.Published != state.Step { // the best weights are gone
+			state.Published, state.Best = state.Step, nil
+		}
+		if err := checkpoint.Save(out, r.network, layout, state.Optimiser.Weights, state.Step); err != nil {
+			return state, err
+		}
+	}
+	return state, r.feed.Resume(state.Position, len(state.Held))
+}
+
+// hold keeps a stream's validation rows, small enough to go into every checkpoint.
+func (r *run) hold(samples []feed.Sample) {
+	for _, sample := range samples {
+		row := checkpoint.HeldRow{Index: sample.Index, Labels: sample.Labels, PNG: r.encoder.Encode(nil, sample.Image)}
+		r.progress.Held = append(r.progress.Held, row)
+	}
+}
+
+// validation returns the rows to validate on, with the same masks every time.
+func (r *run) validation() []feed.Sample {
+	samples := slices.Clone(r.feed.Validation)
+	for _, row := range r.progress.Held {
+		samples = append(samples, feed.Sample{Labels: row.Labels, Stored: store.Image{Bytes: row.PNG}, Origin: "stdin", Index: row.Index})
+	}
+	for i := range samples {
+		samples[i].Draw = -1 - int64(i)
+	}
+	return samples
+}
+
+// checkpoint saves the run, after validating it if there is time for that.
+func (r *run) checkpoint(ctx context.Context, validate bool) error {
+	var scores report.Scores
+	if samples := r.validation(); validate && len(samples) > 0 {
+		var err error
+		r.validator.weights = r.learner.Weights()
+		if scores, err = r.validate(ctx, r.validator, samples); err != nil && ctx.Err() == nil {
+			return err
+		}
+	}
+	if !scores.Finite() {
+		return learn.ErrNotFinite
+	}
+	if score, ranked := scores["score"]; ranked && (r.progress.Best == nil || score > *r.progress.Best) {
+		r.progress.Best, r.progress.Stale, r.progress.Published = &score, 0, r.progress.Step
+	} else if ranked {
+		r.progress.Stale++
+	} else if r.progress.Best == nil {
+		r.progress.Published = r.progress.Step
+	}
+	if err := r.log.Flush(scores); err != nil {
+		return err
+	}
+	return r.save()
+}
+
+func (r *run) save() error {
+	optimiser, err := r.learner.State()
+	if err != nil {
+		return err
+	}
+	if !learn.Finite(optimiser.Weights) {
+		return learn.ErrNotFinite
+	}
+	out, layout := r.options.Out, r.objective.Layout()
+	err = checkpoint.SaveState(out, r.network, layout, checkpoint.State{Progress: r.progress, Optimiser: optimiser})
+	if err == nil && r.progress.Published == r.progress.Step {
+		err = checkpoint.Save(out, r.network, layout, optimiser.Weights, r.progress.Step)
+	}
+	if err != nil {
+		return err
+	}
+	r.savedStep, r.savedAt = r.progress.Step, time.Now()
+	return r.log.Plot()
+}
+
+// Position returns the index from which `synth generate --start` goes on for a run: 0 if it has
+// not been saved yet.
+func Position(folder string) (int64, error) {
+	if !checkpoint.HasState(folder) {
+		return 0, nil
+	}
+	progress, _, err := checkpoint.ReadProgress(folder)
+	return progress.Position.NextIndex(), err
+}

@@ -1,0 +1,100 @@
+package trainer
+
+import (
+	"context"
+	"iter"
+	"slices"
+
+	"foxing/pipeline"
+	"foxing/trainer/device"
+	"foxing/trainer/feed"
+	"foxing/trainer/model"
+	"foxing/trainer/objective"
+)
+
+// runner computes an objective on any number of samples, without learning.
+type runner struct {
+	device      *device.Device
+	objective   objective.Objective
+	side, batch int
+	program     *device.Program
+	weights     device.Array
+}
+
+func newRunner(d *device.Device, o objective.Objective, side, batch int) *runner {
+	program := d.Program("predictions", func(in []*model.Node) []*model.Node {
+		return o.Compute(model.NewPass(o.Layout(), in[0], d.DType, nil), in[1:])
+	})
+	return &runner{device: d, objective: o, side: side, batch: batch, program: program}
+}
+
+// upload decodes samples in place and puts them on the device as one batch.
+func upload(d *device.Device, o objective.Objective, side int, samples []feed.Sample) ([]device.Array, error) {
+	for i := range samples {
+		if err := samples[i].Decode(side); err != nil {
+			return nil, err
+		}
+	}
+	return d.Deal(o.Pack(samples)...)
+}
+
+// each calls use, in order, with every sample, now decoded, and its share of each of the objective's results.
+func (r *runner) each(ctx context.Context, samples iter.Seq2[feed.Sample, error], use func(feed.Sample, [][]float32) error) error {
+	type uploaded struct {
+		samples []feed.Sample
+		padded  int
+		arrays  []device.Array
+	}
+	prepare := func(_ context.Context, samples []feed.Sample) (uploaded, error) {
+		// A short last batch is filled with copies, where another shape would be slow to compile.
+		padded := slices.Clone(samples)
+		for len(padded) < r.batch && !r.device.CompilesQuickly() {
+			padded = append(padded, samples[0])
+		}
+		arrays, err := upload(r.device, r.objective, r.side, padded)
+		return uploaded{padded[:len(samples)], len(padded), arrays}, err
+	}
+	worker := func() (func(context.Context, []feed.Sample) (uploaded, error), error) { return prepare, nil }
+	return pipeline.Map(ctx, packersEach*r.device.Replicas, chunks(samples, r.batch), worker, func(batch uploaded) error {
+		results, err := r.compute(batch.arrays)
+		for i := 0; i < len(batch.samples) && err == nil; i++ {
+			shares := make([][]float32, len(results))
+			for j, result := range results {
+				size := len(result) / batch.padded
+				shares[j] = result[i*size : (i+1)*size : (i+1)*size]
+			}
+			err = use(batch.samples[i], shares)
+		}
+		return err
+	})
+}
+
+// compute runs the network on a batch, which it frees.
+func (r *runner) compute(batch []device.Array) ([][]float32, error) {
+	defer device.Free(batch...)
+	outputs, err := r.program.Run(append([]device.Array{r.weights}, batch...)...)
+	defer device.Free(outputs...)
+	results := make([][]float32, len(outputs))
+	for i := 0; i < len(outputs) && err == nil; i++ {
+		results[i], err = device.Collect[float32](outputs[i])
+	}
+	return results, err
+}
+
+// chunks groups values by size; the last group may be short.
+func chunks[T any](values iter.Seq2[T, error], size int) iter.Seq2[[]T, error] {
+	return func(yield func([]T, error) bool) {
+		var chunk []T
+		for value, err := range values {
+			if chunk = append(chunk, value); err != nil || len(chunk) == size {
+				if !yield(chunk, err) || err != nil {
+					return
+				}
+				chunk = nil
+			}
+		}
+		if len(chunk) > 0 {
+			yield(chunk, nil)
+		}
+	}
+}
