@@ -9,26 +9,6 @@ import (
 // nobody could read; asking for more would leave over 0.5% of a turned page's ink unlabelled.
 const visibleShare = 1.0 / 3
 
-// MoveLabels sends every label through the warp that the pixels went through, then clips the
-// labels to the page. Give the page its new size first.
-func (p *Page) MoveLabels(warp func(Point) Point) {
-	move := func(points []Point) {
-		for i, point := range points {
-			points[i] = warp(point)
-		}
-	}
-	for i := range p.Words {
-		word := &p.Words[i]
-		move(word.Quad[:])
-		word.Box = Bounds(word.Quad[:])
-	}
-	for _, line := range p.Lines {
-		move(line.Polygon)
-		move(line.Baseline)
-	}
-	p.ClipLabels()
-}
-
 // ClipLabels makes the labels describe what is inside the image. Words lose the letters at their
 // ends that do not show, words and lines that do not show go, and outlines stop at the edge.
 func (p *Page) ClipLabels() {
@@ -98,7 +78,7 @@ func (w *Word) clip(bounds Box) bool {
 		return w.Quad.shows(bounds)
 	}
 	frame, letters := inkOf(w.Letters), w.Letters
-	shows := func(l Letter) bool { return !l.Ink.Empty() && w.Quad.part(frame, l.Ink).shows(bounds) }
+	shows := func(l Letter) bool { return !l.Ink.Empty() && w.Quad.part(frame, l.Ink).moved(l.Drift).shows(bounds) }
 	first := slices.IndexFunc(letters, shows)
 	if first < 0 {
 		return false

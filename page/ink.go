@@ -8,6 +8,9 @@ func (p *Page) Ink(quads []Quad, start, end int) []Quad {
 	var frame, ink Box
 	flush := func() {
 		if !ink.Empty() {
+			if p.bent {
+				ink = p.bentInk(&run, frame, ink, start, end)
+			}
 			quads = append(quads, run.Quad.part(frame, ink))
 		}
 		frame, ink = Box{}, Box{}
@@ -31,6 +34,26 @@ func (p *Page) Ink(quads []Quad, start, end int) []Quad {
 	}
 	flush()
 	return quads
+}
+
+// bentInk grows the ink of a run by the letters that have left the axes of its largest word.
+func (p *Page) bentInk(run *Word, frame, ink Box, start, end int) Box {
+	straight, grown := placingOf(run.Quad, frame), ink
+	for i := range p.Words {
+		word := &p.Words[i]
+		if word.Line != run.Line {
+			continue
+		}
+		own, inside := placingOf(word.Quad, inkOf(word.Letters)), word.inkOf(start, end).Intersect(ink)
+		for _, letter := range word.Letters {
+			if !letter.Ink.Empty() && letter.Ink.Intersect(inside) == letter.Ink {
+				off := own.middle(letter.Ink).plus(letter.Drift).minus(straight.middle(letter.Ink))
+				quad := letter.Ink.Quad().moved(off)
+				grown = grown.Union(Bounds(quad[:]))
+			}
+		}
+	}
+	return grown
 }
 
 // separates reports whether a word of the line was typeset between two boxes.

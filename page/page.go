@@ -10,8 +10,11 @@ type Page struct {
 	Fonts   []string // the faces drawn with
 	Effects []Effect // in the order applied
 	Letters []Letter // room for the letters of Words, kept so that a reused page allocates nothing
+	Points  []Point  // any other places that are to follow the pixels; they are never clipped
 
-	points []Point // likewise for the outlines of Lines
+	points []Point // room for the outlines of Lines
+	spread int32   // how far the ink has crept beyond the letters
+	bent   bool    // a warp has curved the lines
 }
 
 // Word is a run of text between spaces, as far as it is visible.
@@ -21,11 +24,16 @@ type Word struct {
 	Quad Quad  // bounds of the ink as typeset, moved by every warp
 	Line int32 // index into Page.Lines
 	Cut  bool  // the page's edge runs through the word
+	// Damage is the share of the word's length, from 0 to 1, at which ageing has destroyed it.
+	Damage float32
 
 	// A typeset word knows where it came from: Text begins at byte Start of the source text.
 	Start   int32
 	Letters []Letter // in reading order
 }
+
+// Illegible reports whether most of the word is destroyed.
+func (w *Word) Illegible() bool { return w.Damage > 0.5 }
 
 // Letter is the smallest part of a word with ink of its own: a character with its marks, a
 // ligature or a conjunct.
@@ -34,6 +42,8 @@ type Letter struct {
 	// fills the word's Quad, and that tells where each of them is now.
 	Ink Box
 	End int32 // the byte of the source text that follows the letter
+	// Drift is how far from that place the letter lies, where a warp has bent the word.
+	Drift Point
 }
 
 // Line is one line of type.
@@ -62,7 +72,7 @@ func (p *Page) Reset(width, height int) {
 	p.Reshape(width, height, 1)
 	p.Fill(White)
 	p.Words, p.Lines, p.Fonts, p.Effects = p.Words[:0], p.Lines[:0], p.Fonts[:0], p.Effects[:0]
-	p.Letters, p.points = p.Letters[:0], p.points[:0]
+	p.Letters, p.Points, p.points, p.spread, p.bent = p.Letters[:0], p.Points[:0], p.points[:0], 0, false
 }
 
 // AddLine labels an upright line, whose words are already in Words.

@@ -29,6 +29,9 @@ func markBelowAVX2(mask []uint8, thresholds []float32, weights []float32, scale 
 func stretchAVX2(dst []int16, cells []uint8, taps *uint8)
 
 //go:noescape
+func splineAVX2(dst []int16, cells []uint8, taps *uint8)
+
+//go:noescape
 func coverAVX2(dst []uint8, row0 []int16, row1 []int16, row2 []int16, row3 []int16, weights *[4]int16)
 
 //go:noescape
@@ -45,3 +48,36 @@ func repeatsAVX2(flags []uint8, data []uint8)
 
 //go:noescape
 func packAVX2(out *uint8, symbols []uint8, codes *uint64, pending uint64, count uint64) (written int, newPending uint64, newCount uint64)
+
+//go:noescape
+func remapAVX2(dst []uint8, src []uint8, stride int, nodes []int32, lastU int, lastV int)
+
+//go:noescape
+func hashAVX2(dst []uint8, start int, key int)
+
+//go:noescape
+func weaveAVX2(dst []uint8, sums []int16, before []int16, rows *[4]*int16, weights *[4]int16)
+
+//go:noescape
+func mixAVX2(dst []uint8, mask []uint8, level int, share int)
+
+//go:noescape
+func rampAVX2(dst []uint8, src []uint8, from int, to int, gain int)
+
+//go:noescape
+func offsetAVX2(dst []uint8, plus []uint8, minus []uint8)
+
+//go:noescape
+func pressAVX2(dst []uint8, relief []uint8, pressure []uint8, paper int, depth int, cut int, gain int)
+
+//go:noescape
+func momentsAVX2(a []uint8, b []uint8, stride int, width int, height int, sums *[8]int32)
+
+//go:noescape
+func splitAVX2(rgb []uint8, red []uint8, green []uint8, blue []uint8)
+
+//go:noescape
+func joinAVX2(rgb []uint8, red []uint8, green []uint8, blue []uint8)
+
+//go:noescape
+func quantiseAVX2(strip []uint8, width int, tables *int16)

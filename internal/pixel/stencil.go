@@ -37,6 +37,18 @@ type tapBlock struct {
 	base    int64 // in cells, from two before the first
 }
 
+// set plans pixel i, after those before it.
+func (b *tapBlock) set(i, first int, weights *[4]int16) {
+	if i == 0 {
+		b.base = int64(first)
+	}
+	offset := uint8(int64(first) - b.base)
+	b.offsets[i] = [2]uint8{offset, offset}
+	for tap, weight := range weights {
+		b.weights[tap][i] = weight
+	}
+}
+
 const (
 	tapBits = 14
 	// After both passes 1 is 2^13, so this is the 0.5/255 that rounds to level 1.
@@ -53,15 +65,7 @@ func (s *Stencil) Enlarge(mask []uint8, stride, cells, size int) {
 
 	for x := range width {
 		first, weights := cubicTaps(min(x, size-1), cells, size)
-		block, i := &s.taps[x/Block], x%Block
-		if i == 0 {
-			block.base = int64(first + 2)
-		}
-		offset := uint8(int64(first+2) - block.base)
-		block.offsets[i] = [2]uint8{offset, offset}
-		for tap, weight := range weights {
-			block.weights[tap][i] = weight
-		}
+		s.taps[x/Block].set(x%Block, first+2, &weights)
 	}
 	for y := range cells {
 		row := mask[y*stride:][:cells]

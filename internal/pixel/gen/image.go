@@ -98,20 +98,12 @@ func blur() {
 	finish()
 }
 
-func warp() {
-	function("warpAVX2", "func(dst, src []uint8, stride, u, v, du, dv int)")
-	dst, upper, lower := base("dst"), base("src"), build.GP64()
-	strideBytes := number("stride")
+// bilinear returns the code that samples src at eight positions in 16.16 fixed point, into dst.
+func bilinear() func(u, v reg.VecVirtual, dst operand.Mem) {
+	upper, lower, strideBytes := base("src"), build.GP64(), number("stride")
 	// Two bytes early, so that the lower pair lands in the high half of each lane.
 	build.LEAQ(at(upper, strideBytes, 1).Offset(-2), lower)
 	stride := spread(build.VPBROADCASTD, strideBytes)
-	lanes := table("lanes", func(i int) int { return []int{i / 4, 0, 0, 0}[i%4] })
-	var position, step [2]reg.VecVirtual
-	for k, axis := range []string{"u", "v"} {
-		delta := spread(build.VPBROADCASTD, number("d"+axis))
-		position[k] = apply(build.VPADDD, spread(build.VPBROADCASTD, number(axis)), apply(build.VPMULLD, lanes, delta))
-		step[k] = apply(build.VPSLLD, operand.U8(3), delta)
-	}
 	lowWord := table("lowWord", func(i int) int { return i&^3 | i&1 })
 	sixtyFour, half := constant(64), constant(1<<11)
 	bytePair, byteOne := words(255), words(64)
@@ -120,8 +112,7 @@ func warp() {
 		build.VPGATHERDD(apply(build.VPCMPEQD, offsets, offsets), at(from, offsets, 1), result)
 		return result
 	}
-	loop(length("dst"), 8, func(i reg.GPVirtual) {
-		u, v := position[0], position[1]
+	return func(u, v reg.VecVirtual, dst operand.Mem) {
 		offsets := apply(build.VPMULLD, stride, apply(build.VPSRLD, operand.U8(16), v))
 		build.VPADDD(apply(build.VPSRLD, operand.U8(16), u), offsets, offsets)
 		corners := apply(build.VPBLENDW, operand.U8(0xaa), gather(lower, offsets), gather(upper, offsets))
@@ -135,9 +126,47 @@ func warp() {
 
 		levels := narrow(build.VPACKUSDW, apply(build.VPSRLD, operand.U8(12), sum))
 		build.VPACKUSWB(levels, levels, levels)
-		build.VMOVQ(levels, at(dst, i, 1))
-		build.VPADDD(step[0], u, u)
-		build.VPADDD(step[1], v, v)
+		build.VMOVQ(levels, dst)
+	}
+}
+
+func laneNumbers() reg.VecVirtual {
+	return table("lanes", func(i int) int { return []int{i / 4, 0, 0, 0}[i%4] })
+}
+
+func warp() {
+	function("warpAVX2", "func(dst, src []uint8, stride, u, v, du, dv int)")
+	dst, lanes := base("dst"), laneNumbers()
+	var position, step [2]reg.VecVirtual
+	for k, axis := range []string{"u", "v"} {
+		delta := spread(build.VPBROADCASTD, number("d"+axis))
+		position[k] = apply(build.VPADDD, spread(build.VPBROADCASTD, number(axis)), apply(build.VPMULLD, lanes, delta))
+		step[k] = apply(build.VPSLLD, operand.U8(3), delta)
+	}
+	sample := bilinear()
+	loop(length("dst"), 8, func(i reg.GPVirtual) {
+		sample(position[0], position[1], at(dst, i, 1))
+		for k := range position {
+			build.VPADDD(step[k], position[k], position[k])
+		}
+	})
+	finish()
+}
+
+func remap() {
+	function("remapAVX2", "func(dst, src []uint8, stride int, nodes []int32, lastU, lastV int)")
+	dst, nodes, lanes := base("dst"), base("nodes"), laneNumbers()
+	last := []reg.VecVirtual{spread(build.VPBROADCASTD, number("lastU")), spread(build.VPBROADCASTD, number("lastV"))}
+	sample := bilinear()
+	loop(length("dst"), 8, func(i reg.GPVirtual) {
+		position := func(axis int) reg.VecVirtual {
+			// A node takes eight bytes, as do the pixels up to the next.
+			from := apply(build.VPBROADCASTD, at(nodes, i, 1).Offset(4*axis))
+			run := apply(build.VPSUBD, from, apply(build.VPBROADCASTD, at(nodes, i, 1).Offset(8+4*axis)))
+			p := apply(build.VPADDD, apply(build.VPSLLD, operand.U8(3), from), apply(build.VPMULLD, lanes, run))
+			return apply(build.VPSLLD, operand.U8(4), apply(build.VPMINSD, last[axis], apply(build.VPMAXSD, zero(), p)))
+		}
+		sample(position(0), position(1), at(dst, i, 1))
 	})
 	finish()
 }
@@ -164,10 +193,11 @@ func markBelow() {
 	finish()
 }
 
-func stretch() {
+// stretch sums four taps for each pixel; weigh is the instruction that joins a cell and its weight.
+func stretch(name string, weigh any) {
 	// Offsets within a tapBlock.
 	const weights, cellBase, size = 32, 160, 168
-	function("stretchAVX2", "func(dst []int16, cells []uint8, taps *uint8)")
+	function(name, "func(dst []int16, cells []uint8, taps *uint8)")
 	dst, cells, taps := base("dst"), base("cells"), number("taps")
 	loop(length("dst"), block, func(i reg.GPVirtual) {
 		first, sum := build.GP64(), zero()
@@ -177,7 +207,7 @@ func stretch() {
 			window := build.YMM()
 			build.VBROADCASTI128(at(cells, first, 1).Offset(tap), window)
 			weight := operand.Mem{Base: taps, Disp: weights + 32*tap}
-			build.VPADDW(apply(build.VPAND, weight, apply(build.VPSHUFB, offsets, window)), sum, sum)
+			build.VPADDW(apply(weigh, weight, apply(build.VPSHUFB, offsets, window)), sum, sum)
 		}
 		build.VMOVDQU(sum, at(dst, i, 2))
 		build.ADDQ(operand.U32(size), taps)

@@ -21,13 +21,25 @@ func main() {
 	blur()
 	warp()
 	markBelow()
-	stretch()
+	stretch("stretchAVX2", build.VPAND)
+	stretch("splineAVX2", build.VPMULHRSW)
 	cover()
 	bytewise("addAVX2", build.VPADDB)
 	bytewise("subtractAVX2", build.VPSUBB)
 	adler()
 	repeats()
 	pack()
+	remap()
+	hash()
+	weave()
+	mix()
+	ramp()
+	offset()
+	press()
+	moments()
+	shuffleThree("splitAVX2", split)
+	shuffleThree("joinAVX2", join)
+	quantise()
 	build.Generate()
 }
 
@@ -101,9 +113,15 @@ func zero() reg.VecVirtual {
 	return y
 }
 
+var tables = map[string]operand.Mem{}
+
 // table loads a register with the 32 bytes that entry gives.
 func table(name string, entry func(i int) int) reg.VecVirtual {
+	if data, written := tables[name]; written {
+		return apply(build.VMOVDQU, data)
+	}
 	data := build.GLOBL(name, build.RODATA|build.NOPTR)
+	tables[name] = data
 	for word := range 4 {
 		var value uint64
 		for i := range 8 {

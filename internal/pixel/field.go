@@ -1,0 +1,181 @@
+package pixel
+
+import (
+	"encoding/binary"
+	"math"
+	"math/rand/v2"
+)
+
+// Field is a smooth grey image made a row at a time: a constant plus layers, each a lattice of
+// cells under a cubic B-spline. The cells of noise are hashed from their place, so a texture never
+// repeats and takes no memory. The zero value is ready, and keeps its buffers.
+type Field struct {
+	width      int
+	layers     []layer
+	base, sums []int16 // in sixteenths of a level
+	line       []uint8
+}
+
+type layer struct {
+	across, down axis
+	gain         int                        // in units of 2^-11
+	seed         uint64                     // of noise,
+	shape        func(x, y float64) float64 // or else what the cells hold
+	taps         []tapBlock
+	cells        []uint8    // one row of them, signed
+	rows         [4][]int16 // rows of cells enlarged sideways, by their number modulo 4
+	held         [4]int
+}
+
+// An axis places pixels among cells, in units of 2^-16 cells.
+type axis struct{ start, step int }
+
+// newAxis takes the pixels to a cell. Fewer than one would not fit a tapBlock.
+func newAxis(cell float64, phase uint16) axis {
+	return axis{int(phase), max(1, int((1<<16)/max(cell, 1)))}
+}
+
+// taps returns the first of the four cells under a pixel, and their weights in units of 2^-15.
+func (a axis) taps(pixel int) (first int, weights *[4]int16) {
+	position := a.start + pixel*a.step
+	return position >> 16, &bSpline[uint16(position)>>8]
+}
+
+// place returns where the middle of a cell is on the page.
+func (a axis) place(cell int) float64 { return float64((cell-1)<<16-a.start)/float64(a.step) + 0.5 }
+
+var bSpline = func() (table [256][4]int16) {
+	const one, sum = 256, 1<<15 - 4 // so that rounding cannot overflow
+	for t := range table {
+		before, after := (one-t)*(one-t)*(one-t)/6>>9, t*t*t/6>>9
+		left := (3*t*t*t - 6*t*t*one + 4*one*one*one) / 6 >> 9
+		table[t] = [4]int16{int16(before), int16(left), int16(sum - before - left - after), int16(after)}
+	}
+	return table
+}()
+
+// Reset makes the field one level all over. That level may lie far outside 0 to 255, up to ±2047:
+// rows are clamped only at the end.
+func (f *Field) Reset(width int, level float64) {
+	padded := roundUp(width, Block)
+	f.width, f.layers = width, f.layers[:0]
+	f.base, f.sums, f.line = resized(f.base, padded), resized(f.sums, padded), resized(f.line, padded)
+	base := int16(fixed(level+0.5, 16))
+	for i := range f.base {
+		f.base[i] = base
+	}
+}
+
+// noiseDeviation is that of random bytes, 73.9, after the spline has averaged them along both axes.
+const noiseDeviation = 35.4
+
+// AddNoise adds nearly normal noise with a standard deviation of up to 800 levels, and cells of the
+// given size in pixels.
+func (f *Field) AddNoise(seed uint64, cellWidth, cellHeight, deviation float64) {
+	l := f.add(newAxis(cellWidth, uint16(seed)), newAxis(cellHeight, uint16(seed>>16)), deviation/noiseDeviation)
+	l.seed, l.shape = seed, nil
+}
+
+// AddShape adds levels × shape(x, y), where shape is from -1 to 1 and is asked once for each cell.
+func (f *Field) AddShape(cellWidth, cellHeight, levels float64, shape func(x, y float64) float64) {
+	f.add(newAxis(cellWidth, 0), newAxis(cellHeight, 0), levels/math.MaxInt8).shape = shape
+}
+
+func (f *Field) add(across, down axis, gain float64) *layer {
+	const maxGain = 23 // times the largest weight, 2/3, fills 16 bits
+	f.layers = resized(f.layers, len(f.layers)+1)
+	l := &f.layers[len(f.layers)-1]
+	l.across, l.down, l.held = across, down, [4]int{-1, -1, -1, -1}
+	l.gain = int(math.Round(min(max(gain, -maxGain), maxGain) * (1 << 11)))
+	l.taps = resized(l.taps, len(f.line)/Block)
+	first := 0
+	for x := range f.line {
+		var weights *[4]int16
+		first, weights = across.taps(x)
+		l.taps[x/Block].set(x%Block, first, weights)
+	}
+	l.cells = resized(l.cells, roundUp(first+4, hashStep)+Block)[:first+4]
+	for i := range l.rows {
+		l.rows[i] = resized(l.rows[i], len(f.line))
+	}
+	return l
+}
+
+// Row returns row y, valid until the next call. The field must have a layer. Neighbouring rows
+// share most of their work, so ask for them in order.
+func (f *Field) Row(y int) []uint8 {
+	before := f.base
+	for i := range f.layers {
+		l := &f.layers[i]
+		first, spline := l.down.taps(y)
+		var weights [4]int16
+		for tap, weight := range spline {
+			slot := (first + tap) & 3
+			if l.held[slot] != first+tap {
+				l.load(first + tap)
+			}
+			weights[slot] = int16(times(l.gain, int(weight)))
+		}
+		weave(f.line, f.sums, before, &l.rows, &weights)
+		before = f.sums
+	}
+	return f.line[:f.width]
+}
+
+func (l *layer) load(row int) {
+	l.held[row&3] = row
+	if l.shape == nil {
+		hashCells(l.cells[:roundUp(len(l.cells), hashStep)], rand.NewPCG(l.seed, l.seed+uint64(row)*0x9e3779b97f4a7c15).Uint64())
+	} else {
+		y := l.down.place(row)
+		for i := range l.cells {
+			l.cells[i] = uint8(int(float64(min(max(l.shape(l.across.place(i), y), -1), 1)*math.MaxInt8)+128.5) - 128)
+		}
+	}
+	dst := l.rows[row&3]
+	if accelerated {
+		splineAVX2(dst, l.cells, &l.taps[0].offsets[0][0])
+		return
+	}
+	for x := range dst {
+		block, i, sum := &l.taps[x/Block], x%Block, 0
+		for tap, cell := range l.cells[int(block.base)+int(block.offsets[i][0]):][:4] {
+			sum += times(int(int16(uint16(cell)*0x101)), int(block.weights[tap][i]))
+		}
+		dst[x] = int16(sum)
+	}
+}
+
+const hashStep = 32
+
+// hashCells fills dst with the bytes of a keyed counter, mixed with the constants of MurmurHash3.
+func hashCells(dst []uint8, seed uint64) {
+	start, key := uint32(seed), uint32(seed>>32)
+	if accelerated {
+		hashAVX2(dst, int(start), int(key))
+		return
+	}
+	for i := 0; i < len(dst); i += 4 {
+		x := start + uint32(i/4)
+		for _, factor := range [...]uint32{0x9e3779b1, 0x85ebca6b, 0xc2b2ae35} {
+			x *= factor
+			x ^= x>>15 ^ key
+		}
+		binary.LittleEndian.PutUint32(dst[i:], x)
+	}
+}
+
+// weave adds four weighted rows to before, and writes the result to sums and, as levels, to dst.
+func weave(dst []uint8, sums, before []int16, rows *[4][]int16, weights *[4]int16) {
+	if accelerated {
+		weaveAVX2(dst, sums, before, &[4]*int16{&rows[0][0], &rows[1][0], &rows[2][0], &rows[3][0]}, weights)
+		return
+	}
+	for x := range dst {
+		sum := int(before[x])
+		for tap, weight := range weights {
+			sum = min(max(sum+times(int(rows[tap][x]), int(weight)), math.MinInt16), math.MaxInt16)
+		}
+		sums[x], dst[x] = int16(sum), clamped(sum>>4)
+	}
+}

@@ -1,0 +1,161 @@
+package page
+
+import (
+	"math"
+	"slices"
+)
+
+// MoveLabels sends every label through the warp that the pixels went through, then clips the
+// labels to the page. Give the page its new size first. Outlines keep their number of corners, so
+// a warp that curves them needs [Page.BendLabels].
+func (p *Page) MoveLabels(warp func(Point) Point) { p.moveLabels(warp, 0) }
+
+// BendLabels is [Page.MoveLabels] for a warp that curves lines. Outlines first get a corner at
+// least every step pixels.
+func (p *Page) BendLabels(warp func(Point) Point, step float32) {
+	p.bent = true
+	p.moveLabels(warp, max(step, 1))
+}
+
+func (p *Page) moveLabels(warp func(Point) Point, step float32) {
+	move := func(path []Point, closed bool) []Point {
+		if step > 0 {
+			path = p.divided(path, closed, step)
+		}
+		for i, point := range path {
+			path[i] = warp(point)
+		}
+		return path
+	}
+	for i := range p.Words {
+		if word := &p.Words[i]; len(word.Letters) > 0 {
+			word.moveLetters(warp, p.spread)
+		} else {
+			outline := word.Quad
+			word.Quad, word.Box = word.Quad.warped(warp), Bounds(move(outline[:], true)).grown(p.spread)
+		}
+	}
+	for i := range p.Lines {
+		line := &p.Lines[i]
+		line.Polygon, line.Baseline = move(line.Polygon, true), move(line.Baseline, false)
+	}
+	for i, point := range p.Points {
+		p.Points[i] = warp(point)
+	}
+	p.ClipLabels()
+	for i := range p.Words {
+		if word := &p.Words[i]; word.Cut && len(word.Letters) > 0 {
+			word.fitCut(p.Bounds(), p.spread)
+		}
+	}
+}
+
+// Spread grows the words' boxes, for ink that has crept outwards by some pixels.
+func (p *Page) Spread(pixels int) {
+	p.spread += int32(pixels)
+	for i := range p.Words {
+		if word := &p.Words[i]; !word.Box.Empty() {
+			word.Box = word.Box.grown(int32(pixels)).Intersect(p.Bounds())
+		}
+	}
+}
+
+// divided returns a copy of a path, stored with the page, with no side longer than step.
+func (p *Page) divided(path []Point, closed bool, step float32) []Point {
+	start := len(p.points)
+	for i, from := range path {
+		p.points = append(p.points, from)
+		if to := path[(i+1)%len(path)]; closed || i+1 < len(path) {
+			parts := int(max(abs(to.X-from.X), abs(to.Y-from.Y))/step) + 1
+			for k := 1; k < parts; k++ {
+				p.points = append(p.points, along(from, to, float32(k), float32(parts)))
+			}
+		}
+	}
+	return slices.Clip(p.points[start:])
+}
+
+// moveLetters moves the quad, and fits the box to the letters: the quad of a long word that is
+// turned or bent has corners far from any ink.
+func (w *Word) moveLetters(warp func(Point) Point, spread int32) {
+	frame := inkOf(w.Letters)
+	before := placingOf(w.Quad, frame)
+	w.Quad = w.Quad.warped(warp)
+	after := placingOf(w.Quad, frame)
+	low, high := Point{math.MaxFloat32, math.MaxFloat32}, Point{-math.MaxFloat32, -math.MaxFloat32}
+	for i := range w.Letters {
+		letter := &w.Letters[i]
+		if letter.Ink.Empty() {
+			continue
+		}
+		middle, reach := warp(before.middle(letter.Ink).plus(letter.Drift)), after.reach(letter.Ink)
+		letter.Drift = middle.minus(after.middle(letter.Ink))
+		low = Point{min(low.X, middle.X-reach.X), min(low.Y, middle.Y-reach.Y)}
+		high = Point{max(high.X, middle.X+reach.X), max(high.Y, middle.Y+reach.Y)}
+	}
+	if w.Box = (Box{}); !frame.Empty() {
+		w.Box = enclose(low, high).grown(spread)
+	}
+}
+
+// fitCut fits the box to those parts of the letters that are inside bounds.
+func (w *Word) fitCut(bounds Box, spread int32) {
+	placing, box := placingOf(w.Quad, inkOf(w.Letters)), Box{}
+	for _, letter := range w.Letters {
+		if !letter.Ink.Empty() {
+			middle, reach := placing.middle(letter.Ink).plus(letter.Drift), placing.reach(letter.Ink)
+			box = box.Union(enclose(middle.minus(reach), middle.plus(reach)).grown(spread).Intersect(bounds))
+		}
+	}
+	if !box.Empty() {
+		w.Box = box
+	}
+}
+
+// enclose returns the box between two corners, less the slivers that rounding errors would add.
+func enclose(low, high Point) Box {
+	sliver := Point{1.0 / 64, 1.0 / 64}
+	return Bounds([]Point{low.plus(sliver), high.minus(sliver)})
+}
+
+// A placing is the bilinear map from where a word was typeset to its quad.
+type placing struct {
+	frame                       Box
+	origin, across, down, twist Point
+}
+
+func placingOf(q Quad, frame Box) placing {
+	wide, tall := 1/float32(frame.X1-frame.X0), 1/float32(frame.Y1-frame.Y0)
+	top, bottom := q[1].minus(q[0]), q[2].minus(q[3])
+	return placing{frame, q[0], top.times(wide), q[3].minus(q[0]).times(tall), bottom.minus(top).times(wide * tall)}
+}
+
+// middle returns where the middle of a typeset box has gone.
+func (m *placing) middle(b Box) Point {
+	x, y := float32(b.X0+b.X1-2*m.frame.X0)/2, float32(b.Y0+b.Y1-2*m.frame.Y0)/2
+	return m.origin.plus(m.across.plus(m.twist.times(y)).times(x)).plus(m.down.times(y))
+}
+
+// reach returns how far a typeset box now extends from its middle.
+func (m *placing) reach(b Box) Point {
+	across, down := m.across.times(float32(b.X1-b.X0)/2), m.down.times(float32(b.Y1-b.Y0)/2)
+	return Point{abs(across.X) + abs(down.X), abs(across.Y) + abs(down.Y)}
+}
+
+func (p Point) plus(o Point) Point  { return Point{p.X + o.X, p.Y + o.Y} }
+func (p Point) minus(o Point) Point { return Point{p.X - o.X, p.Y - o.Y} }
+
+// The conversions stop arm64 from fusing operations, which would round differently.
+func (p Point) times(k float32) Point { return Point{float32(p.X * k), float32(p.Y * k)} }
+
+func abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
+
+func (q Quad) warped(warp func(Point) Point) Quad {
+	return Quad{warp(q[0]), warp(q[1]), warp(q[2]), warp(q[3])}
+}
+
+func (q Quad) moved(by Point) Quad {
+	return Quad{q[0].plus(by), q[1].plus(by), q[2].plus(by), q[3].plus(by)}
+}
+
+func (b Box) grown(by int32) Box { return Box{b.X0 - by, b.Y0 - by, b.X1 + by, b.Y1 + by} }
