@@ -78,17 +78,31 @@ func (m *Model) Weights(layout *model.Layout, head model.Head, seed uint64) ([]f
 			t.Reset(flat, seed)
 			continue
 		}
-		name := t.Name
-		if _, ok := m.file.tensors[name]; !ok && t.InEncoder() {
-			if _, bare, _ := strings.Cut(name, "."); m.file.tensors[bare].DataLen() > 0 {
-				name = bare // a ViTMAEModel saved on its own
-			}
-		}
-		if err := m.file.read(name, t, flat); err != nil {
+		if err := m.file.read(m.file.spelling(t.Name), t, flat); err != nil {
 			return nil, err
 		}
 	}
 	return flat, nil
+}
+
+// spellings turn a tensor's published name into those that transformers also writes.
+var spellings = []*strings.Replacer{
+	strings.NewReplacer("vit.", ""),                                  // a ViTMAEModel saved on its own
+	strings.NewReplacer("decoder_layers.", "decoder_encoder.layer."), // save_pretrained in version 5
+	strings.NewReplacer( // state_dict in version 5
+		"encoder.layer.", "layers.", "attention.query", "q_proj", "attention.key", "k_proj", "attention.value", "v_proj",
+		"attention.output.dense", "attention.o_proj", "intermediate.dense", "mlp.fc1", "output.dense", "mlp.fc2"),
+}
+
+// spelling returns the name under which the file holds a tensor, if it does.
+func (f tensorFile) spelling(name string) string {
+	for _, replacer := range spellings {
+		other := replacer.Replace(name)
+		if _, ok := f.tensors[other]; ok {
+			return other
+		}
+	}
+	return name
 }
 
 // read copies a stored tensor to its place in a flat vector.
