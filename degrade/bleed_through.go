@@ -19,7 +19,11 @@ func newBleedThrough() effect {
 
 func (b *bleedThrough) apply(j *job) bool {
 	right, down := min(j.between("right", b.Shift), j.Width), j.between("down", b.Shift)
-	opacity := note(j, "opacity", min(1, max(0, j.normal(b.Opacity, b.Deviation))))
+	opacity := j.normal(b.Opacity, b.Deviation)
+	opacity = note(j, "opacity", min(1, max(0, opacity-product(1-opacity, j.strength-1))))
+	if opacity < 0.5 {
+		j.watch()
+	}
 	weight := int(math.Round(opacity * pixel.Whole))
 
 	// Going up the page, the row that shows through has not been changed yet.

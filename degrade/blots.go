@@ -26,11 +26,10 @@ func newPepperSpots() effect {
 }
 
 func (b *blots) apply(j *job) bool {
-	for range j.between("count", b.Count) {
+	for range j.count("count", b.Count) {
 		size := j.between("size", b.Size)
 		left, top := j.place("x", size, j.Width), j.place("y", size, j.Height)
-		// The last bit of math.Pow depends on the machine; single precision drops it.
-		widest := float64(float32(math.Pow(float64(size), b.SpreadPower)))
+		widest := portable(math.Pow(float64(size), b.SpreadPower))
 		shape := cluster{
 			box:     size,
 			centres: j.between("centres", b.Centres),
@@ -42,6 +41,7 @@ func (b *blots) apply(j *job) bool {
 			shape.scatter(j, func(x, y int) { j.paint(left+x, top+y, 1, 1, 0) })
 			continue
 		}
+		j.watch()
 		cells, stride := shape.sweep(j)
 		for at := 0; ; {
 			gap := bytes.IndexByte(cells[at:], covered)

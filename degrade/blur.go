@@ -10,7 +10,10 @@ type blur struct {
 func newBlur() effect { return &blur{Passes: span(1, 1)} }
 
 func (b *blur) apply(j *job) bool {
-	for range j.between("passes", b.Passes) {
+	for pass := range j.count("passes", b.Passes) {
+		if pass == 1 { // one pass destroys nothing
+			j.watch()
+		}
 		sharp := j.redraw(j.Channels)
 		pixel.Blur(j.Pix, sharp.Pix, j.Width, j.Height, j.Channels)
 	}

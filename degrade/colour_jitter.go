@@ -53,7 +53,7 @@ func (c colour) hueTurned(turns float64) colour {
 func (c *colourJitter) apply(j *job) bool {
 	var offsets colour
 	for i, name := range [...]string{"red", "green", "blue"} {
-		offsets[i] = note(j, name, j.normal(0, c.Deviation))
+		offsets[i] = note(j, name, j.normal(0, c.Deviation*j.strength))
 	}
 	retone := c.drawTone(j)
 	change := func(r, g, b uint8) colour {
@@ -93,7 +93,8 @@ func (c *colourJitter) drawTone(j *job) func(colour) colour {
 	if j.random.Float64() >= c.Retone {
 		return func(in colour) colour { return in }
 	}
-	factor, shift := span(1-c.Jitter, 1+c.Jitter), span(-c.Jitter, c.Jitter)
+	jitter := min(product(c.Jitter, j.strength), 0.9)
+	factor, shift := span(1-jitter, 1+jitter), span(-jitter, jitter)
 	switch j.random.IntN(3) {
 	case 0:
 		brightness, contrast := j.uniform("brightness", factor), j.uniform("contrast", factor)

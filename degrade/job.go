@@ -1,6 +1,7 @@
 package degrade
 
 import (
+	"math"
 	"math/rand/v2"
 
 	"foxing/internal/chance"
@@ -24,6 +25,16 @@ type job struct {
 	random *rand.Rand
 	colour bool // whether a grey page may become RGB
 	record *page.Effect
+	verso  Verso
+	// strength multiplies the amounts that an effect draws. It is 1 at the recipe's own severity.
+	strength float64
+	typeSize float64 // 0 until [job.em] has measured it
+
+	planar  bool    // Pix holds one channel after another
+	warping bool    // mesh holds shifts that are still to be applied,
+	curved  bool    // which curve the lines
+	before  []uint8 // the page before any harm that is still to be judged, or empty
+	views   [3]page.Image
 
 	spare   page.Image
 	line    []uint8
@@ -31,6 +42,14 @@ type job struct {
 	cells   []uint8
 	weights []float32
 	stencil pixel.Stencil
+
+	copied, mask []uint8
+	marks        marks
+	field        pixel.Field
+	mesh         pixel.Mesh
+	gaussian     pixel.Gaussian
+	resizer      pixel.Resizer
+	quantiser    pixel.Quantiser
 }
 
 // note records a value under the current effect and returns it.
@@ -47,6 +66,53 @@ func (j *job) between(name string, r ints) int {
 // uniform draws and records a real number.
 func (j *job) uniform(name string, r reals) float64 {
 	return note(j, name, chance.Uniform(j.random, r.Low, r.High))
+}
+
+// amount draws and records a real number that grows in proportion to the severity.
+func (j *job) amount(name string, r reals) float64 {
+	return note(j, name, product(j.draw(r.Low, r.High), j.strength))
+}
+
+// share is [job.amount] for a number that cannot pass 1.
+func (j *job) share(name string, r reals) float64 {
+	return note(j, name, min(1, product(j.draw(r.Low, r.High), j.strength)))
+}
+
+// count draws and records how many marks to make: at least one, and more with the severity.
+func (j *job) count(name string, r ints) int {
+	return note(j, name, max(1, int(math.Round(float64(chance.Between(j.random, r.Low, r.High))*j.strength))))
+}
+
+// patchEms is the side of the patch of paper that densities refer to: about one of PHD's pages.
+const patchEms = 20
+
+// scattered draws a density, and records and returns how many marks that makes on this page.
+func (j *job) scattered(density reals) int {
+	patches := float64(j.Width*j.Height) / (patchEms * patchEms * j.em() * j.em())
+	return note(j, "count", int(product(j.draw(density.Low, density.High)*j.strength, patches)+j.draw(0, 1)))
+}
+
+// draw draws a real number that is not worth recording.
+func (j *job) draw(low, high float64) float64 { return chance.Uniform(j.random, low, high) }
+
+// skewed draws from a range, mostly near its low end.
+func (j *job) skewed(r reals) float64 {
+	u := j.random.Float64()
+	return lerp(r.Low, r.High, u*u*u)
+}
+
+// happens tosses a coin, and records 1 or 0.
+func (j *job) happens(name string, probability float64) bool {
+	outcome := 0
+	if j.random.Float64() < probability {
+		outcome = 1
+	}
+	return note(j, name, outcome) == 1
+}
+
+// noise adds a layer to the job's field, with square cells measured in ems.
+func (j *job) noise(cell, deviation float64) {
+	j.field.AddNoise(j.random.Uint64(), cell*j.em(), cell*j.em(), deviation)
 }
 
 // normal draws from a normal distribution.
@@ -93,3 +159,14 @@ func sized[T any](buffer *[]T, n int) []T {
 // product multiplies and rounds. Without the conversion arm64 would fuse the multiplication with a
 // following addition, and pages would differ between machines.
 func product(a, b float64) float64 { return float64(a * b) }
+
+func lerp(from, to, share float64) float64 { return from + product(to-from, share) }
+
+// portable drops the last bits of a function such as math.Pow, which depend on the machine.
+func portable(x float64) float64 { return float64(float32(x)) }
+
+// level rounds and clamps to a byte.
+func level(x float64) uint8 { return uint8(math.Round(min(max(x, 0), page.White))) }
+
+// compounded returns the share that is lost by losing a share strength times over.
+func (j *job) compounded(share float64) float64 { return 1 - portable(math.Pow(1-share, j.strength)) }

@@ -16,7 +16,8 @@ type rotation struct {
 func newRotation() effect { return &rotation{Degrees: span(-5.0, 5)} }
 
 func (r *rotation) apply(j *job) bool {
-	sin, cos := math.Sincos(j.uniform("degrees", r.Degrees) * (math.Pi / 180))
+	j.judge()
+	sin, cos := math.Sincos(j.amount("degrees", r.Degrees) * (math.Pi / 180))
 	// Pixels and labels both use the rounded values, which are the same on every machine.
 	s, c := int(math.Round(sin*pixel.Unit)), int(math.Round(cos*pixel.Unit))
 

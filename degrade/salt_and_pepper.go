@@ -11,10 +11,16 @@ type saltAndPepper struct {
 	Rate reals `yaml:"rate" within:"0,1"` // each pixel's chance of salt, and again of pepper
 }
 
+// Up to this rate specks leave every word legible, so nobody need pay for judging them.
+const harmlessRate = 0.05
+
 func newSaltAndPepper() effect { return &saltAndPepper{Rate: span(0, 0.01)} }
 
 func (s *saltAndPepper) apply(j *job) bool {
-	rate := j.uniform("rate", s.Rate)
+	rate := j.share("rate", s.Rate)
+	if rate > harmlessRate {
+		j.watch()
+	}
 	if rate > 0 {
 		sprinkle(j, rate, page.White)
 		sprinkle(j, rate, 0)

@@ -29,10 +29,13 @@ func newWaterStains() effect {
 }
 
 func (w *waterStains) apply(j *job) bool {
-	for range j.between("count", w.Count) {
+	for range j.count("count", w.Count) {
 		size := j.between("size", w.Size)
 		left, top := j.place("x", size, j.Width), j.place("y", size, j.Height)
-		weight := int(math.Round((1 - j.uniform("darkness", w.Darkness)) * pixel.Whole))
+		weight := int(math.Round((1 - j.share("darkness", w.Darkness)) * pixel.Whole))
+		if weight < pixel.Whole/2 {
+			j.watch()
+		}
 		cells, stride := cluster{
 			box:     stainCells,
 			centres: j.between("centres", w.Centres),

@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 
-	"foxing/datasets/recipe"
 	"foxing/datasets/synthetic"
 	"foxing/internal/cli"
 	"foxing/synth/corpus"
@@ -19,6 +18,7 @@ type pageFlags struct {
 	TextColumn string   `group:"Pages" placeholder:"NAME" help:"The column or key that holds the text (default: text)."`
 	Encoding   string   `group:"Pages" placeholder:"NAME" help:"The encoding of text that is not UTF-8, such as latin1."`
 	Recipe     string   `group:"Pages" placeholder:"NAME|FILE" help:"How pages are typeset and degraded (default: phd)."`
+	Severity   *float64 `group:"Pages" placeholder:"X" help:"How degraded: 0 is clean, 1 barely legible (default: 0.5, the recipe's own look)."`
 	Fonts      []string `group:"Pages" sep:"none" placeholder:"DIR|FILE|FAMILY" help:"Fonts to draw with. Repeat it for more (default: the recipe's)."`
 	Validation float64  `group:"Pages" placeholder:"F" help:"The share of documents whose pages make the validation split (default: 0)."`
 }
@@ -34,7 +34,7 @@ func (f *pageFlags) options(start, count int64) (synthetic.Options, error) {
 	if name == "" {
 		name = "phd"
 	}
-	loaded, err := recipe.Load(name)
+	loaded, err := cli.LoadRecipe(name, f.Severity)
 	return synthetic.Options{
 		Recipe: loaded, Text: f.Text, Fonts: f.Fonts, Start: start, Count: count,
 		Corpus: corpus.Options{Column: f.TextColumn, Encoding: f.Encoding, Validation: f.Validation},

@@ -12,6 +12,7 @@ import (
 
 	"foxing/datasets/recipe"
 	"foxing/datasets/store"
+	"foxing/datasets/verso"
 	"foxing/degrade"
 	"foxing/internal/chance"
 	"foxing/page"
@@ -104,7 +105,9 @@ func (l *Look) NewDegrader(channels int) *degrade.Degrader {
 	if l.options.Recipe != nil {
 		steps = l.options.Recipe.Degrade
 	}
-	return degrade.New(steps, cmp.Or(channels, 3))
+	degrader := degrade.New(steps, cmp.Or(channels, 3))
+	degrader.Verso = verso.New()
+	return degrader
 }
 
 // Note records the characters of a text, so that [Look.Describe] can list their fonts.
@@ -120,7 +123,7 @@ func (l *Look) Note(text string) {
 func (l *Look) Describe(others ...*fonts.Set) (map[string]any, []store.Input, error) {
 	settings := map[string]any{"copies": l.options.Copies, "one_face": len(l.faces) == 1}
 	if l.options.Recipe != nil {
-		settings["recipe"] = l.options.Recipe.Source
+		settings["recipe"], settings["severity"] = l.options.Recipe.Source, l.options.Recipe.Severity
 	}
 	var inputs []store.Input
 	for _, set := range append([]*fonts.Set{l.FontSet}, others...) {

@@ -26,6 +26,9 @@ type Recipe struct {
 	// Source is the file's text, comments included. [Parse] makes the same recipe from it again.
 	Source string `yaml:"-"`
 
+	// Severity is what [Recipe.AtSeverity] was given, or else [degrade.OwnSeverity].
+	Severity float64 `yaml:"-"`
+
 	Description string         `yaml:"description"`
 	Typesetting synth.Style    `yaml:"typesetting"`
 	Degrade     []degrade.Step `yaml:"degrade"`
@@ -58,9 +61,23 @@ func Load(nameOrFile string) (*Recipe, error) {
 // Parse reads a recipe from its text. Whatever the text leaves out of the typesetting section or of
 // an effect is as in the preset phd; a recipe without a degrade section degrades nothing.
 func Parse(name, source string) (*Recipe, error) {
-	r := &Recipe{Name: name, Source: source, Typesetting: synth.DefaultStyle()}
+	r := &Recipe{Name: name, Source: source, Severity: degrade.OwnSeverity, Typesetting: synth.DefaultStyle()}
 	if err := settings.Decode(name, []byte(source), r); err != nil {
 		return nil, err
 	}
 	return r, nil
+}
+
+// AtSeverity returns a freshly loaded recipe made milder or harsher: 0 is clean, 0.5 is its own look,
+// and 1 is barely legible.
+func (r *Recipe) AtSeverity(severity float64) (*Recipe, error) {
+	switch {
+	case !(severity >= 0 && severity <= 1):
+		return nil, fmt.Errorf("the severity is %g; it must be from 0 to 1", severity)
+	case len(r.Degrade) == 0 && severity > degrade.OwnSeverity:
+		return nil, fmt.Errorf("the recipe %s has no effects that a severity could make harsher", r.Name)
+	}
+	changed := *r
+	changed.Severity, changed.Degrade = severity, degrade.AtSeverity(r.Degrade, severity)
+	return &changed, nil
 }

@@ -48,8 +48,9 @@ type Row struct {
 type Word struct {
 	Text string
 	page.Box
-	Line int32 // its place in Row.Lines
-	Cut  bool  // the page's edge runs through it
+	Line      int32 // its place in Row.Lines
+	Cut       bool  // the page's edge runs through it
+	Illegible bool  // ageing has destroyed most of it
 }
 
 // Generate writes the pages. Each depends only on the recipe, the text, the fonts, the seed and its index.
@@ -89,10 +90,12 @@ func Generate(ctx context.Context, options Options, output datasets.Output) (dat
 		dataset.Batch /= 2 // bare RGB pages waiting for their turn are most of the memory
 	}
 	dataset.NewMaker = func() (datasets.Maker[int64, Row], error) {
-		return &maker{
+		m := &maker{
 			seed: output.Seed, typesetter: source.NewTypesetter(),
 			degrader: degrade.New(options.Recipe.Degrade, channels),
-		}, nil
+		}
+		m.degrader.Verso = m.verso
+		return m, nil
 	}
 	return datasets.Run(ctx, dataset, output)
 }
@@ -148,7 +151,7 @@ func describe(options Options, text *corpus.Corpus, source *synth.Source) (datas
 	// The recipe's values, not its text: a new comment is no reason to refuse to resume.
 	var values any
 	err := yaml.Unmarshal([]byte(options.Recipe.Source), &values)
-	dataset.Settings = map[string]any{"recipe": values, "validation": options.Corpus.Validation}
+	dataset.Settings = map[string]any{"recipe": values, "severity": options.Recipe.Severity, "validation": options.Corpus.Validation}
 	for name, value := range map[string]string{"text_column": options.Corpus.Column, "encoding": options.Corpus.Encoding} {
 		if value != "" {
 			dataset.Settings[name] = value
@@ -163,6 +166,19 @@ type maker struct {
 	degrader   *degrade.Degrader
 	page       page.Page
 	row        Row
+	back       page.Page
+	heldOut    bool // whether page is
+}
+
+// verso typesets another page, to show through. No held-out text shows through a training page.
+func (m *maker) verso(_, _ int, _ float64, seed uint64) page.Image {
+	const tries = 8 // then the back stays blank
+	for try := range int64(tries) {
+		if drawn, err := m.typesetter.Fill(&m.back, seed, try); err == nil && (m.heldOut || !drawn.Validation) {
+			return m.back.Image
+		}
+	}
+	return page.Image{}
 }
 
 func (m *maker) Make(_ context.Context, index, _ int64, out *datasets.Rows[Row]) error {
@@ -171,13 +187,14 @@ func (m *maker) Make(_ context.Context, index, _ int64, out *datasets.Rows[Row])
 	if err != nil {
 		return fmt.Errorf("page %d: %w", index, err)
 	}
+	m.heldOut = drawn.Validation
 	m.degrader.Apply(p, m.seed, index)
 	out.Tally("paragraphs skipped for characters that no font has", int64(drawn.Skipped))
 
 	m.row = Row{Text: p.Text(), Words: m.row.Words[:0], Lines: p.Lines, Fonts: p.Fonts, Effects: p.Effects}
 	for i := range p.Words {
 		word := &p.Words[i]
-		m.row.Words = append(m.row.Words, Word{word.Text, word.Box, word.Line, word.Cut})
+		m.row.Words = append(m.row.Words, Word{word.Text, word.Box, word.Line, word.Cut, word.Illegible()})
 	}
 	split := store.Train
 	if drawn.Validation {

@@ -1,0 +1,61 @@
+package degrade
+
+import (
+	"foxing/internal/pixel"
+	"foxing/page"
+)
+
+// watch keeps a copy of the page, unless it has one, for [job.judge] to compare with.
+func (j *job) watch() {
+	if len(j.before) == 0 && len(j.Words) > 0 {
+		j.before = append(j.before, j.grey().Pix...)
+	}
+}
+
+// judge adds to the damage of each word the share of it that has been destroyed since [job.watch].
+// It compares pixels, so it must run before they move.
+func (j *job) judge() {
+	if len(j.before) == 0 {
+		return
+	}
+	now := j.grey().Pix
+	for i := range j.Words {
+		word := &j.Words[i]
+		box := word.Box.Intersect(j.Bounds())
+		if box.Empty() {
+			continue
+		}
+		// Slices about as wide as they are high hold one or two letters each.
+		width, height := int(box.X1-box.X0), int(box.Y1-box.Y0)
+		slices, inked, lost := (width+height-1)/height, 0, 0
+		for k := range slices {
+			from, to := k*width/slices, (k+1)*width/slices
+			at := int(box.Y0)*j.Width + int(box.X0) + from
+			if had, has := legible(pixel.Compare(j.before[at:], now[at:], j.Width, to-from, height)); had {
+				if inked++; !has {
+					lost++
+				}
+			}
+		}
+		if lost > 0 {
+			word.Damage += float32((1 - word.Damage) * (float32(lost) / float32(inked)))
+		}
+	}
+	j.before = j.before[:0]
+}
+
+const (
+	// Below this correlation with what was printed, a reader sees a blot or a gap and no letters.
+	minCorrelation = 0.4
+	// A pattern whose standard deviation is less than this, in levels, cannot be seen.
+	minContrast = page.White / 50
+)
+
+// legible tells whether a slice of a word showed anything before, and whether that still shows.
+func legible(m pixel.Moments) (before, after bool) {
+	n := float64(m.Count)
+	varied := func(squares, a, b int) float64 { return product(n, float64(squares)) - product(float64(a), float64(b)) }
+	was, is, shared := varied(m.AA, m.A, m.A), varied(m.BB, m.B, m.B), varied(m.AB, m.A, m.B)
+	faintest := minContrast * minContrast * n * n
+	return was >= faintest, is >= faintest && shared > 0 && shared*shared >= minCorrelation*minCorrelation*was*is
+}

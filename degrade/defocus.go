@@ -1,0 +1,32 @@
+package degrade
+
+import (
+	"foxing/internal/pixel"
+)
+
+// defocus blurs the page, fully or only where it lifted out of the plane of focus.
+type defocus struct {
+	Blur   reals   `yaml:"blur" within:"0,0.5"` // standard deviation, in ems
+	Patchy float64 `yaml:"patchy" within:"0,1"` // how often part of the page stays sharp
+}
+
+func newDefocus() effect { return &defocus{Blur: span(0.025, 0.055), Patchy: 0.3} }
+
+func (d *defocus) apply(j *job) bool {
+	deviation := j.amount("blur", d.Blur) * j.em()
+	if !j.happens("patchy", d.Patchy) {
+		j.soften(deviation, func(_, _ int, row, soft []uint8) { copy(row, soft) })
+		return true
+	}
+	j.field.Reset(j.Width, 170)
+	j.field.AddNoise(j.random.Uint64(), j.size().x/2, j.size().y/2, 130)
+	j.soften(deviation, func(_, y int, row, soft []uint8) {
+		// row + mask × (soft − row), from two products.
+		mask, part := j.field.Row(y), sized(&j.mask, j.Width)
+		copy(part, soft)
+		pixel.Mix(part, mask, 0, 1)
+		pixel.Mix(row, mask, 0, 1)
+		pixel.Offset(row, soft, part)
+	})
+	return true
+}

@@ -1,0 +1,89 @@
+package degrade
+
+import "foxing/page"
+
+// levels estimates the colours of bare paper and of solid ink on a planar page.
+func (j *job) levels() (paper, ink [3]uint8) {
+	for c, plane := range j.planes() {
+		paper[c], ink[c] = levelsOf(plane)
+	}
+	return paper, ink
+}
+
+// goldenStep visits places evenly without falling into step with lines or columns: it is 2^32
+// divided by the golden ratio.
+const goldenStep = 0x9e3779b9
+
+// spot returns the i-th of a sequence of places from 0 up to n.
+func spot(i, n int) int { return int(uint64(uint32(i)*goldenStep) * uint64(n) >> 32) }
+
+func levelsOf(plane page.Image) (paper, ink uint8) {
+	const samples = 2048
+	var counts [256]int
+	for i := range samples {
+		counts[plane.Pix[spot(i, len(plane.Pix))]]++
+	}
+	// Even heavy type leaves a quarter of the page bare, and ink takes over a quarter of the light.
+	darker := quantile(counts[:], 0.75) * 3 / 4
+	return uint8(darker + quantile(counts[darker:], 0.6)), uint8(quantile(counts[:darker], 0.05))
+}
+
+// quantile returns the bin in which a histogram reaches a share of its sum, or 0 if it is empty.
+func quantile(counts []int, share float64) int {
+	total, sum := 0, 0
+	for _, count := range counts {
+		total += count
+	}
+	for bin, count := range counts {
+		if sum += count; float64(sum) >= share*float64(total) {
+			return bin
+		}
+	}
+	return 0
+}
+
+const (
+	// emsPerStem is the usual distance from one stem to the next in the built-in faces.
+	emsPerStem   = 0.31
+	usualEm      = 17 // of PHD's pages, for a page without type
+	minEm, maxEm = 8, 256
+)
+
+// em returns the size in pixels of the page's main type, which is the unit of most lengths. It goes
+// by the distance between stems, so it needs no labels and holds for scans of any resolution.
+func (j *job) em() float64 {
+	if j.typeSize > 0 {
+		return j.typeSize
+	}
+	const minRows, enough, few = 16, 400, 20
+	plane := j.grey()
+	paper, ink := levelsOf(plane)
+	// Two thresholds, so that grain on one edge does not count as several stems.
+	dark, light := level(lerp(float64(paper), float64(ink), 0.4)), level(lerp(float64(paper), float64(ink), 0.25))
+	var gaps [maxEm]int
+	found := 0
+	for i := 1; i <= min(j.Height, maxEm) && (i <= minRows || found < enough); i++ {
+		last, inked := -len(gaps), false
+		for x, value := range plane.Row(spot(i, j.Height)) {
+			if inked {
+				inked = value < light
+			} else if inked = value < dark; inked {
+				if x-last < len(gaps) {
+					gaps[x-last]++
+					found++
+				}
+				last = x
+			}
+		}
+	}
+	j.typeSize = usualEm
+	if found >= few {
+		// The mean of the gaps up to half as much again as the median leaves out those between words.
+		sum, count := 0, 0
+		for gap, n := range gaps[:min(quantile(gaps[:], 0.5)*3/2+1, len(gaps))] {
+			sum, count = sum+gap*n, count+n
+		}
+		j.typeSize = min(max(float64(sum)/float64(count)/emsPerStem, minEm), maxEm)
+	}
+	return j.typeSize
+}

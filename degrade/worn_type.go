@@ -1,0 +1,32 @@
+package degrade
+
+import (
+	"foxing/internal/pixel"
+)
+
+// wornType breaks strokes where the metal was chipped or took no ink. Some letters suffer more.
+type wornType struct {
+	Wear reals `yaml:"wear" within:"0,2"`      // 0.5 takes about a tenth of the ink, and 1 a third
+	Size reals `yaml:"size" within:"0.01,0.5"` // of a chip, in ems
+}
+
+func newWornType() effect { return &wornType{Wear: span(0.15, 0.55), Size: span(0.06, 0.13)} }
+
+func (w *wornType) apply(j *job) bool {
+	paper, _ := j.levels()
+	// The field must climb from far below zero to touch the ink at all.
+	const chips, letters = 190, 110
+	j.field.Reset(j.Width, 128-330/max(j.amount("wear", w.Wear)+0.12, 0.2)+190)
+	j.noise(j.uniform("size", w.Size), chips)
+	j.noise(0.7, letters)
+	mask := sized(&j.mask, j.Width)
+	for y := range j.Height {
+		// Only ink wears, so that the texture of a scan's paper stays.
+		pixel.Ramp(mask, j.planes()[j.Channels/2].Row(y), paper[j.Channels/2], 0, -8)
+		wear := j.field.Row(y)
+		pixel.Ramp(wear, wear, 0, 255, -1)
+		pixel.Mix(mask, wear, 0, 1)
+		j.cover(0, y, mask, paper, 1)
+	}
+	return true
+}
