@@ -4,10 +4,10 @@ package main
 import (
 	"context"
 	"os"
+	"runtime/debug"
 
 	"foxing/datasets/scans"
 	"foxing/internal/cli"
-	"foxing/pipeline"
 )
 
 type inputFlags struct {
@@ -24,13 +24,9 @@ func (f inputFlags) input() (scans.Input, error) {
 }
 
 type layout struct {
-	Input     inputFlags    `embed:""`
-	Out       string        `required:"" short:"o" placeholder:"DIR" help:"The folder for the PAGE XML files."`
-	Overlay   bool          `help:"Also draw each page with its regions numbered, as NAME.overlay.png."`
-	Overwrite bool          `help:"Replace layout files that differ from the new ones."`
-	Workers   uint16        `placeholder:"N" help:"Parallel workers (default: the CPUs available). Never changes the output."`
-	Part      pipeline.Part `placeholder:"I/N" help:"Do only part I (from 0) of N."`
-	Quiet     bool          `short:"q" help:"Show no progress and no summary."`
+	Input   inputFlags    `embed:""`
+	Overlay bool          `help:"Also draw each page with its regions numbered, as NAME.overlay.png."`
+	Files   cli.FileFlags `embed:""`
 }
 
 func (*layout) Help() string {
@@ -47,20 +43,11 @@ func (c *layout) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if c.Out == "" || c.Out == "-" {
-		return cli.Usagef("--out must name a folder")
+	output, err := c.Files.Output()
+	if err != nil {
+		return err
 	}
-	options := scans.LayoutOptions{
-		Input: input, Folder: c.Out, Overlay: c.Overlay, Overwrite: c.Overwrite, Workers: int(c.Workers), Part: c.Part, Warnings: os.Stderr,
-	}
-	if !c.Quiet {
-		options.Progress = os.Stderr
-	}
-	summary, err := scans.WriteLayouts(ctx, options)
-	if err == nil && summary.Rejects > 0 {
-		return cli.ErrRejects
-	}
-	return err
+	return cli.FinishFiles(scans.WriteLayouts(ctx, scans.LayoutOptions{Input: input, FileOutput: output, Overlay: c.Overlay}))
 }
 
 type crop struct {
@@ -79,7 +66,7 @@ func (*crop) Help() string {
 
 	scans crop newspapers --out crops
 	scans crop newspapers --layout files --layout-dir eynollah --issue '(\d{4}-\d\d-\d\d)' --out crops
-	scans crop newspapers | trainer pretrain --model phd --init first-stage --steps 100000 --out second-stage`
+	scans crop newspapers | trainer pretrain --init first-stage --steps 100000 --out second-stage`
 }
 
 func (c *crop) Run(ctx context.Context) error {
@@ -103,6 +90,9 @@ func (c *crop) Run(ctx context.Context) error {
 }
 
 func main() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(20) // the heap is mostly pixels, which cost nothing to trace, so it need not double
+	}
 	var commands struct {
 		Layout layout `cmd:"" help:"Find the paragraphs and reading order of each page, and write them as PAGE XML."`
 		Crop   crop   `cmd:"" help:"Cut pages into 368×368 crops along their reading order."`

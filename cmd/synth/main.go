@@ -6,6 +6,7 @@ import "foxing/internal/cli"
 func main() {
 	var commands struct {
 		Generate generateCommand `cmd:"" help:"Make a dataset of pages, or stream them to another program."`
+		Degrade  degradeCommand  `cmd:"" help:"Age your own images, and move their PAGE or ALTO files with them."`
 		Preview  previewCommand  `cmd:"" help:"Draw a contact sheet of a recipe or of any dataset."`
 		Recipe   recipeCommand   `cmd:"" help:"List the built-in recipes, or print one to edit."`
 		Verify   verifyCommand   `cmd:"" help:"Check every shard of a dataset against its receipt."`

@@ -67,6 +67,9 @@ func (f *Layouts) read(file string, n, pages, width, height int) (*layout.Layout
 	return f.pages[n], nil
 }
 
+// Source returns the file from which [Layouts.Page] has just taken page n, and its number there.
+func (f *Layouts) Source(n int) (file string, page int) { return f.file, min(n, len(f.pages)-1) }
+
 // Files returns the files that may hold layouts of the scan, best first.
 func (f *Layouts) Files() []string {
 	files := f.files("")

@@ -34,10 +34,13 @@ type node struct {
 	name, text       string
 	attrFrom, attrTo int32
 	end              int32 // the node after its last descendant
-	offset           int32 // in the source
+	offset, stop     int32 // in the source: after the name, and after the end tag
 }
 
-type attribute struct{ name, value string }
+type attribute struct {
+	name, value string
+	offset      int // of the value in an XML source
+}
 
 // element is a node of a document.
 type element struct {
@@ -136,11 +139,12 @@ func parseXML(data []byte) (*document, error) {
 			doc.nodes = append(doc.nodes, node{name: localName(lexer.Text()), attrFrom: at, attrTo: at, offset: int32(input.Offset())})
 		case xml.AttributeToken:
 			value := lexer.AttrVal()
+			at := input.Offset() - len(value)
 			if len(value) >= 2 && (value[0] == '"' || value[0] == '\'') {
-				value = value[1 : len(value)-1]
+				value, at = value[1:len(value)-1], at+1
 			}
 			if int(parent.attrTo) == len(doc.attrs) {
-				doc.attrs = append(doc.attrs, attribute{localName(lexer.Text()), view(value)})
+				doc.attrs = append(doc.attrs, attribute{localName(lexer.Text()), view(value), at})
 				parent.attrTo++
 			}
 		case xml.TextToken:
@@ -153,7 +157,7 @@ func parseXML(data []byte) (*document, error) {
 			if len(open) == 1 || token == xml.EndTagToken && localName(lexer.Text()) != parent.name {
 				return nil, failure("</%s> does not close <%s>", lexer.Text(), parent.name)
 			}
-			parent.end, open = here, open[:len(open)-1]
+			parent.end, parent.stop, open = here, int32(input.Offset()), open[:len(open)-1]
 		case xml.ErrorToken:
 			if !errors.Is(lexer.Err(), io.EOF) {
 				return nil, failure("a zero byte in the text")
@@ -190,7 +194,7 @@ func parseHTML(data []byte) (*document, error) {
 		case html.ElementNode:
 			from := len(doc.attrs)
 			for _, a := range n.Attr {
-				doc.attrs = append(doc.attrs, attribute{a.Key, a.Val})
+				doc.attrs = append(doc.attrs, attribute{name: a.Key, value: a.Val})
 			}
 			doc.nodes = append(doc.nodes, node{name: n.Data, attrFrom: int32(from), attrTo: int32(len(doc.attrs))})
 		default:
