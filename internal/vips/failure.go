@@ -15,8 +15,9 @@ var errFailed = errors.New("libvips failed")
 // messages guards libvips' one error buffer and one log, which all threads write to.
 var messages sync.RWMutex
 
-// damaged matches the warnings after which libtiff goes on, and makes up the rest of a strip.
-var damaged = regexp.MustCompile(`Premature EO[LF]|Line length mismatch|premature end of data`)
+// damaged matches the warnings after which libtiff and Poppler go on, and make up the rest of a page.
+var damaged = regexp.MustCompile(`Premature EO[LF]|Line length mismatch|premature end of data|` +
+	`(Bad|Invalid|Unexpected).* (CCITTFax|JBIG2|flate|LZW) stream|CCITTFax row is wrong length`)
 
 // lastDamage is the latest such warning about any file.
 var lastDamage atomic.Pointer[string]

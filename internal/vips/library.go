@@ -16,11 +16,8 @@ var ErrMissing = errors.New("reading images needs libvips 8.12 or later; install
 // object is a pointer to a GObject: an image, a region or an operation.
 type object uintptr
 
-// gValue has the layout of GLib's GValue.
-type gValue struct {
-	kind uintptr
-	data [2]uint64
-}
+// gValue has the size of GLib's GValue: a type and two words of data.
+type gValue [3]uint64
 
 // c holds the C functions. None is variadic, since Apple's arm64 passes such arguments in a way
 // that purego cannot; operations are therefore built by name and property.
@@ -100,7 +97,7 @@ func load(names []string) error {
 	c.setConcurrency(1) // the callers are already parallel
 	c.setCacheMax(0)    // no file is read twice
 
-	const warnings = 1 << 4 // G_LOG_LEVEL_WARNING
+	const warnings = 1<<4 | 1<<6 // G_LOG_LEVEL_WARNING and G_LOG_LEVEL_INFO, at which Poppler reports bad data
 	handler := purego.NewCallback(onWarning)
 	for _, domain := range []string{"VIPS", "Poppler"} {
 		c.setLogger(domain, warnings, handler, 0)

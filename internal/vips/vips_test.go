@@ -162,7 +162,7 @@ func TestDamagedDataIsAnError(t *testing.T) {
 	need(t)
 	for _, name := range []string{
 		"jpeg/exif-orientation-1.jpg", "page/SimplePage.png", "tiff/g4-min-is-white.tif", "tiff/lzw-bilevel.tif",
-		"tiff/gray-16bit-deflate.tif", "tiff/jpeg-ycbcr.tif",
+		"tiff/gray-16bit-deflate.tif", "tiff/jpeg-ycbcr.tif", "pdf/ccitt.pdf",
 	} {
 		data := read(t, testenv.Data(t, "formats/"+name))
 		clear(data[len(data)/3 : len(data)*2/3]) // as a failed copy leaves it

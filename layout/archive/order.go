@@ -12,7 +12,7 @@ func naturally(a, b string) int {
 			return cmp.Or(len(x)-len(y), strings.Compare(a, b))
 		}
 		m, n := leadingDigits(x), leadingDigits(y)
-		order := 0
+		var order int
 		if m > 0 && n > 0 {
 			p, q := strings.TrimLeft(x[:m], "0"), strings.TrimLeft(y[:n], "0")
 			order = cmp.Or(len(p)-len(q), strings.Compare(p, q))

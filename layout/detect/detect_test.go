@@ -37,9 +37,10 @@ func (p *printed) set(area image.Rectangle, size int, random *rand.Rand) {
 	pen := font.Drawer{Dst: p.Gray, Src: image.Black, Face: face}
 	for n, y := 0, area.Min.Y+size; y < area.Max.Y; n, y = n+1, y+size*6/5 {
 		left, right := area.Min.X, area.Max.X
-		if n%5 == 0 {
+		switch n % 5 {
+		case 0:
 			left += size
-		} else if n%5 == 4 {
+		case 4:
 			right -= area.Dx() / 2
 		}
 		var line []string

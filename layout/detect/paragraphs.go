@@ -10,6 +10,12 @@ type line struct {
 	middle  int // of its typical letter
 }
 
+// adorns reports whether l is only a few small marks that reach into the other line.
+func (l line) adorns(o line) bool {
+	return l.overlapY(o.box) > 0 && 3*l.height() < 2*o.height() && 3*len(l.letters) < len(o.letters) &&
+		2*l.letters[0].area() < o.letters[len(o.letters)/2].area()
+}
+
 // Lengths in type sizes.
 const (
 	indent  = 0.9 // the least that opens a paragraph
@@ -132,6 +138,12 @@ func (s *sheet) lines(letters []blob) (lines []line) {
 		lines[i].box, lines[i].letters = lines[i].union(b.box), append(lines[i].letters, b)
 	}
 	lines = slices.DeleteFunc(lines, func(l line) bool { return !s.isText(l.letters) })
+	for i := len(lines) - 1; i > 0; i-- { // the commas and accents of display type form bands of their own
+		if above, l := lines[i-1], lines[i]; above.adorns(l) || l.adorns(above) {
+			lines[i-1] = line{box: above.union(l.box), letters: append(above.letters, l.letters...)}
+			lines = slices.Delete(lines, i, i+1)
+		}
+	}
 	for i, l := range lines {
 		var heights, middles []weighted
 		for _, b := range l.letters {
