@@ -1,0 +1,185 @@
+package scans
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"foxing/datasets"
+	"foxing/datasets/store"
+	"foxing/internal/png"
+	"foxing/internal/testenv"
+	"foxing/internal/vips"
+	"foxing/layout"
+	"foxing/layout/markup"
+	"foxing/page"
+)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func write(t *testing.T, path string, data []byte) {
+	t.Helper()
+	check(t, writeWhole(path, data))
+}
+
+// addPage writes a page of small squares in rows, which pass for text, with a layout file if it has text.
+func addPage(t *testing.T, stem, text string) {
+	testenv.Need(t, vips.Available() == nil, "libvips")
+	im := page.NewImage(500, 700, 1)
+	for y := 50; y < 650; y++ {
+		for x := 50; x < 450 && y%20 < 10; x++ {
+			if (x+(y/20)*(y/20)*7)%11 < 8 {
+				im.Row(y)[x] = 0
+			}
+		}
+	}
+	write(t, stem+".png", new(png.Encoder).Encode(nil, im))
+	if text != "" {
+		outline := page.Box{X0: 50, Y0: 50, X1: 418, Y1: 600}.Quad()
+		l := layout.Layout{Width: 500, Height: 700, Regions: []layout.Region{{Polygon: outline[:], Text: text}}}
+		write(t, stem+".xml", markup.MarshalPAGE(&l, "", time.Time{}))
+	}
+}
+
+type splitRow struct {
+	Row
+	split string
+}
+
+// crop returns the rows of a streamed dataset, and its warnings.
+func crop(t *testing.T, options CropOptions, paths ...string) (rows []splitRow, warnings string) {
+	t.Helper()
+	var stream, warned bytes.Buffer
+	options.Paths = paths
+	_, err := Crop(t.Context(), options, datasets.Output{Stream: &stream, Warnings: &warned, Channels: 1})
+	check(t, err)
+	reader, err := store.ReadStream(&stream)
+	check(t, err)
+	for {
+		next, err := reader.Next()
+		if errors.Is(err, io.EOF) {
+			return rows, warned.String()
+		}
+		check(t, err)
+		row := splitRow{split: strings.Clone(next.Split)}
+		check(t, reader.Scan(&row.Row))
+		rows = append(rows, row)
+	}
+}
+
+func TestLayoutSources(t *testing.T) {
+	folder := t.TempDir()
+	addPage(t, folder+"/a", "given")
+	addPage(t, folder+"/b", "")
+	for source, want := range map[LayoutSource]map[string]bool{
+		Auto: {"a.png": true, "b.png": false}, Detect: {"a.png": false, "b.png": false}, Files: {"a.png": true},
+	} {
+		rows, warnings := crop(t, CropOptions{Layout: source}, folder)
+		hasText := map[string]bool{}
+		for _, row := range rows {
+			hasText[row.Source] = row.Text != nil && *row.Text == "given"
+		}
+		if !maps.Equal(hasText, want) || strings.Contains(warnings, "b.png: no PAGE, ALTO or hOCR file") != (source == Files) {
+			t.Errorf("%s: got %v and %q", source, hasText, warnings)
+		}
+	}
+}
+
+func TestIssuesStayWholeAndStayPut(t *testing.T) {
+	splits := map[string]string{}
+	for _, issues := range []int{10, 20} {
+		folder := t.TempDir()
+		for i := range 2 * issues {
+			addPage(t, fmt.Sprintf("%s/issue %d/%d", folder, 20-i/2, i%2), "text")
+		}
+		rows, _ := crop(t, CropOptions{Validation: 0.4}, folder)
+		held := 0
+		for _, row := range rows {
+			if before, seen := splits[row.Issue]; seen && before != row.split || filepath.Dir(row.Source) != row.Issue {
+				t.Fatalf("%s of %s is in %s, and was in %s", row.Source, row.Issue, row.split, before)
+			}
+			if splits[row.Issue] = row.split; row.split == "validation" {
+				held++
+			}
+		}
+		if len(splits) != issues || held == 0 || held == len(rows) {
+			t.Errorf("%d issues, and %d of %d crops held out", len(splits), held, len(rows))
+		}
+	}
+}
+
+func TestBadFilesAreSetAsideAndTheRunGoesOn(t *testing.T) {
+	folder := t.TempDir()
+	addPage(t, folder+"/good", "")
+	addPage(t, folder+"/bad layout", "")
+	write(t, folder+"/bad layout.xml", []byte("<alto>\n<Page>"))
+	whole, err := os.ReadFile(folder + "/good.png")
+	check(t, err)
+	write(t, folder+"/cut.png", whole[:len(whole)/2])
+	write(t, folder+"/empty.tif", nil)
+	write(t, folder+"/error page.jpg", []byte("<html>404</html>"))
+	write(t, folder+"/blank.png", new(png.Encoder).Encode(nil, page.NewImage(300, 300, 1)))
+	write(t, folder+"/huge.png", new(png.Encoder).Encode(nil, page.NewImage(1000, 1100, 1)))
+	input := Input{Paths: []string{folder}, MaxMegapixels: 1}
+
+	rows, fromCrop := crop(t, CropOptions{Input: input}, folder)
+	var fromLayout strings.Builder
+	summary, err := WriteLayouts(t.Context(), LayoutOptions{Input: input, FileOutput: FileOutput{Folder: t.TempDir(), Warnings: &fromLayout}})
+	if err != nil || summary != (FileSummary{Pages: 2, Rejects: 5}) || len(rows) == 0 || !strings.Contains(fromCrop, "bad layout.xml: line 2: the file is truncated") {
+		t.Errorf("%+v, %v, %d rows, %s", summary, err, len(rows), fromCrop)
+	}
+	for _, want := range []string{
+		"cut.png: corrupt or truncated", "empty.tif: the file is empty", "error page.jpg: not a JPEG", "blank.png: blank",
+		"huge.png: 1000×1100 is 1.1 megapixels, over the limit of 1",
+	} {
+		if !strings.Contains(fromCrop, want) || !strings.Contains(fromLayout.String(), want) {
+			t.Errorf("%q is not in both\n%s\nand\n%s", want, fromCrop, &fromLayout)
+		}
+	}
+}
+
+func TestWriteLayoutsKeepsAFileThatDiffers(t *testing.T) {
+	folder := t.TempDir()
+	addPage(t, folder+"/a", "corrected by the user")
+	addPage(t, folder+"/b", "")
+	for _, overwrite := range []bool{false, false, true} {
+		options := LayoutOptions{Input: Input{Paths: []string{folder}}, FileOutput: FileOutput{Folder: folder, Overwrite: overwrite}, Overlay: true}
+		summary, err := WriteLayouts(t.Context(), options)
+		check(t, err)
+		data, err := os.ReadFile(folder + "/a.xml")
+		check(t, err)
+		if bytes.Contains(data, []byte("corrected")) == overwrite || summary.Pages+summary.Rejects != 2 || (summary.Rejects == 0) != overwrite {
+			t.Errorf("overwrite %v: %+v", overwrite, summary)
+		}
+	}
+}
+
+func TestResumingNeedsTheSameLayouts(t *testing.T) {
+	folder, out := t.TempDir(), datasets.Output{Folder: t.TempDir()}
+	for i, text := range []string{"first", "first", "other"} {
+		addPage(t, folder+"/a", text)
+		summary, err := Crop(t.Context(), CropOptions{Input: Input{Paths: []string{folder}}}, out)
+		if (err != nil) != (text == "other") || i == 1 && summary.KeptShards != 1 {
+			t.Errorf("run %d: %+v, %v", i, summary, err)
+		}
+	}
+}
+
+func ExampleCrop() {
+	options := CropOptions{Input: Input{Paths: []string{"newspapers"}}, Validation: 0.05}
+	summary, err := Crop(context.Background(), options, datasets.Output{Folder: "crops"})
+	fmt.Println(summary.Rows, err)
+}
