@@ -131,6 +131,7 @@ func TestBadInputGivesOneMessage(t *testing.T) {
 		{"--text=absent.txt", 1, []string{"absent.txt"}},
 		{"--fonts=broken.ttf", 1, []string{"broken.ttf"}},
 		{"--recipe=typo.yaml", 1, []string{"typo.yaml", "line 2", "justfy", "justify"}},
+		{"--start=9223372036854775800", 1, []string{"--start"}},
 		{"--count=0", 2, []string{"--count"}},
 		{"--part=4/4", 2, []string{"--part"}},
 		{"--channels=2", 2, []string{"--channels"}},

@@ -88,7 +88,7 @@ func (f *Folder) admit(entries []fs.DirEntry, facts map[string]string) (resumed 
 	}
 	found := differences(storedFacts, facts)
 	if was, now := stored.Count, f.schema.manifest.Count; was != now && was != 0 && now != 0 {
-		found = append(found, fmt.Sprintf("count was %d and is now %d", was, now))
+		found = slices.Insert(found, 0, fmt.Sprintf("count was %d and is now %d", was, now))
 	}
 	if len(found) == 0 {
 		return true, nil

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -151,7 +152,7 @@ func fingerprint(facts map[string]string) string {
 
 // differences says in words where two sets of facts disagree.
 func differences(stored, wanted map[string]string) []string {
-	const shown = 6 // another recipe differs in dozens of values
+	const shown = 4 // another recipe differs in dozens of values
 	all := maps.Clone(stored)
 	maps.Copy(all, wanted)
 	describe := func(facts map[string]string, name string) string {
@@ -161,7 +162,8 @@ func differences(stored, wanted map[string]string) []string {
 		return "absent"
 	}
 	var found []string
-	for _, name := range slices.Sorted(maps.Keys(all)) {
+	shortFirst := func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) } // flags before details
+	for _, name := range slices.SortedFunc(maps.Keys(all), shortFirst) {
 		if was, now := describe(stored, name), describe(wanted, name); was != now {
 			found = append(found, fmt.Sprintf("%s was %s and is now %s", name, was, now))
 		}
