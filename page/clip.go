@@ -32,6 +32,7 @@ func (p *Page) ClipLabels() {
 		line.Polygon = p.keep(line.Polygon, bounds, true)
 		if (words == first && next > had) || (outlined && len(line.Polygon) == 0) {
 			words = first
+			p.dropLine(int32(lines))
 			continue
 		}
 		line.Baseline = p.clipBaseline(line.Baseline, bounds)
@@ -48,6 +49,7 @@ func (p *Page) ClipLabels() {
 		}
 	}
 	p.Words, p.Lines = p.Words[:words], p.Lines[:lines]
+	p.clipRegions()
 }
 
 // JoinWords returns the text of the words with a space between each two.

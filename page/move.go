@@ -39,6 +39,9 @@ func (p *Page) moveLabels(warp func(Point) Point, step float32) {
 		line := &p.Lines[i]
 		line.Polygon, line.Baseline = move(line.Polygon, true), move(line.Baseline, false)
 	}
+	for i := range p.Regions {
+		p.Regions[i].Polygon = move(p.Regions[i].Polygon, true)
+	}
 	for i, point := range p.Points {
 		p.Points[i] = warp(point)
 	}

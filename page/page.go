@@ -7,12 +7,13 @@ type Page struct {
 	Image
 	Words   []Word   // in reading order
 	Lines   []Line   // in reading order
+	Regions []Region // in reading order, with rules among them
 	Fonts   []string // the faces drawn with
 	Effects []Effect // in the order applied
 	Letters []Letter // room for the letters of Words, kept so that a reused page allocates nothing
 	Points  []Point  // any other places that are to follow the pixels; they are never clipped
 
-	points []Point // room for the outlines of Lines
+	points []Point // room for the outlines of Lines and Regions
 	spread int32   // how far the ink has crept beyond the letters
 	bent   bool    // a warp has curved the lines
 }
@@ -72,6 +73,7 @@ func (p *Page) Reset(width, height int) {
 	p.Reshape(width, height, 1)
 	p.Fill(White)
 	p.Words, p.Lines, p.Fonts, p.Effects = p.Words[:0], p.Lines[:0], p.Fonts[:0], p.Effects[:0]
+	p.Regions = p.Regions[:0]
 	p.Letters, p.Points, p.points, p.spread, p.bent = p.Letters[:0], p.Points[:0], p.points[:0], 0, false
 }
 

@@ -48,13 +48,20 @@ func (c *Compositor) arrange(line Span, measure glyph.Fixed, justify bool) error
 	if (justify || slack < 0) && spaces > 0 {
 		gap, slack = gap+slack/spaces, 0
 	}
-	x := glyph.Fixed(c.Left) * glyph.Pixel
-	if c.rtl {
+	x := glyph.Fixed(c.left) * glyph.Pixel
+	if c.Centre {
+		x += slack / 2
+	} else if c.rtl {
 		x += slack
 	}
+	var shift glyph.Fixed // of the word from its even place
 	for _, slot := range c.slots {
 		if slot.piece == space {
-			x += gap
+			x -= shift
+			if shift, spaces = 0, spaces-1; spaces > 0 { // the last word stays at the margin
+				shift = c.sway.shift(gap)
+			}
+			x += gap + shift
 			continue
 		}
 		c.pieces[slot.piece].x = x
@@ -66,13 +73,11 @@ func (c *Compositor) arrange(line Span, measure glyph.Fixed, justify bool) error
 // track justifies scripts without spaces by moving their letters apart, and returns how much of
 // the slack that takes.
 func (c *Compositor) track(slack, spaces glyph.Fixed) (taken glyph.Fixed) {
-	gaps := func(p *piece) (n glyph.Fixed) {
-		for i := p.first + 1; p.unspaced && i < p.last; i++ {
-			if c.glyphs[i].At != c.glyphs[i-1].At {
-				n++
-			}
+	gaps := func(p *piece) glyph.Fixed {
+		if !p.unspaced {
+			return 0
 		}
-		return n
+		return c.letterGaps(p)
 	}
 	var total glyph.Fixed
 	for i := range c.pieces {
@@ -89,6 +94,15 @@ func (c *Compositor) track(slack, spaces glyph.Fixed) (taken glyph.Fixed) {
 		}
 	}
 	return total * tracking
+}
+
+func (c *Compositor) letterGaps(p *piece) (n glyph.Fixed) {
+	for i := p.first + 1; i < p.last; i++ {
+		if c.glyphs[i].At != c.glyphs[i-1].At {
+			n++
+		}
+	}
+	return n
 }
 
 // reorder shapes the line again, each run in its own direction, and sorts the slots by Unicode's

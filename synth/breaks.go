@@ -10,7 +10,7 @@ import (
 
 // fillLine shapes as much text from start as fits the measure, and returns where that ends.
 func (c *Compositor) fillLine(start int, measure glyph.Fixed) (end int, err error) {
-	c.pieces, c.glyphs = c.pieces[:0], c.glyphs[:0]
+	c.pieces, c.glyphs, c.hyphenated = c.pieces[:0], c.glyphs[:0], false
 	room := measure
 	for at := start; at < len(c.Text); at = c.skipSpace(end) {
 		first := len(c.pieces)
@@ -32,6 +32,10 @@ func (c *Compositor) fillLine(start int, measure glyph.Fixed) (end int, err erro
 func (c *Compositor) splitWord(word Span, first int, room glyph.Fixed) (int, error) {
 	reach := c.reach(first, room)
 	cut := c.lastBreak(word, reach)
+	if cut == word.Start && c.Hyphenate {
+		cut = c.hyphenPlace(word, first, room)
+		c.hyphenated = cut > word.Start
+	}
 	if cut == word.Start && first == 0 { // it fits on no line, so it breaks anywhere
 		cut = c.lastLetter(word, reach)
 	}
@@ -43,7 +47,9 @@ func (c *Compositor) splitWord(word Span, first int, room glyph.Fixed) (int, err
 	if _, err := c.shape(Span{word.Start, cut}, natural); err != nil {
 		return 0, err
 	}
-	c.pieces[first].spaced = first > 0
+	if c.pieces[first].spaced = first > 0; c.hyphenated {
+		c.addHyphen()
+	}
 	return cut, nil
 }
 
@@ -52,7 +58,7 @@ func (c *Compositor) reach(first int, room glyph.Fixed) int {
 	for i := first; i < len(c.pieces); i++ {
 		piece := &c.pieces[i]
 		for _, g := range c.glyphs[piece.first:piece.last] {
-			if room -= glyph.Fixed(g.Advance) * piece.strike.Unit; room < 0 {
+			if room -= glyph.Fixed(g.Advance)*piece.strike.Unit + piece.tracking; room < 0 {
 				return piece.Start + int(g.At)
 			}
 		}

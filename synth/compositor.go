@@ -17,7 +17,8 @@ import (
 // Paragraph is text and the way to set it. Lengths are pixels.
 type Paragraph struct {
 	Text string // any run of white space is set as one space
-	Bold []Span
+	// These parts of the text are set apart. Small is for capitals, which shrink to small ones.
+	Bold, Italic, Small, Letterspaced []Span
 	// Offset is added to the byte offsets in labels, to tell several paragraphs apart.
 	Offset int
 
@@ -29,6 +30,20 @@ type Paragraph struct {
 	Justify     bool
 	// WholeLines leaves out a line that the foot of the page would cut.
 	WholeLines bool
+
+	// Baseline, unless 0, places the first line in place of Top.
+	Baseline int
+	// Foot, unless 0, is the row before which the ink must end.
+	Foot int
+	// Leading is the distance between baselines; 0 means the face's own.
+	Leading int
+	// Indent shortens the first line, or the first IndentLines.
+	Indent, IndentLines int
+	Centre              bool
+	// Hyphenate parts a word that would leave a loose line. In the labels, the hyphen shares its
+	// offset with the letter that follows.
+	Hyphenate bool
+	Play      Play
 }
 
 // Span is the bytes of a text from Start up to End.
@@ -40,6 +55,8 @@ type Extent struct {
 	Bottom int    // the row below the ink, or the paragraph's Top if there is none
 	Lines  []Span // valid until the compositor's next call
 	Cut    bool   // the foot of the page runs through the last line
+	// Baseline is that of the last line.
+	Baseline int
 }
 
 // MissingError reports a character that no font has.
@@ -57,15 +74,19 @@ type Compositor struct {
 	Paragraph
 	strike *glyph.Strike
 	rtl    bool
+	marked bool // some of it is set apart
 	spans  []Span
 	used   []*fonts.Face
 	marks  []pixel.Mark
 	edges  []edgeGlyph
 
 	// The line in hand.
-	pieces []piece
-	glyphs []glyph.Glyph
-	slots  []slot
+	pieces     []piece
+	glyphs     []glyph.Glyph
+	slots      []slot
+	left       int  // its margin
+	hyphenated bool // its last piece is a hyphen that the text lacks
+	sway       sway
 
 	rasteriser glyph.Rasteriser
 	segmenter  segmenter.Segmenter
@@ -123,10 +144,11 @@ func (c *Compositor) compose(p *page.Page, paragraph Paragraph) (Extent, error) 
 		return Extent{}, err
 	}
 	c.Paragraph, c.strike, c.rtl = paragraph, font.Strike(paragraph.Size), startsRightToLeft(paragraph.Text)
-	measure := glyph.Fixed(p.Width-c.Left-c.Right) * glyph.Pixel
+	c.marked = len(c.Bold)+len(c.Italic)+len(c.Small)+len(c.Letterspaced) > 0
 	extent := Extent{End: c.skipSpace(0), Bottom: c.Top}
 	var above lineBox
 	for extent.End < len(c.Text) && !extent.Cut {
+		measure := c.startLine(p.Width)
 		end, err := c.fillLine(extent.End, measure)
 		if err != nil {
 			return Extent{}, err
@@ -145,12 +167,26 @@ func (c *Compositor) compose(p *page.Page, paragraph Paragraph) (Extent, error) 
 		extent.End = next
 		if !line.ink.Empty() {
 			above, c.spans = line, append(c.spans, span)
+			extent.Baseline = line.baseline
 			extent.Cut = int(line.ink.Y1) > p.Height
 			extent.Bottom = max(extent.Bottom, min(int(line.ink.Y1), p.Height))
 		}
 	}
 	extent.Lines = c.spans
 	return extent, nil
+}
+
+// startLine sets the margin of the next line, and returns its length.
+func (c *Compositor) startLine(pageWidth int) glyph.Fixed {
+	indent := 0
+	if len(c.spans) < max(c.IndentLines, 1) {
+		indent = c.Indent
+	}
+	if c.left = c.Left; !c.rtl {
+		c.left += indent
+	}
+	c.sway.start(c.Play, len(c.spans), c.strike.Em)
+	return glyph.Fixed(pageWidth-c.Left-c.Right-indent) * glyph.Pixel
 }
 
 // lineBox is where a line went.
@@ -167,7 +203,12 @@ func (c *Compositor) placeLine(p *page.Page, above lineBox) (line lineBox, fits 
 		ascent, descent = max(ascent, c.pieces[i].strike.Ascent), max(descent, c.pieces[i].strike.Descent)
 	}
 	line = lineBox{baseline: above.baseline + (above.descent + ascent).Round(), descent: descent}
-	if above.ink.Empty() {
+	switch {
+	case !above.ink.Empty() && c.Leading > 0:
+		line.baseline = above.baseline + c.Leading
+	case above.ink.Empty() && c.Baseline > 0:
+		line.baseline = c.Baseline
+	case above.ink.Empty():
 		rise, err := c.rise()
 		if err != nil {
 			return line, false, err
@@ -183,7 +224,7 @@ func (c *Compositor) placeLine(p *page.Page, above lineBox) (line lineBox, fits 
 	if line.ink, err = c.stampLine(p, line.baseline); err != nil {
 		return line, false, err
 	}
-	if c.WholeLines && int(line.ink.Y1) > p.Height {
+	if c.WholeLines && int(line.ink.Y1) > p.Height || c.Foot > 0 && int(line.ink.Y1) > c.Foot {
 		c.restore(p, before)
 		return line, false, nil
 	}

@@ -1,7 +1,6 @@
 package synth
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -19,6 +18,8 @@ type piece struct {
 	strike      *glyph.Strike
 	width, x    glyph.Fixed
 	tracking    glyph.Fixed // added between letters
+	lead        glyph.Fixed // and before the first
+	joined      bool        // in a script whose letters may touch, so that they cannot be moved singly
 	spaced      bool        // a space comes before it in the text
 	overprint   bool        // bold, in a face that has no bold
 	unspaced    bool        // in a script that has no spaces between words
@@ -38,10 +39,6 @@ func (c *Compositor) skipSpace(at int) int {
 	return at
 }
 
-func (c *Compositor) isBold(start, end int) bool {
-	return slices.ContainsFunc(c.Bold, func(s Span) bool { return s.Start < end && start < s.End })
-}
-
 // shapeWord adds the pieces of the word at start. It returns the word's end, or an earlier place
 // by which the word is already wider than the measure.
 func (c *Compositor) shapeWord(start int, measure glyph.Fixed) (end int, width glyph.Fixed, err error) {
@@ -56,7 +53,7 @@ func (c *Compositor) shapeWord(start int, measure glyph.Fixed) (end int, width g
 		var units int32
 		var size int
 		c.glyphs, units, size = c.strike.Font.ShapeWord(c.glyphs, c.Text[start:stop])
-		if end = start + size; size > 0 && (len(c.Bold) == 0 || !c.isBold(start, end)) {
+		if end = start + size; size > 0 && c.emphasisOf(start, end) == 0 {
 			width = glyph.Fixed(units) * c.strike.Unit
 			c.pieces = append(c.pieces, piece{Span: Span{start, end}, first: glyphs, last: len(c.glyphs), strike: c.strike, width: width})
 		} else {
@@ -91,25 +88,25 @@ func (c *Compositor) shape(span Span, dir direction) (width glyph.Fixed, err err
 		return 0, err
 	}
 	var font *glyph.Font
-	start, bold := span.Start, false
+	start, style := span.Start, emphasis(0)
 	for i, r := range c.Text[span.Start:span.End] {
 		at := span.Start + i
 		if font != nil && clings(r) && font.Has(r) {
 			continue
 		}
-		nextBold, nextScript := c.isBold(at, at+1), script
+		nextStyle, nextScript := c.emphasisOf(at, at+1), script
 		if own := language.LookupScript(r); own.Strong() && own != language.Unknown {
 			nextScript = own
 		}
-		next, err := c.fontFor(r, preferred, nextBold)
+		next, err := c.fontFor(r, preferred, nextStyle)
 		if err != nil {
 			return 0, err
 		}
-		if font != nil && (next.Face != font.Face || nextScript != script || nextBold != bold) {
+		if font != nil && (next.Face != font.Face || nextScript != script || nextStyle != style) {
 			width += c.addPiece(Span{start, at}, font, script, dir)
 			start = at
 		}
-		font, script, bold = next, nextScript, nextBold
+		font, script, style = next, nextScript, nextStyle
 	}
 	return width + c.addPiece(Span{start, span.End}, font, script, dir), nil
 }
@@ -138,7 +135,7 @@ func (c *Compositor) survey(span Span) (*glyph.Font, language.Script, error) {
 	return font, script, nil
 }
 
-func (c *Compositor) fontFor(r rune, preferred *glyph.Font, bold bool) (font *glyph.Font, err error) {
+func (c *Compositor) fontFor(r rune, preferred *glyph.Font, style emphasis) (font *glyph.Font, err error) {
 	switch {
 	case preferred.Has(r):
 		font = preferred
@@ -149,10 +146,10 @@ func (c *Compositor) fontFor(r rune, preferred *glyph.Font, bold bool) (font *gl
 			return nil, err
 		}
 	}
-	// Only the chosen face turns bold, as the manifest lists no fallback's bold.
-	if bold && font.Face == c.Face && font.Face.Bold != nil {
-		if heavier, err := glyph.Load(font.Face.Bold); err != nil || heavier.Has(r) {
-			return heavier, err
+	// Only the chosen face turns bold or italic, as the manifest lists no fallback's kin.
+	if face := style.face(c.Face); face != nil && font.Face == c.Face {
+		if kin, err := glyph.Load(face); err != nil || kin.Has(r) {
+			return kin, err
 		}
 	}
 	return font, nil
@@ -172,10 +169,10 @@ func (c *Compositor) fallback(r rune) (*glyph.Font, error) {
 }
 
 func (c *Compositor) addPiece(span Span, font *glyph.Font, script language.Script, dir direction) glyph.Fixed {
-	text := c.Text[span.Start:span.End]
+	text, style := c.Text[span.Start:span.End], c.emphasisOf(span.Start, span.Start+1)
 	added := piece{
-		Span: span, first: len(c.glyphs), strike: font.Strike(c.Size),
-		overprint: c.isBold(span.Start, span.Start+1) && font.Face != font.Face.Bold,
+		Span: span, first: len(c.glyphs), strike: font.Strike(style.size(c.Size)), joined: joins(script),
+		overprint: style&bold != 0 && font.Face != font.Face.Bold,
 		unspaced:  unspaced(script), reversing: strings.ContainsFunc(text, reverses),
 	}
 	rtl := dir == rightToLeft || dir == natural && added.reversing
@@ -188,8 +185,20 @@ func (c *Compositor) addPiece(span Span, font *glyph.Font, script language.Scrip
 		c.glyphs, units = font.Shape(c.glyphs, text, script, rtl)
 	}
 	added.last, added.width = len(c.glyphs), glyph.Fixed(units)*added.strike.Unit
+	if style&(letterspaced|small) != 0 && !added.joined && !added.unspaced {
+		c.letterspace(&added, style)
+	}
 	c.pieces = append(c.pieces, added)
 	return added.width
+}
+
+func joins(script language.Script) bool {
+	switch script {
+	case language.Latin, language.Greek, language.Cyrillic, language.Hebrew, language.Han, language.Hiragana, language.Katakana:
+		return false
+	default:
+		return true
+	}
 }
 
 func unspaced(script language.Script) bool {

@@ -30,7 +30,13 @@ func NewSource(text *corpus.Corpus, set *fonts.Set, style Style) (*Source, error
 	if err := checkCoverage(text, set); err != nil {
 		return nil, err
 	}
-	files, err := set.Files(text.Chars())
+	var italics []*fonts.Face
+	if style.Period != nil {
+		for _, face := range set.Faces() {
+			italics = append(italics, face.Italic)
+		}
+	}
+	files, err := set.Files(text.Chars(), italics...)
 	if err != nil {
 		return nil, err
 	}

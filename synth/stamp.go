@@ -14,6 +14,11 @@ func (c *Compositor) stampLine(p *page.Page, baseline int) (page.Box, error) {
 	firstWord, firstEdge := len(p.Words), len(c.edges)
 	var visible page.Box
 	plain := true // the words are one plain space apart in the text
+	from, to := c.pieces[0].Start, c.pieces[len(c.pieces)-1].End
+	text := c.Text[from:to]
+	if c.hyphenated {
+		text = text[:len(text)-len(hyphen)] + hyphen
+	}
 	for i := 0; i < len(c.pieces); {
 		start, end, letters, edges := c.pieces[i].Start, 0, len(p.Letters), len(c.edges)
 		var ink page.Box
@@ -34,12 +39,11 @@ func (c *Compositor) stampLine(p *page.Page, baseline int) (page.Box, error) {
 		p.Letters[len(p.Letters)-1].End = int32(c.Offset + end)
 		p.Words = append(p.Words, page.Word{})
 		word := &p.Words[len(p.Words)-1]
-		word.Text, word.Box, word.Quad, word.Line, word.Cut = c.Text[start:end], ink, ink.Quad(), int32(len(p.Lines)), cut
+		word.Text, word.Box, word.Quad, word.Line, word.Cut = text[start-from:end-from], ink, ink.Quad(), int32(len(p.Lines)), cut
 		word.Start, word.Letters = int32(c.Offset+start), slices.Clip(p.Letters[letters:])
 		visible = visible.Union(ink)
 	}
 	if len(p.Words) > firstWord {
-		text := c.Text[c.pieces[0].Start:c.pieces[len(c.pieces)-1].End]
 		if !plain {
 			text = page.JoinWords(p.Words[firstWord:])
 		}
@@ -57,8 +61,10 @@ func (c *Compositor) stampPiece(p *page.Page, piece *piece, baseline int) (ink p
 	if face := strike.Font.Face; len(glyphs) > 0 && !slices.Contains(c.used, face) {
 		c.used = append(c.used, face)
 	}
-	origin, source := piece.x, int32(c.Offset+piece.Start)
+	origin, source := piece.x+piece.lead, int32(c.Offset+piece.Start)
 	var letter page.Box
+	var across glyph.Fixed
+	base := baseline
 	for i := range glyphs {
 		g := &glyphs[i]
 		bitmaps := strike.Known(g.ID)
@@ -67,7 +73,12 @@ func (c *Compositor) stampPiece(p *page.Page, piece *piece, baseline int) (ink p
 				return ink, err
 			}
 		}
-		x, y := origin+glyph.Fixed(g.X)*strike.Unit, int32(baseline-(glyph.Fixed(g.Y)*strike.Unit).Round())
+		if c.sway.moves && (i == 0 || !piece.joined && g.At != glyphs[i-1].At) {
+			var down int
+			across, down = c.sway.letter(origin + glyph.Fixed(g.X)*strike.Unit)
+			base = baseline + down
+		}
+		x, y := origin+across+glyph.Fixed(g.X)*strike.Unit, int32(base-(glyph.Fixed(g.Y)*strike.Unit).Round())
 		letter = letter.Union(c.stampGlyph(p, bitmaps, x, y))
 		if piece.overprint {
 			const stemGain = 20 // a bold stem is about a twentieth of an em wider

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"foxing/page"
+	"foxing/synth/fonts"
 )
 
 // Style is the typesetting section of a recipe. Lengths are pixels.
@@ -12,6 +13,8 @@ type Style struct {
 	Height int `yaml:"height"`
 	// Fonts are the folders, files or families to draw with; none means the built-in faces.
 	Fonts []string `yaml:"fonts"`
+	// OptionalFonts are added to Fonts where they are installed.
+	OptionalFonts []string `yaml:"optional_fonts"`
 	// Size is the smallest and the largest type size. Each whole size between them is as likely.
 	Size    [2]int `yaml:"size,flow"`
 	Justify bool   `yaml:"justify"`
@@ -27,6 +30,18 @@ type Style struct {
 	// ContinueChance is the chance that an added paragraph is the next of the text, in the same
 	// type. Otherwise paragraph, face and size are all drawn afresh.
 	ContinueChance float64 `yaml:"continue_chance"`
+
+	// Period sets the text as old printers did, and Columns does so on a whole page of a newspaper.
+	Period  *Period  `yaml:"period"`
+	Columns *Columns `yaml:"columns"`
+}
+
+// OpenFonts opens the fonts that a user named, or else those of the style.
+func (s Style) OpenFonts(named []string) (*fonts.Set, error) {
+	if len(named) > 0 {
+		return fonts.Open(named)
+	}
+	return fonts.Open(s.Fonts, s.OptionalFonts...)
 }
 
 // DefaultStyle returns the pages of PHD: section 4.1 of the paper, with sizes and margins from the
@@ -60,6 +75,8 @@ func (s Style) Validate() error {
 		return fmt.Errorf("continue_chance must be from 0 to 1, not %g", s.ContinueChance)
 	case !(s.MaxBlank >= 0 && s.MaxBlank < 1):
 		return fmt.Errorf("max_blank must be at least 0 and less than 1, not %g", s.MaxBlank)
+	case s.Columns != nil && (s.Period == nil || s.Height-2*s.Margin < 2*s.Size[1]):
+		return fmt.Errorf("columns need a period section, and room for two lines of size %d between margins of %d", s.Size[1], s.Margin)
 	}
 	return nil
 }

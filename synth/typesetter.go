@@ -3,7 +3,6 @@ package synth
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"unicode"
 	"unicode/utf8"
@@ -20,6 +19,7 @@ type Typesetter struct {
 	compositor *Compositor
 	state      rand.PCG
 	random     *rand.Rand
+	galley     galley
 }
 
 // Drawn tells what went into a page.
@@ -42,6 +42,9 @@ const maxFailures = 1000
 func (t *Typesetter) Fill(p *page.Page, seed uint64, index int64) (drawn Drawn, err error) {
 	t.state = chance.Source(seed, index, "typeset")
 	p.Reset(t.source.style.Width, t.source.style.Height)
+	if t.source.style.Period != nil {
+		return t.fillPeriod(p)
+	}
 	next := Paragraph{Top: t.source.style.Gap, Justify: t.source.style.Justify}
 	number, failures := int64(-1), 0
 	for {
@@ -63,7 +66,9 @@ func (t *Typesetter) Fill(p *page.Page, seed uint64, index int64) (drawn Drawn, 
 			next.Text = t.fromAnySpot(next.Text)
 		}
 		t.chooseType(&next, fresh)
+		lines := len(p.Lines)
 		extent, err := t.compositor.Set(p, next)
+		p.AddRegion(page.Paragraph, min(lines, len(p.Lines)))
 		if _, missing := errors.AsType[*MissingError](err); missing {
 			drawn.Skipped++
 		} else if err != nil {
@@ -78,7 +83,7 @@ func (t *Typesetter) Fill(p *page.Page, seed uint64, index int64) (drawn Drawn, 
 		case failures < maxFailures:
 			failures++
 		default:
-			return drawn, fmt.Errorf("page %d: %w", index, cmp.Or(err, errNothingToSet))
+			return drawn, cmp.Or(err, errNothingToSet)
 		}
 	}
 }

@@ -61,11 +61,8 @@ func Open(options Options) (*Look, error) {
 	} else {
 		l.Fonts, l.Size, l.InsetChance = []string{cleanFamily}, [2]int{cleanSize, cleanSize}, 0
 	}
-	if len(options.Fonts) > 0 {
-		l.Fonts = options.Fonts
-	}
 	var err error
-	if l.FontSet, err = fonts.Open(l.Fonts); err != nil {
+	if l.FontSet, err = l.OpenFonts(options.Fonts); err != nil {
 		return nil, err
 	}
 	if l.faces = l.FontSet.Faces(); options.Recipe == nil && len(options.Fonts) == 0 {
@@ -124,6 +121,9 @@ func (l *Look) Describe(others ...*fonts.Set) (map[string]any, []store.Input, er
 	settings := map[string]any{"copies": l.options.Copies, "one_face": len(l.faces) == 1}
 	if l.options.Recipe != nil {
 		settings["recipe"], settings["severity"] = l.options.Recipe.Source, l.options.Recipe.Severity
+	}
+	if missing := l.FontSet.Missing(); len(missing) > 0 {
+		settings["missing_fonts"] = missing
 	}
 	var inputs []store.Input
 	for _, set := range append([]*fonts.Set{l.FontSet}, others...) {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"math"
 	"path/filepath"
 
 	"go.yaml.in/yaml/v3"
@@ -19,11 +18,13 @@ import (
 	"foxing/pipeline"
 	"foxing/synth"
 	"foxing/synth/corpus"
-	"foxing/synth/fonts"
 )
 
 // Kind is what manifests call these datasets.
 const Kind = "synthetic pages"
+
+// maxIndex is the last whole number that any reader of JSON keeps exact.
+const maxIndex = 1 << 53
 
 // Options says which pages to make.
 type Options struct {
@@ -58,14 +59,10 @@ func Generate(ctx context.Context, options Options, output datasets.Output) (dat
 	if options.Count == 0 && output.Stream == nil {
 		return datasets.Summary{}, fmt.Errorf("a folder needs a count of pages")
 	}
-	if options.Start < 0 || options.Count < 0 || options.Start > math.MaxInt64-options.Count {
-		return datasets.Summary{}, fmt.Errorf("%d pages from index %d on is not a range of indices", options.Count, options.Start)
+	if options.Start < 0 || options.Count < 0 || options.Start > maxIndex-options.Count {
+		return datasets.Summary{}, fmt.Errorf("--start and --count must keep the indices from 0 to %d", maxIndex)
 	}
-	specs := options.Fonts
-	if len(specs) == 0 {
-		specs = options.Recipe.Typesetting.Fonts
-	}
-	set, err := fonts.Open(specs)
+	set, err := options.Recipe.Typesetting.OpenFonts(options.Fonts)
 	if err != nil {
 		return datasets.Summary{}, err
 	}

@@ -30,7 +30,8 @@ type library struct {
 var builtIn = sync.OnceValue(func() *library {
 	var lib library
 	add := func(family, style string, data []byte) *Face {
-		face := &Face{Name: family + " " + style, family: family, style: style, data: data}
+		face := newFace(family, style)
+		face.data = data
 		lib.all = append(lib.all, face)
 		return face
 	}
@@ -52,6 +53,6 @@ var builtIn = sync.OnceValue(func() *library {
 	// Not a body face: small capitals would be labelled as the lower case that they stand for.
 	add("Latin Modern Roman Caps", "Regular", lmromancaps10regular.TTF)
 	lib.symbols = add("DejaVu Sans", "Regular", dejavusans.TTF)
-	pairBold(lib.all)
+	pairStyles(lib.all)
 	return &lib
 })

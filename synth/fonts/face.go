@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -21,12 +22,14 @@ import (
 // Face is one face of a font file. It holds little memory and is safe for concurrent use.
 type Face struct {
 	Name string // family and style, such as "Liberation Serif Bold"
-	Bold *Face  // the bold face of its family, or nil
+	// Bold and Italic are those faces of its family, or nil.
+	Bold, Italic *Face
 
 	family, style string
 	path          string // empty for a built-in face
 	data          []byte // nil unless built in
 	index         int    // within a collection
+	gothic        bool   // a blackletter
 
 	once    sync.Once
 	cmap    font.Cmap
@@ -164,7 +167,9 @@ func facesIn(path string) (faces []*Face, err error) {
 			names, _, _ := tables.ParseName(raw)
 			family := cmp.Or(names.Name(nameTypographicFamily), names.Name(nameFamily), filepath.Base(path))
 			style := cmp.Or(names.Name(nameTypographicStyle), names.Name(nameStyle), "Regular")
-			faces = append(faces, &Face{Name: family + " " + style, family: family, style: style, path: path, index: i})
+			face := newFace(family, style)
+			face.path, face.index = path, i
+			faces = append(faces, face)
 		}
 		return nil
 	})
@@ -175,17 +180,30 @@ func (f *Face) regular() bool {
 	return f.style == "Regular" || f.style == "Book" || f.style == "Roman"
 }
 
-// pairBold links each face to the bold one of its family.
-func pairBold(faces []*Face) {
-	bold := map[string]*Face{}
+// blackletter matches the names of the kinds of broken script, and of the faces that have none of them in theirs.
+var blackletter = regexp.MustCompile(`(?i)fraktur|schwabacher|textura?\b|gotisch|blackletter|blankenburg`)
+
+// Blackletter reports whether the face's name tells that it is a Fraktur or one of its kin, which
+// has no italics and is never set in capitals alone.
+func (f *Face) Blackletter() bool { return f.gothic }
+
+func newFace(family, style string) *Face {
+	name := family + " " + style
+	return &Face{Name: name, family: family, style: style, gothic: blackletter.MatchString(name)}
+}
+
+// pairStyles links each face to the bold and the italic one of its family.
+func pairStyles(faces []*Face) {
+	byName := map[string]*Face{}
 	for _, face := range faces {
-		if face.style == "Bold" {
-			bold[face.family] = face
-		}
+		byName[face.Name] = face
 	}
 	for _, face := range faces {
-		if other := bold[face.family]; face.Bold == nil && other != nil {
-			face.Bold = other
+		face.Bold = cmp.Or(face.Bold, byName[face.family+" Bold"])
+		// An optical size or a weight has its own italic, such as "08 Italic" or "Bold Italic".
+		face.Italic = cmp.Or(face.Italic, byName[strings.TrimSuffix(face.Name, " Regular")+" Italic"])
+		if face.regular() || strings.HasSuffix(face.style, " Regular") {
+			face.Italic = cmp.Or(face.Italic, byName[face.family+" Italic"])
 		}
 	}
 }

@@ -154,5 +154,6 @@ func installedFaces() (faces []*Face) {
 		found, _ := facesIn(path)
 		faces = append(faces, found...)
 	}
+	pairStyles(faces)
 	return faces
 }

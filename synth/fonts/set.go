@@ -19,26 +19,20 @@ import (
 // Set is the faces that a run chooses from, and their fallbacks. It is safe for concurrent use.
 type Set struct {
 	faces     []*Face
+	missing   []string
 	fallbacks sync.Map // rune to *Face, nil where there is none
 }
 
 // Open finds the faces that specs name: each is a folder, a font file, or a built-in or installed
-// family or face. No specs mean the built-in body faces.
-func Open(specs []string) (*Set, error) {
-	if len(specs) == 0 {
-		return &Set{faces: builtIn().body}, nil
-	}
+// family or face. No specs mean the built-in body faces. The optional ones are added where they exist.
+func Open(specs []string, optional ...string) (*Set, error) {
 	type identity struct{ name, path string }
 	var (
 		set   Set
 		seen  = map[identity]bool{}
 		files []*Face
 	)
-	for _, spec := range specs {
-		faces, err := find(spec)
-		if err != nil {
-			return nil, err
-		}
+	add := func(faces []*Face) {
 		for _, face := range faces {
 			if seen[identity{face.Name, face.path}] {
 				continue
@@ -50,20 +44,36 @@ func Open(specs []string) (*Set, error) {
 			}
 		}
 	}
+	if len(specs) == 0 {
+		add(builtIn().body)
+	}
+	installed := sync.OnceValue(installedFaces)
+	for i, spec := range slices.Concat(specs, optional) {
+		faces, err := find(spec, installed)
+		if i >= len(specs) && (errors.Is(err, errUnknown) || errors.Is(err, fs.ErrNotExist)) {
+			set.missing = append(set.missing, spec)
+		} else if err != nil {
+			return nil, err
+		}
+		add(faces)
+	}
 	for _, face := range files {
 		if err := face.check(); err != nil {
 			return nil, err
 		}
 	}
-	pairBold(files)
+	pairStyles(files)
 	return &set, nil
 }
 
 // Faces returns the faces in the order named. A family's regular face comes before its others.
 func (s *Set) Faces() []*Face { return s.faces }
 
-// Files identifies every font that text made of chars can be drawn with.
-func (s *Set) Files(chars []rune) ([]File, error) {
+// Missing returns the optional fonts that were not found.
+func (s *Set) Missing() []string { return s.missing }
+
+// Files identifies every font that text made of chars can be drawn with, and any others.
+func (s *Set) Files(chars []rune, others ...*Face) ([]File, error) {
 	faces := slices.Clone(s.faces)
 	add := func(face *Face) {
 		if face != nil && !slices.Contains(faces, face) {
@@ -72,6 +82,9 @@ func (s *Set) Files(chars []rune) ([]File, error) {
 	}
 	for _, face := range s.faces {
 		add(face.Bold)
+	}
+	for _, face := range others {
+		add(face)
 	}
 	for _, r := range chars {
 		add(s.Fallback(r))
@@ -86,7 +99,9 @@ func (s *Set) Files(chars []rune) ([]File, error) {
 	return files, nil
 }
 
-func find(spec string) ([]*Face, error) {
+var errUnknown = errors.New("is no file, folder or installed family")
+
+func find(spec string, installed func() []*Face) ([]*Face, error) {
 	info, err := os.Stat(spec)
 	switch {
 	case err == nil && info.IsDir():
@@ -99,7 +114,7 @@ func find(spec string) ([]*Face, error) {
 	if faces := named(builtIn().all, spec); len(faces) > 0 {
 		return faces, nil
 	}
-	if faces := named(installedFaces(), spec); len(faces) > 0 {
+	if faces := named(installed(), spec); len(faces) > 0 {
 		return faces, nil
 	}
 	var families []string
@@ -107,8 +122,8 @@ func find(spec string) ([]*Face, error) {
 		families = append(families, face.family)
 	}
 	slices.Sort(families)
-	return nil, fmt.Errorf("font %q is no file, folder or installed family; built in are %s",
-		spec, strings.Join(slices.Compact(families), ", "))
+	return nil, fmt.Errorf("font %q %w; built in are %s",
+		spec, errUnknown, strings.Join(slices.Compact(families), ", "))
 }
 
 // named returns the faces of a family, or the one face with that full name.

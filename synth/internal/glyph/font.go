@@ -76,6 +76,15 @@ func newFont(face *fonts.Face) (*Font, error) {
 	return f, nil
 }
 
+// CapHeight returns the height of the capitals as a share of the size that a strike is asked for.
+func (f *Font) CapHeight() float64 {
+	const times = 0.66 // stands in where a font has no Latin letters
+	if id, ok := f.parsed.NominalGlyph('E'); ok && f.Has('E') {
+		return max(float64(-f.outline(uint16(id)).low.y)/float64(f.parsed.Upem())*f.evenness, times/2)
+	}
+	return times
+}
+
 // Has reports whether the font can set the character. Some fonts map letters to empty glyphs.
 func (f *Font) Has(r rune) bool {
 	if r > math.MaxUint16 {

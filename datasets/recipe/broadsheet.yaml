@@ -1,0 +1,44 @@
+description: Whole newspaper pages in several columns, with regions and reading order
+
+# Lengths are pixels, or ems where said. [a, b] is drawn uniformly, both ends included.
+typesetting:
+  width: 3000           # any size up to 16384; a larger page gets more columns
+  height: 4000
+  fonts: [Latin Modern Roman Regular, Latin Modern Roman 7 Regular, STIX Two Text Regular]
+  optional_fonts:       # used where `make fonts` has installed them
+    - Old Standard TT Regular
+    - IM FELL English Regular
+    - IM FELL DW Pica Regular
+    - Libre Caslon Text Regular
+    - Libre Baskerville Regular
+    - EB Garamond 08 Regular
+    - UnifrakturMaguntia
+  size: [22, 32]
+  justify: true
+  margin: 120           # all round
+  gap: 2                # blank rows above a headline or a rule
+  continue_chance: 0.75 # that the next paragraph follows on; otherwise a new story starts
+  columns:
+    width: [18, 28]     # ems
+    gutter: [0.8, 1.6]  # ems
+    bands: [1, 2]       # parts of the page, one above the other
+    masthead: 0.4
+    banners: 0.12       # at each column, that a headline spans the next few
+  period:
+    leading: [1.05, 1.3]
+    indent: [1, 2]
+    hyphenation: 0.95
+    long_s: 0.2
+    column_rules: 0.75
+    rules: 0.7
+    headlines: 0.7
+    headline_size: [1, 1.8]
+    drop_capitals: 0.15
+    small_capitals: 0.15
+    italics: 0.006
+    letterspacing: 0.002
+    wander: [0, 0.03]
+    jitter: [0, 0.025]
+    uneven_spaces: [0, 0.4]
+
+degrade: []

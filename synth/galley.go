@@ -1,0 +1,208 @@
+package synth
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+
+	"foxing/page"
+)
+
+// A galley is the running text of a page in a period style, which is poured into one column after another.
+type galley struct {
+	house
+	page     *page.Page
+	drawn    Drawn
+	number   int64     // in the corpus, of the paragraph in hand
+	rest     Paragraph // what is left of it
+	opening  bool      // none of it has been set
+	story    bool      // and it begins a story
+	headed   bool      // whose rule and headline are dealt with
+	failures int       // paragraphs in a row that set nothing
+}
+
+// A column is a frame that is filled from the top.
+type column struct {
+	left, right int // the margins of the page that it leaves
+	top         int // the first free row
+	foot        int // 0 where the page's edge cuts it
+	baseline    int // of the line above, if the next is to keep step with it
+	started     bool
+}
+
+func (t *Typesetter) fillPeriod(p *page.Page) (Drawn, error) {
+	g := &t.galley
+	*g = galley{house: t.chooseHouse(), page: p, rest: g.rest, number: t.random.Int64N(t.source.corpus.Len())}
+	var err error
+	if g.drawn.Validation, err = t.source.corpus.HeldOut(g.number); err != nil {
+		return Drawn{}, err
+	}
+	if t.source.style.Columns != nil {
+		err = t.fillSheet()
+	} else {
+		err = t.fillClipping()
+	}
+	return g.drawn, err
+}
+
+// fillClipping makes the page a piece cut from one column, which starts anywhere in a paragraph.
+func (t *Typesetter) fillClipping() error {
+	g, style := &t.galley, &t.source.style
+	if err := t.takeParagraph(true, true); err != nil {
+		return err
+	}
+	frame := column{left: g.rest.Left, right: g.rest.Right, top: style.Gap}
+	if t.happens(style.Period.ColumnRules) {
+		weight := ruleWeight(g.rest.Size)
+		room := weight + times(g.rest.Size, ruleClearance)
+		sides := t.random.IntN(3) // left, right or both
+		if sides != 1 && frame.left >= room {
+			t.rule(frame.left-room, 0, weight, style.Height)
+		}
+		if sides != 0 && frame.right >= room {
+			t.rule(style.Width-frame.right+room-weight, 0, weight, style.Height)
+		}
+	}
+	return t.pour(&frame)
+}
+
+// pour fills a column, and keeps what did not fit for the next.
+func (t *Typesetter) pour(frame *column) error {
+	g := &t.galley
+	for {
+		if g.rest.Text == "" {
+			if err := t.nextParagraph(false); err != nil {
+				return err
+			}
+		}
+		full, err := t.setParagraph(frame)
+		if _, missing := errors.AsType[*MissingError](err); missing {
+			g.drawn.Skipped++
+			g.rest.Text = ""
+		} else if err != nil || full {
+			return err
+		}
+		if g.failures++; g.failures > maxFailures {
+			return cmp.Or(err, errNothingToSet)
+		}
+	}
+}
+
+func (t *Typesetter) nextParagraph(jump bool) (err error) {
+	g := &t.galley
+	// A paragraph that was set leaves one failure: that of the round which has just ended.
+	if g.number, jump, err = t.follow(g.number, g.drawn.Validation, jump || g.failures > 1); err != nil {
+		return err
+	}
+	return t.takeParagraph(jump, false)
+}
+
+// takeParagraph reads the paragraph in hand and marks it up.
+func (t *Typesetter) takeParagraph(story, midway bool) error {
+	g, p := &t.galley, &t.galley.rest
+	text, err := t.source.corpus.Text(g.number)
+	if err != nil {
+		return err
+	}
+	if midway {
+		text = t.fromAnyWord(text)
+	}
+	*p = Paragraph{
+		Text: text, Face: p.Face, Size: p.Size, Italic: p.Italic[:0], Small: p.Small[:0], Letterspaced: p.Letterspaced[:0],
+		Justify: t.source.style.Justify, Hyphenate: g.hyphenate, Play: g.play,
+	}
+	// A paper has one body type, and leaves it only for an alphabet that it lacks.
+	if len(g.page.Lines) == 0 && (midway || story) {
+		t.chooseType(p, true)
+	} else if !p.Face.Has(firstLetter(text)) {
+		p.Face = t.chooseFace(text)
+	}
+	p.Leading = times(p.Size, g.leading)
+	g.opening, g.story, g.headed = !midway, story && !midway, false
+	if g.longS && p.Face.Has(longS) {
+		p.Text = withLongS(p.Text)
+	}
+	if g.opening && t.happens(t.source.style.Period.SmallCapitals) {
+		t.openInSmallCapitals(p)
+	}
+	t.emphasise(p)
+	return nil
+}
+
+// fromAnyWord is [Typesetter.fromAnySpot] for a line that begins with a whole word.
+func (t *Typesetter) fromAnyWord(text string) string {
+	const longestWord = 40 // bytes; more is a script without spaces
+	start := len(text) - len(t.fromAnySpot(text))
+	if word := strings.LastIndexByte(text[:start], ' ') + 1; start-word <= longestWord {
+		start = word
+	}
+	return text[start:]
+}
+
+// setParagraph sets as much as fits of the paragraph in hand, and reports whether the column is full.
+func (t *Typesetter) setParagraph(frame *column) (full bool, err error) {
+	g := &t.galley
+	if g.story && !g.headed {
+		// A headline wants some lines of its story under it, and a column cut by the page goes on.
+		const leastLines = 5
+		if frame.foot > 0 && frame.started && frame.foot-frame.top < times(g.rest.Size, leastLines) {
+			return true, nil
+		}
+		if err := t.headStory(frame); err != nil {
+			return false, err
+		}
+	}
+	p := g.rest
+	if g.opening {
+		p.Indent = min(times(p.Size, g.indent), (g.page.Width-frame.left-frame.right)/4)
+	}
+	if frame.baseline > 0 && p.Leading > 0 {
+		p.Baseline = frame.baseline + p.Leading
+	}
+	below := 0
+	if g.story && t.happens(t.source.style.Period.DropCapitals) {
+		if below, err = t.dropCapital(&p, frame); err != nil {
+			return false, err
+		}
+	}
+	extent, err := t.set(page.Paragraph, p, frame)
+	if err != nil {
+		return false, err
+	}
+	if len(extent.Lines) > 0 || below > 0 {
+		frame.baseline, frame.top = max(extent.Baseline, below), max(frame.top, below+t.source.style.Gap)
+		g.opening, g.story = false, false
+	}
+	g.rest.drop(len(g.rest.Text) - len(p.Text) + extent.End)
+	return g.rest.Text != "" || extent.Cut, nil
+}
+
+// set adds a paragraph to a column, as a region.
+func (t *Typesetter) set(kind page.RegionType, p Paragraph, frame *column) (Extent, error) {
+	g := &t.galley
+	p.Left, p.Right, p.Top, p.Foot, p.Play.Seed = frame.left, frame.right, frame.top, frame.foot, t.random.Uint64()
+	if words := g.page.Words; len(words) > 0 {
+		p.Offset = int(words[len(words)-1].Start) + len(words[len(words)-1].Text) + 1
+	}
+	first := len(g.page.Lines)
+	extent, err := t.compositor.Set(g.page, p)
+	if err == nil && len(g.page.Lines) > first {
+		g.page.AddRegion(kind, first)
+		frame.top, frame.baseline, frame.started, g.failures = extent.Bottom+t.source.style.Gap, 0, true, 0
+	}
+	return extent, err
+}
+
+// drop takes bytes off the start of the text.
+func (p *Paragraph) drop(bytes int) {
+	p.Text = p.Text[bytes:]
+	for _, spans := range []*[]Span{&p.Italic, &p.Small, &p.Letterspaced} {
+		moved := make([]Span, 0, len(*spans))
+		for _, span := range *spans {
+			if span.End > bytes {
+				moved = append(moved, Span{span.Start - bytes, span.End - bytes})
+			}
+		}
+		*spans = moved
+	}
+}

@@ -1,0 +1,175 @@
+package synth
+
+import (
+	"math"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"foxing/internal/chance"
+	"foxing/internal/settings"
+	"foxing/synth/fonts"
+)
+
+// Period is the habits of old printers. The zero value has none of them. Single numbers are
+// chances, and ranges are drawn from once for each page.
+type Period struct {
+	// Leading is the distance between baselines, in type sizes; 0 means the face's own.
+	Leading settings.Range[float64] `within:"0,4"  yaml:"leading"`
+	Indent  settings.Range[float64] `within:"0,10" yaml:"indent"` // of a paragraph, in ems
+
+	// For each page.
+	Hyphenation float64 `within:"0,1" yaml:"hyphenation"`
+	LongS       float64 `within:"0,1" yaml:"long_s"`
+	ColumnRules float64 `within:"0,1" yaml:"column_rules"`
+
+	// For each story, which is the paragraphs between two jumps in the corpus.
+	Rules        float64                 `within:"0,1" yaml:"rules"`
+	Headlines    float64                 `within:"0,1" yaml:"headlines"`
+	HeadlineSize settings.Range[float64] `within:"0,8" yaml:"headline_size"` // in sizes of the story's type
+	DropCapitals float64                 `within:"0,1" yaml:"drop_capitals"`
+
+	// SmallCapitals is for the first words of each paragraph.
+	SmallCapitals float64 `within:"0,1" yaml:"small_capitals"`
+	// Italics and Letterspacing are for a phrase that starts at each word.
+	Italics       float64 `within:"0,1" yaml:"italics"`
+	Letterspacing float64 `within:"0,1" yaml:"letterspacing"`
+
+	// These are the parts of [Play].
+	Wander       settings.Range[float64] `within:"0,0.25" yaml:"wander"`
+	Jitter       settings.Range[float64] `within:"0,0.25" yaml:"jitter"`
+	UnevenSpaces settings.Range[float64] `within:"0,0.9"  yaml:"uneven_spaces"`
+}
+
+// Loosened returns the style with the play of its type multiplied by a factor.
+func (s Style) Loosened(factor float64) Style {
+	if s.Period == nil {
+		return s
+	}
+	period := *s.Period
+	for _, r := range []*settings.Range[float64]{&period.Wander, &period.Jitter, &period.UnevenSpaces} {
+		const most = 0.9 // of a space, or words would touch
+		r.Low, r.High = min(r.Low*factor, most), min(r.High*factor, most)
+	}
+	s.Period = &period
+	return s
+}
+
+// house is what a page has drawn from its Period: the style of one printing house.
+type house struct {
+	leading, indent  float64
+	hyphenate, longS bool
+	play             Play
+}
+
+func (t *Typesetter) chooseHouse() house {
+	period := t.source.style.Period
+	return house{
+		leading: t.uniform(period.Leading), indent: t.uniform(period.Indent),
+		hyphenate: t.happens(period.Hyphenation), longS: t.happens(period.LongS),
+		play: Play{Wander: t.uniform(period.Wander), Jitter: t.uniform(period.Jitter), Spaces: t.uniform(period.UnevenSpaces)},
+	}
+}
+
+func (t *Typesetter) uniform(r settings.Range[float64]) float64 {
+	return chance.Uniform(t.random, r.Low, r.High)
+}
+
+func (t *Typesetter) happens(probability float64) bool { return t.random.Float64() < probability }
+
+// times returns a multiple of a type size in whole pixels.
+func times(size, multiple float64) int { return int(math.Round(size * multiple)) }
+
+const longS = 'ſ'
+
+// withLongS spells a text by the commonest rule: a round s ends a word or stands beside an f, and
+// any other is long.
+func withLongS(text string) string {
+	var spelt strings.Builder
+	spelt.Grow(len(text) + len(text)/8)
+	done := 0
+	for at := 0; at < len(text); at++ {
+		if text[at] != 's' || at > 0 && text[at-1] == 'f' {
+			continue
+		}
+		if next, _ := utf8.DecodeRuneInString(text[at+1:]); unicode.IsLower(next) && next != 'f' {
+			spelt.WriteString(text[done:at])
+			spelt.WriteRune(longS)
+			done = at + 1
+		}
+	}
+	spelt.WriteString(text[done:])
+	return spelt.String()
+}
+
+// capitals returns the text in capitals, if the face is one to set it so and has them all.
+func capitals(text string, face *fonts.Face) (string, bool) {
+	upper := strings.ToUpper(strings.ReplaceAll(text, "ß", "ss"))
+	if face.Blackletter() || upper == text || strings.ContainsFunc(upper, func(r rune) bool { return !face.Has(r) }) {
+		return text, false
+	}
+	return upper, true
+}
+
+// wordsEnd returns the end of so many words from a byte on.
+func wordsEnd(text string, at, words int) int {
+	for ; words > 0 && at < len(text); words-- {
+		size := strings.IndexByte(text[at+1:], ' ')
+		if size < 0 {
+			return len(text)
+		}
+		at += 1 + size
+	}
+	return at
+}
+
+// openInSmallCapitals sets the first words in capitals, of which those that were none are small.
+// The labels then hold capitals, which is what a reader sees.
+func (t *Typesetter) openInSmallCapitals(p *Paragraph) {
+	const mostWords = 3
+	end := wordsEnd(p.Text, 0, chance.Between(t.random, 1, mostWords))
+	if _, ok := capitals(p.Text[:end], p.Face); !ok {
+		if p.Face.Blackletter() {
+			p.Letterspaced = append(p.Letterspaced, Span{0, end})
+		}
+		return
+	}
+	var opening strings.Builder
+	for _, r := range p.Text[:end] {
+		start := opening.Len()
+		upper, lower := capitals(string(r), p.Face)
+		opening.WriteString(upper)
+		if last := len(p.Small) - 1; lower && last >= 0 && p.Small[last].End == start {
+			p.Small[last].End = opening.Len()
+		} else if lower {
+			p.Small = append(p.Small, Span{start, opening.Len()})
+		}
+	}
+	p.Text = opening.String() + p.Text[end:]
+}
+
+// emphasise sets phrases apart. A face without italics is letterspaced in their place, as Fraktur was.
+func (t *Typesetter) emphasise(p *Paragraph) {
+	const mostWords = 4
+	period := t.source.style.Period
+	if period.Italics+period.Letterspacing == 0 {
+		return
+	}
+	at := 0
+	if len(p.Small) > 0 {
+		at = wordsEnd(p.Text, p.Small[len(p.Small)-1].End-1, 1)
+	}
+	for at < len(p.Text) {
+		draw := t.random.Float64()
+		if draw >= period.Italics+period.Letterspacing {
+			at = wordsEnd(p.Text, at, 1)
+			continue
+		}
+		phrase := Span{at, wordsEnd(p.Text, at, chance.Between(t.random, 1, mostWords))}
+		if at = phrase.End; draw < period.Italics && p.Face.Italic != nil {
+			p.Italic = append(p.Italic, phrase)
+		} else {
+			p.Letterspaced = append(p.Letterspaced, phrase)
+		}
+	}
+}
