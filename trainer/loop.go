@@ -7,7 +7,9 @@ import (
 	"slices"
 	"time"
 
+	"foxing/internal/png"
 	"foxing/pipeline"
+	"foxing/trainer/checkpoint"
 	"foxing/trainer/device"
 	"foxing/trainer/feed"
 	"foxing/trainer/learn"
@@ -29,6 +31,7 @@ var errNoProgress = errors.New("the validation score has stopped improving")
 type ready struct {
 	feed.Batch
 	parts [][]device.Array
+	held  []checkpoint.HeldRow // its validation rows, small enough to go into every checkpoint
 }
 
 // loop takes steps until the plan, the data or the context ends, and saves.
@@ -47,7 +50,7 @@ func (r *run) loop(ctx context.Context, stopReading func()) error {
 	err := pipeline.Map(ctx, packersEach*r.device.Replicas, r.feed.Batches(r.plan.Batch, batches), packer, func(batch ready) error {
 		defer device.Free(slices.Concat(batch.parts...)...)
 		err := batch.End
-		r.hold(batch.Validation)
+		r.progress.Held = append(r.progress.Held, batch.held...)
 		for use := int64(0); use < uses && err == nil; use++ {
 			err = r.step(ctx, batch, idle)
 			idle = time.Now()
@@ -73,10 +76,13 @@ func (r *run) prepare(_ context.Context, batch feed.Batch) (ready, error) {
 			part, out.End = upload(r.device, r.objective, r.network.Config.ImageSide, samples)
 		}
 		if out.End != nil {
-			out.Validation = nil
-			break
+			return out, nil
 		}
 		out.parts = append(out.parts, part)
+	}
+	var encoder png.Encoder
+	for _, sample := range batch.Validation {
+		out.held = append(out.held, checkpoint.HeldRow{Index: sample.Index, Labels: sample.Labels, PNG: encoder.Encode(nil, sample.Image)})
 	}
 	return out, nil
 }

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"foxing/datasets/store"
-	"foxing/internal/png"
 	"foxing/trainer/checkpoint"
 	"foxing/trainer/device"
 	"foxing/trainer/feed"
@@ -47,7 +46,6 @@ type run struct {
 	savedStep int64
 	savedAt   time.Time
 	log       *report.Log
-	encoder   png.Encoder
 }
 
 // train is the whole of a run. The plan callback sees the opened datasets and says what to learn.
@@ -181,14 +179,6 @@ func (r *run) resume(ctx context.Context, head model.Head) (checkpoint.State, er
 		}
 	}
 	return state, r.feed.Resume(state.Position, len(state.Held))
-}
-
-// hold keeps a stream's validation rows, small enough to go into every checkpoint.
-func (r *run) hold(samples []feed.Sample) {
-	for _, sample := range samples {
-		row := checkpoint.HeldRow{Index: sample.Index, Labels: sample.Labels, PNG: r.encoder.Encode(nil, sample.Image)}
-		r.progress.Held = append(r.progress.Held, row)
-	}
 }
 
 // validation returns the rows to validate on, with the same masks every time.
