@@ -1,6 +1,8 @@
 package degrade
 
 import (
+	"math"
+
 	"foxing/internal/pixel"
 	"foxing/page"
 )
@@ -27,35 +29,36 @@ func (j *job) judge() {
 		}
 		// Slices about as wide as they are high hold one or two letters each.
 		width, height := int(box.X1-box.X0), int(box.Y1-box.Y0)
-		slices, inked, lost := (width+height-1)/height, 0, 0
+		slices, inked, lost := (width+height-1)/height, 0.0, 0.0
 		for k := range slices {
 			from, to := k*width/slices, (k+1)*width/slices
 			at := int(box.Y0)*j.Width + int(box.X0) + from
-			if had, has := legible(pixel.Compare(j.before[at:], now[at:], j.Width, to-from, height)); had {
-				if inked++; !has {
-					lost++
-				}
+			if loss, showed := lossIn(pixel.Compare(j.before[at:], now[at:], j.Width, to-from, height)); showed {
+				inked, lost = inked+1, lost+loss
 			}
 		}
 		if lost > 0 {
-			word.Damage += float32((1 - word.Damage) * (float32(lost) / float32(inked)))
+			word.Damage += float32((1 - word.Damage) * float32(lost/inked))
 		}
 	}
 	j.before = j.before[:0]
 }
 
 const (
-	// Below this correlation with what was printed, a reader sees a blot or a gap and no letters.
-	minCorrelation = 0.4
+	// Correlations with what was printed: down to the first, letters read as they did, and below the
+	// second there is only a blot or a gap. bench/severity.py checks the outcome against Tesseract.
+	intact, destroyed = 0.75, 0.35
 	// A pattern whose standard deviation is less than this, in levels, cannot be seen.
 	minContrast = page.White / 50
 )
 
-// legible tells whether a slice of a word showed anything before, and whether that still shows.
-func legible(m pixel.Moments) (before, after bool) {
+// lossIn tells how much of a slice of a word is lost, from 0 to 1, and whether it showed anything before.
+func lossIn(m pixel.Moments) (loss float64, showed bool) {
 	n := float64(m.Count)
 	varied := func(squares, a, b int) float64 { return product(n, float64(squares)) - product(float64(a), float64(b)) }
 	was, is, shared := varied(m.AA, m.A, m.A), varied(m.BB, m.B, m.B), varied(m.AB, m.A, m.B)
-	faintest := minContrast * minContrast * n * n
-	return was >= faintest, is >= faintest && shared > 0 && shared*shared >= minCorrelation*minCorrelation*was*is
+	if faintest := minContrast * minContrast * n * n; min(was, is) < faintest {
+		return 1, was >= faintest
+	}
+	return min(max((intact-shared/math.Sqrt(was*is))/(intact-destroyed), 0), 1), true
 }

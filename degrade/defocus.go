@@ -13,7 +13,7 @@ type defocus struct {
 func newDefocus() effect { return &defocus{Blur: span(0.025, 0.055), Patchy: 0.3} }
 
 func (d *defocus) apply(j *job) bool {
-	deviation := j.amount("blur", d.Blur) * j.em()
+	deviation := j.width("blur", d.Blur) * j.em()
 	if !j.happens("patchy", d.Patchy) {
 		j.soften(deviation, func(_, _ int, row, soft []uint8) { copy(row, soft) })
 		return true

@@ -6,6 +6,7 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -74,7 +75,8 @@ func drawSteps(t *rapid.T, names []string) (list []degrade.Step) {
 
 func TestAPageOfAnySizeDependsOnlyOnSeedAndIndex(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		list, seed := drawSteps(t, degrade.Names()), rapid.Uint64().Draw(t, "seed")
+		list := degrade.AtSeverity(drawSteps(t, degrade.Names()), rapid.Float64Range(0, 1).Draw(t, "severity"))
+		seed := rapid.Uint64().Draw(t, "seed")
 		width, height := rapid.IntRange(1, 400).Draw(t, "width"), rapid.IntRange(1, 400).Draw(t, "height")
 		channels := rapid.SampledFrom([]int{1, 3})
 		in, out := channels.Draw(t, "channels in"), channels.Draw(t, "channels out")
@@ -94,7 +96,9 @@ func TestAPageOfAnySizeDependsOnlyOnSeedAndIndex(t *testing.T) {
 }
 
 func TestRGBIsTreatedAsThreeGreys(t *testing.T) {
-	colourless := slices.DeleteFunc(degrade.Names(), func(name string) bool { return name == "colour_jitter" })
+	coloured := strings.Fields(`colour_jitter paper_tone paper_fibre yellowed_edges foxing tide_lines stamps pen_marks
+		tears wormholes binarisation`)
+	colourless := slices.DeleteFunc(degrade.Names(), func(name string) bool { return slices.Contains(coloured, name) })
 	rapid.Check(t, func(t *rapid.T) {
 		d, index := degrade.New(drawSteps(t, colourless), 3), rapid.Int64().Draw(t, "index")
 		grey, rgb := printed(210, 130, 1), printed(210, 130, 3)

@@ -23,7 +23,7 @@ func (s *inkSpread) apply(j *job) bool {
 	paper, ink := j.levels()
 	// Reach and weight multiply, so each takes the root of the strength.
 	root := math.Sqrt(j.strength)
-	reach := note(j, "reach", j.draw(s.Reach.Low, s.Reach.High)*root) * j.em()
+	reach := j.width("reach", s.Reach) * j.em()
 	weight := portable(math.Exp2(note(j, "weight", j.draw(s.Weight.Low, s.Weight.High)*root)))
 	gain := lerp(1, max(1, j.uniform("contrast", s.Contrast)*math.Sqrt(j.em()/usualEm)), min(root, 1))
 

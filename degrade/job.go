@@ -73,6 +73,11 @@ func (j *job) amount(name string, r reals) float64 {
 	return note(j, name, product(j.draw(r.Low, r.High), j.strength))
 }
 
+// width is [job.amount] for the width of a blur, whose square is what adds up.
+func (j *job) width(name string, r reals) float64 {
+	return note(j, name, j.draw(r.Low, r.High)*math.Sqrt(j.strength))
+}
+
 // share is [job.amount] for a number that cannot pass 1.
 func (j *job) share(name string, r reals) float64 {
 	return note(j, name, min(1, product(j.draw(r.Low, r.High), j.strength)))

@@ -130,7 +130,7 @@ const OwnSeverity = 0.5
 
 // fullStrength is the strength at severity 1. It leaves the pages of the recipe newsprint barely
 // legible: bench/severity.py measures that.
-const fullStrength = 2.5
+const fullStrength = 1.9
 
 // AtSeverity returns the steps made milder or harsher: from 0, where they do nothing, through
 // [OwnSeverity] to 1. Both how often they apply and how much they do change.

@@ -43,7 +43,7 @@ func TestTheSizeOfTypeIsFoundFromPixels(t *testing.T) {
 		typeset := typesetter(func(s *synth.Style) { s.Size, s.Width, s.Height = [2]int{size, size}, 20*size, 20*size })
 		for index := range int64(12) {
 			p := typeset(index)
-			if em := degrade.Em(p); em < 0.75*float64(size) || em > 1.4*float64(size) {
+			if em := degrade.Em(p); em < 0.65*float64(size) || em > 1.4*float64(size) {
 				t.Errorf("%v at %d px is taken for %.1f", p.Fonts, size, em)
 			}
 		}

@@ -32,7 +32,7 @@ func (p *Page) moveLabels(warp func(Point) Point, step float32) {
 			word.moveLetters(warp, p.spread)
 		} else {
 			outline := word.Quad
-			word.Quad, word.Box = word.Quad.warped(warp), Bounds(move(outline[:], true)).grown(p.spread)
+			word.Quad, word.Box = word.Quad.warped(warp), Bounds(move(outline[:], true)).grown(int32(p.spread))
 		}
 	}
 	for i := range p.Lines {
@@ -51,11 +51,16 @@ func (p *Page) moveLabels(warp func(Point) Point, step float32) {
 			word.fitCut(p.Bounds(), p.spread)
 		}
 	}
+	// Resampling smears the ink a little, so each further warp needs wider boxes.
+	const smear = 0.25
+	if p.spread < 2*smear {
+		p.spread += smear
+	}
 }
 
 // Spread grows the words' boxes, for ink that has crept outwards by some pixels.
 func (p *Page) Spread(pixels int) {
-	p.spread += int32(pixels)
+	p.spread += float32(pixels)
 	for i := range p.Words {
 		if word := &p.Words[i]; !word.Box.Empty() {
 			word.Box = word.Box.grown(int32(pixels)).Intersect(p.Bounds())
@@ -80,7 +85,7 @@ func (p *Page) divided(path []Point, closed bool, step float32) []Point {
 
 // moveLetters moves the quad, and fits the box to the letters: the quad of a long word that is
 // turned or bent has corners far from any ink.
-func (w *Word) moveLetters(warp func(Point) Point, spread int32) {
+func (w *Word) moveLetters(warp func(Point) Point, spread float32) {
 	frame := inkOf(w.Letters)
 	before := placingOf(w.Quad, frame)
 	w.Quad = w.Quad.warped(warp)
@@ -91,23 +96,22 @@ func (w *Word) moveLetters(warp func(Point) Point, spread int32) {
 		if letter.Ink.Empty() {
 			continue
 		}
-		middle, reach := warp(before.middle(letter.Ink).plus(letter.Drift)), after.reach(letter.Ink)
-		letter.Drift = middle.minus(after.middle(letter.Ink))
-		low = Point{min(low.X, middle.X-reach.X), min(low.Y, middle.Y-reach.Y)}
-		high = Point{max(high.X, middle.X+reach.X), max(high.Y, middle.Y+reach.Y)}
+		letter.Drift = warp(before.middle(letter.Ink).plus(letter.Drift)).minus(after.middle(letter.Ink))
+		from, to := after.extent(letter)
+		low, high = low.least(from), high.most(to)
 	}
 	if w.Box = (Box{}); !frame.Empty() {
-		w.Box = enclose(low, high).grown(spread)
+		w.Box = enclose(low, high, spread)
 	}
 }
 
 // fitCut fits the box to those parts of the letters that are inside bounds.
-func (w *Word) fitCut(bounds Box, spread int32) {
+func (w *Word) fitCut(bounds Box, spread float32) {
 	placing, box := placingOf(w.Quad, inkOf(w.Letters)), Box{}
 	for _, letter := range w.Letters {
 		if !letter.Ink.Empty() {
-			middle, reach := placing.middle(letter.Ink).plus(letter.Drift), placing.reach(letter.Ink)
-			box = box.Union(enclose(middle.minus(reach), middle.plus(reach)).grown(spread).Intersect(bounds))
+			low, high := placing.extent(&letter)
+			box = box.Union(enclose(low, high, spread).Intersect(bounds))
 		}
 	}
 	if !box.Empty() {
@@ -115,10 +119,10 @@ func (w *Word) fitCut(bounds Box, spread int32) {
 	}
 }
 
-// enclose returns the box between two corners, less the slivers that rounding errors would add.
-func enclose(low, high Point) Box {
-	sliver := Point{1.0 / 64, 1.0 / 64}
-	return Bounds([]Point{low.plus(sliver), high.minus(sliver)})
+// enclose returns the box between two corners, with a margin.
+func enclose(low, high Point, margin float32) Box {
+	margin -= 1.0 / 64 // or rounding errors would add whole pixels
+	return Bounds([]Point{low.minus(Point{margin, margin}), high.plus(Point{margin, margin})})
 }
 
 // A placing is the bilinear map from where a word was typeset to its quad.
@@ -139,12 +143,29 @@ func (m *placing) middle(b Box) Point {
 	return m.origin.plus(m.across.plus(m.twist.times(y)).times(x)).plus(m.down.times(y))
 }
 
-// reach returns how far a typeset box now extends from its middle.
-func (m *placing) reach(b Box) Point {
-	across, down := m.across.times(float32(b.X1-b.X0)/2), m.down.times(float32(b.Y1-b.Y0)/2)
-	return Point{abs(across.X) + abs(down.X), abs(across.Y) + abs(down.Y)}
+// extent returns the corners of the upright box around a letter.
+func (m *placing) extent(l *Letter) (low, high Point) {
+	middle := m.middle(l.Ink)
+	across, down := m.across.times(float32(l.Ink.X1-l.Ink.X0)/2), m.down.times(float32(l.Ink.Y1-l.Ink.Y0)/2)
+	// Letters seldom fill their corners, so a turned one reaches less far than its box.
+	const cornerShare = 0.6
+	if abs(across.X) > abs(across.Y) {
+		across.Y, down.X = float32(across.Y*cornerShare), float32(down.X*cornerShare)
+	}
+	// The ends of the word do not drift: they are the sides of its quad.
+	left, right := middle.minus(across), middle.plus(across)
+	if l.Ink.X0 > m.frame.X0 {
+		left = left.plus(l.Drift)
+	}
+	if l.Ink.X1 < m.frame.X1 {
+		right = right.plus(l.Drift)
+	}
+	down = Point{abs(down.X), abs(down.Y)}
+	return left.least(right).minus(down), left.most(right).plus(down)
 }
 
+func (p Point) least(o Point) Point { return Point{min(p.X, o.X), min(p.Y, o.Y)} }
+func (p Point) most(o Point) Point  { return Point{max(p.X, o.X), max(p.Y, o.Y)} }
 func (p Point) plus(o Point) Point  { return Point{p.X + o.X, p.Y + o.Y} }
 func (p Point) minus(o Point) Point { return Point{p.X - o.X, p.Y - o.Y} }
 

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"foxing/datasets/recipe"
+	"foxing/datasets/verso"
 	"foxing/degrade"
 	"foxing/internal/png"
 	"foxing/page"
@@ -20,13 +21,17 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+func typesetterOf(tb testing.TB, r *recipe.Recipe) *synth.Typesetter {
+	text := must(corpus.Open(tb.Context(), nil, corpus.Options{}))
+	tb.Cleanup(func() { _ = text.Close() })
+	return must(synth.NewSource(text, must(fonts.Open([]string{"Liberation Serif"})), r.Typesetting)).NewTypesetter()
+}
+
 // typeset returns pages of the sample text in Liberation Serif, degraded by a preset.
 func typeset(tb testing.TB, preset string, count int) []page.Page {
 	tb.Helper()
 	r := must(recipe.Load(preset))
-	text := must(corpus.Open(tb.Context(), nil, corpus.Options{}))
-	defer func() { _ = text.Close() }()
-	typesetter := must(synth.NewSource(text, must(fonts.Open([]string{"Liberation Serif"})), r.Typesetting)).NewTypesetter()
+	typesetter := typesetterOf(tb, r)
 	degrader := degrade.New(r.Degrade, 3)
 	pages := make([]page.Page, count)
 	for i := range pages {
@@ -61,32 +66,56 @@ func ink(pixels []uint8) (sum int) {
 	return sum
 }
 
-// BenchmarkDegrade includes the copying of a clean page; "clean" is that alone.
+// BenchmarkDegrade times presets and single effects on a crop and on a whole page at about 300 dpi.
+// It includes the copying of a clean page, which is all that "clean" does.
 func BenchmarkDegrade(b *testing.B) {
-	pages := typeset(b, "clean", 4)
-	for _, name := range append(recipe.Names(), degrade.Names()...) {
-		b.Run(name, func(b *testing.B) {
-			var steps []degrade.Step
-			if slices.Contains(recipe.Names(), name) {
-				steps = must(recipe.Load(name)).Degrade
-			} else {
-				steps = []degrade.Step{must(degrade.NewStep(name))}
-			}
-			degrader := degrade.New(steps, 3)
-			var p page.Page
-			for i := 0; b.Loop(); i++ {
-				clean := pages[i%len(pages)]
-				p.Reshape(clean.Width, clean.Height, 1)
-				copy(p.Pix, clean.Pix)
-				p.Effects = p.Effects[:0]
-				degrader.Apply(&p, 0, int64(i))
-			}
-		})
+	for size, style := range map[string]string{"368x368": "{}", "3000x4000": "{width: 3000, height: 4000, size: [34, 40]}"} {
+		typesetter := typesetterOf(b, must(recipe.Parse(size, "typesetting: "+style)))
+		var pages [4]page.Page
+		for i := range pages {
+			must(typesetter.Fill(&pages[i], 0, int64(i)))
+		}
+		for _, name := range append([]string{"clean", "phd", "newsprint"}, degrade.Names()...) {
+			b.Run(size+"/"+name, func(b *testing.B) {
+				var steps []degrade.Step
+				if slices.Contains(recipe.Names(), name) {
+					steps = must(recipe.Load(name)).Degrade
+				} else {
+					steps = []degrade.Step{must(degrade.NewStep(name))}
+				}
+				degrader := degrade.New(steps, 3)
+				degrader.Verso = verso.New()
+				var p page.Page
+				run := func(i int) {
+					copyPage(&p, &pages[i%len(pages)])
+					degrader.Apply(&p, 0, int64(i))
+				}
+				run(0) // makes the buffers
+				for i := 0; b.Loop(); i++ {
+					run(i)
+				}
+			})
+		}
+	}
+}
+
+// copyPage copies the labels too, since moving and judging them is part of the cost.
+func copyPage(p, from *page.Page) {
+	p.Reset(0, 0)
+	p.Reshape(from.Width, from.Height, 1)
+	copy(p.Pix, from.Pix)
+	for _, word := range from.Words {
+		p.Letters = append(p.Letters, word.Letters...)
+		word.Letters = p.Letters[len(p.Letters)-len(word.Letters):]
+		p.Words = append(p.Words, word)
+	}
+	for _, line := range from.Lines {
+		p.AddLine(line.Text, page.Bounds(line.Polygon), line.Baseline[0].Y)
 	}
 }
 
 func BenchmarkPNG(b *testing.B) {
-	for _, name := range recipe.Names() {
+	for _, name := range []string{"clean", "phd", "newsprint"} {
 		pages := typeset(b, name, 200)
 		var encoder png.Encoder
 		files, size := make([][]byte, len(pages)), 0

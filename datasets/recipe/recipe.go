@@ -79,5 +79,6 @@ func (r *Recipe) AtSeverity(severity float64) (*Recipe, error) {
 	}
 	changed := *r
 	changed.Severity, changed.Degrade = severity, degrade.AtSeverity(r.Degrade, severity)
+	changed.Typesetting = r.Typesetting.Loosened(severity / degrade.OwnSeverity)
 	return &changed, nil
 }

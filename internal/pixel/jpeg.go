@@ -55,9 +55,9 @@ func (q *Quantiser) prepare(quality int) {
 	}
 	for k, row := range luminanceSteps {
 		for n, step := range row {
-			step = 16 * min(max((step*percent+50)/100, 1), 255)
+			step = min(max((step*percent+50)/100, 1), 255)
 			for _, lane := range [...]int{n, n + 8} {
-				q.steps[k][lane], q.reciprocals[k][lane] = int16(step), int16((1<<15+step/2)/step)
+				q.steps[k][lane], q.reciprocals[k][lane] = int16(16*step), int16(fixed(1/float64(step), 1<<15))
 			}
 			basis := math.Cos(float64((2*n+1)*k)*math.Pi/16) / 2
 			if k == 0 {
@@ -84,7 +84,7 @@ func (q *Quantiser) block(pixels []uint8, stride int) {
 					sum += times(int(values[n][x]), int(weights[n][0]))
 				}
 				if turned[x][k] = int16(sum); pass == 1 {
-					turned[x][k] = int16(times(int(turned[x][k]), int(q.reciprocals[x][k]))) * q.steps[x][k]
+					turned[x][k] = int16(times(int(turned[x][k])*int(q.reciprocals[x][k])>>16, 1<<12)) * q.steps[x][k]
 				}
 			}
 		}

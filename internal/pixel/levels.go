@@ -7,7 +7,9 @@ func times(a, fraction int) int { return (a*fraction + 1<<14) >> 15 }
 
 // fixed returns x in units of 1/one, as far as 16 bits hold it.
 func fixed(x, one float64) int {
-	return int(min(max(math.Round(x*one), -math.MaxInt16), math.MaxInt16))
+	// The bias lets the conversion round, which math.Round is too slow to do for every row.
+	const bias = 1 << 20
+	return min(max(int(float64(x*one)+(bias+0.5))-bias, -math.MaxInt16), math.MaxInt16)
 }
 
 func clamped(level int) uint8 { return uint8(min(max(level, 0), 255)) }

@@ -73,9 +73,9 @@ const meshBits = phaseBits + 6
 
 // Warp resamples a plane in place, bilinearly. What comes from outside it has the level border.
 func (m *Mesh) Warp(plane []uint8, border uint8) {
-	// A frame of one pixel, and room for the assembly, which loads four bytes where it needs two.
+	// A frame of one pixel, and room for the assembly, which loads three rows of a block each.
 	framed := page.Image{Pix: m.framed}
-	framed.Reshape(m.width+5, m.height+3, 1)
+	framed.Reshape(m.width+1+Block, m.height+4, 1)
 	framed.Fill(border)
 	m.framed = framed.Pix
 	for y := range m.height {

@@ -24,7 +24,7 @@ func quantise() {
 	const matrixSize, reciprocals, steps = 256, 1024, 1280
 	function("quantiseAVX2", "func(strip []uint8, width int, tables *int16)")
 	strip, width, tables := base("strip"), number("width"), number("tables")
-	scratch, middle := build.AllocLocal(8*32), words(128)
+	scratch, middle, eighth, sixteenth := build.AllocLocal(8*32), words(128), words(1<<12), words(1<<11)
 	eachRow := func(i reg.GPVirtual, do func(k int, pixels operand.Mem)) {
 		row := build.GP64()
 		build.LEAQ(at(strip, i, 1), row)
@@ -60,13 +60,13 @@ func quantise() {
 		build.CMPQ(pass, operand.U32(2*matrixSize))
 		build.JNE(operand.LabelRef("next"))
 		for k, row := range rows {
-			build.VPMULHRSW(operand.Mem{Base: tables, Disp: reciprocals + 32*k}, row, row)
+			build.VPMULHW(operand.Mem{Base: tables, Disp: reciprocals + 32*k}, row, row)
+			build.VPMULHRSW(eighth, row, row)
 			build.VPMULLW(operand.Mem{Base: tables, Disp: steps + 32*k}, row, row)
 		}
 		build.Label("next")
 		build.CMPQ(pass, operand.U32(4*matrixSize))
 		build.JLT(operand.LabelRef("pass"))
-		sixteenth := words(1 << 11)
 		eachRow(i, func(k int, pixels operand.Mem) {
 			storeBytes(apply(build.VPADDW, middle, apply(build.VPMULHRSW, sixteenth, rows[k])), pixels)
 		})

@@ -117,8 +117,13 @@ var tables = map[string]operand.Mem{}
 
 // table loads a register with the 32 bytes that entry gives.
 func table(name string, entry func(i int) int) reg.VecVirtual {
+	return apply(build.VMOVDQU, stored(name, entry))
+}
+
+// stored is table without the register.
+func stored(name string, entry func(i int) int) operand.Mem {
 	if data, written := tables[name]; written {
-		return apply(build.VMOVDQU, data)
+		return data
 	}
 	data := build.GLOBL(name, build.RODATA|build.NOPTR)
 	tables[name] = data
@@ -129,7 +134,7 @@ func table(name string, entry func(i int) int) reg.VecVirtual {
 		}
 		build.DATA(8*word, operand.U64(value))
 	}
-	return apply(build.VMOVDQU, data)
+	return data
 }
 
 // narrow packs the two halves of y into one 128-bit register of elements half as wide.
