@@ -29,6 +29,11 @@ import torch
 import yaml
 from safetensors.numpy import load_file
 from transformers import ViTMAEConfig, ViTMAEForPreTraining
+from transformers.models.vit_mae import modeling_vit_mae
+
+# Under torch.compile, transformers builds an attention mask that hides nothing. It keeps PyTorch
+# from its flash kernels, and makes the compiled model slower than the eager one.
+modeling_vit_mae.create_bidirectional_mask = lambda **_: None
 
 BIN = Path(__file__).resolve().parent.parent / "bin"
 WARM_UP = 10  # steps left out of every timing, in which the prefetched batches are used up
@@ -59,7 +64,8 @@ def first_step(model: str, data: Path, device: str, precision: str) -> tuple[flo
         run = Path(folder, "run")
         flags = ["--model", model, "--data", data, "--steps", 1, "--batch", 2, "--out", run]
         subprocess.run(
-            pretrain(*flags, "--device", device, "--devices", 1, "--precision", precision), check=True
+            pretrain(*flags, "--device", device, "--devices", 1, "--precision", precision, "--accumulate", 1),
+            check=True,
         )
         state = load_file(run / "optimizer.safetensors")
         moments = [state[name].ravel() for name in sorted(state) if name.startswith("first.")]

@@ -10,6 +10,7 @@ import (
 	"foxing/pipeline"
 	"foxing/trainer/device"
 	"foxing/trainer/feed"
+	"foxing/trainer/metric"
 	"foxing/trainer/model"
 	"foxing/trainer/objective"
 	"foxing/trainer/report"
@@ -33,7 +34,7 @@ func Pretrain(ctx context.Context, options RunOptions) error {
 		config := from.network.Config
 		config.Dropout = plan.Dropout
 		masked := objective.NewMasked(config, options.Seed)
-		validate := func(ctx context.Context, r *runner, samples []feed.Sample) (report.Scores, error) {
+		validate := func(ctx context.Context, r *runner, samples []feed.Sample) (metric.Scores, error) {
 			scores, tiles, err := scoreMasked(ctx, r, masked, pipeline.Each(samples), shownPages)
 			if err != nil {
 				return nil, err
@@ -47,7 +48,7 @@ func Pretrain(ctx context.Context, options RunOptions) error {
 // scoreMasked returns the mean losses over the samples, and pictures of the first few.
 func scoreMasked(
 	ctx context.Context, r *runner, masked *objective.Masked, samples iter.Seq2[feed.Sample, error], shown int,
-) (report.Scores, []sheet.Tile, error) {
+) (metric.Scores, []sheet.Tile, error) {
 	var loss, flatLoss, rows float64
 	var tiles []sheet.Tile
 	err := r.each(ctx, samples, func(sample feed.Sample, results [][]float32) error {
@@ -59,5 +60,5 @@ func scoreMasked(
 		}
 		return nil
 	})
-	return report.Scores{"loss": loss / rows, "patch_mean_loss": flatLoss / rows, "rows": rows}, tiles, err
+	return metric.Scores{"loss": loss / rows, "patch_mean_loss": flatLoss / rows, "rows": rows}, tiles, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"foxing/trainer/device"
 	"foxing/trainer/feed"
 	"foxing/trainer/learn"
+	"foxing/trainer/metric"
 	"foxing/trainer/model"
 	"foxing/trainer/objective"
 	"foxing/trainer/preset"
@@ -29,7 +31,7 @@ type course struct {
 	check     func(feed.Sample) error // may be nil
 	// validate scores the weights that the runner holds. Where it gives a "score", higher is better,
 	// and the best checkpoint is kept rather than the newest.
-	validate func(ctx context.Context, r *runner, samples []feed.Sample) (report.Scores, error)
+	validate func(ctx context.Context, r *runner, samples []feed.Sample) (metric.Scores, error)
 }
 
 // run is a training run in progress.
@@ -195,7 +197,7 @@ func (r *run) validation() []feed.Sample {
 
 // checkpoint saves the run, after validating it if there is time for that.
 func (r *run) checkpoint(ctx context.Context, validate bool) error {
-	var scores report.Scores
+	var scores metric.Scores
 	if samples := r.validation(); validate && len(samples) > 0 {
 		var err error
 		r.validator.weights = r.learner.Weights()
@@ -203,20 +205,34 @@ func (r *run) checkpoint(ctx context.Context, validate bool) error {
 			return err
 		}
 	}
-	if !scores.Finite() {
+	if !learn.Finite([]float32{float32(scores["loss"])}) {
 		return learn.ErrNotFinite
 	}
-	if score, ranked := scores["score"]; ranked && (r.progress.Best == nil || score > *r.progress.Best) {
-		r.progress.Best, r.progress.Stale, r.progress.Published = &score, 0, r.progress.Step
-	} else if ranked {
-		r.progress.Stale++
-	} else if r.progress.Best == nil {
-		r.progress.Published = r.progress.Step
-	}
+	r.rank(scores)
 	if err := r.log.Flush(scores); err != nil {
 		return err
 	}
 	return r.save()
+}
+
+// lossShare lets the loss decide between equal scores, as when a model has not yet found any answer.
+const lossShare = 1e-6
+
+// rank decides whether this step's weights are the ones to publish.
+func (r *run) rank(scores metric.Scores) {
+	score, ranked := scores["score"]
+	if math.IsNaN(score) {
+		score = -1 // the lowest correlation
+	}
+	score -= lossShare * scores["loss"]
+	switch p := &r.progress; {
+	case ranked && (p.Best == nil || score > *p.Best):
+		p.Best, p.Stale, p.Published = &score, 0, p.Step
+	case ranked:
+		p.Stale++
+	case p.Best == nil:
+		p.Published = p.Step
+	}
 }
 
 func (r *run) save() error {

@@ -2,6 +2,7 @@ package trainer
 
 import (
 	"context"
+	"fmt"
 	"iter"
 	"slices"
 
@@ -31,8 +32,12 @@ func newRunner(d *device.Device, o objective.Objective, side, batch int) *runner
 // upload decodes samples in place and puts them on the device as one batch.
 func upload(d *device.Device, o objective.Objective, side int, samples []feed.Sample) ([]device.Array, error) {
 	for i := range samples {
-		if err := samples[i].Decode(side); err != nil {
+		if err := samples[i].Decode(); err != nil {
 			return nil, err
+		}
+		if im := samples[i].Image; im.Width != side || im.Height != side {
+			return nil, fmt.Errorf("%s: the image is %d×%d, but the model reads %d×%d; `scans crop` cuts pages to size",
+				samples[i], im.Width, im.Height, side, side)
 		}
 	}
 	return d.Deal(o.Pack(samples)...)
@@ -79,6 +84,16 @@ func (r *runner) compute(batch []device.Array) ([][]float32, error) {
 		results[i], err = device.Collect[float32](outputs[i])
 	}
 	return results, err
+}
+
+// counted shows progress as the values are taken.
+func counted[T any](values iter.Seq2[T, error], progress *pipeline.Progress) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		values(func(value T, err error) bool {
+			progress.Add(1)
+			return yield(value, err)
+		})
+	}
 }
 
 // chunks groups values by size; the last group may be short.

@@ -111,6 +111,30 @@ func (c *pretrainCommand) Run(ctx context.Context) error {
 	return trainer.Pretrain(ctx, options)
 }
 
+type finetuneCommand struct {
+	Flags    runFlags `embed:""`
+	Patience *int     `group:"Settings (default: the model's)" placeholder:"N" help:"Stop after N validations without a better score; 0 never stops early."`
+}
+
+func (*finetuneCommand) Help() string {
+	return `The dataset selects the head. The run folder keeps the model that scored best, and running the same command again resumes.
+
+Examples:
+
+	trainer finetune --init run --data glue/sst2 --out sst2-run
+	trainer finetune --init run --data squad --out squad-run
+	trainer finetune --init squad-run --data adverts --out adverts-run`
+}
+
+func (c *finetuneCommand) Run(ctx context.Context) error {
+	options, err := c.Flags.options()
+	if err != nil {
+		return err
+	}
+	options.Patience = c.Patience
+	return trainer.Finetune(ctx, options)
+}
+
 type positionCommand struct {
 	Folder string `arg:"" name:"run" help:"The run folder."`
 }

@@ -73,8 +73,13 @@ func Save(path string, tiles []Tile, across int) error {
 	if err != nil {
 		return err
 	}
+	return SavePicture(path, sheet)
+}
+
+// SavePicture writes one picture as a PNG file.
+func SavePicture(path string, picture image.Image) error {
 	var data bytes.Buffer
-	if err := png.Encode(&data, sheet); err != nil {
+	if err := png.Encode(&data, picture); err != nil {
 		return err
 	}
 	return os.WriteFile(path, data.Bytes(), 0o666)

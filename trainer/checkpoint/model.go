@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -118,6 +119,14 @@ func (f tensorFile) read(name string, t *model.Tensor, flat []float32) error {
 	}
 	copy(t.In(flat), values)
 	return nil
+}
+
+// Fingerprint tells weights, and the settings that they are used with, from others.
+func Fingerprint(weights []float32, settings ...any) string {
+	data := bytesOf(weights)
+	// Two different CRCs give 64 bits at the speed of memory; nobody gains by forging a match.
+	return fmt.Sprintf("%08x%08x%08x", crc32.ChecksumIEEE(data), crc32.Checksum(data, crc32.MakeTable(crc32.Castagnoli)),
+		crc32.ChecksumIEEE(fmt.Append(nil, settings...)))
 }
 
 // Save writes a network in Hugging Face's layout.

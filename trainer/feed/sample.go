@@ -4,7 +4,6 @@ package feed
 
 import (
 	"fmt"
-	"iter"
 
 	"foxing/datasets/store"
 	"foxing/page"
@@ -29,26 +28,18 @@ type Sample struct {
 	Note   any         // whatever the caller wants back with the results
 }
 
-// Decode fills in the image and checks that it is a square of the given side.
-func (s *Sample) Decode(side int) error {
-	if s.Image.Pix == nil {
-		if err := s.Stored.Decode(&s.Image); err != nil {
-			return fmt.Errorf("%s, row %d: %w", s.Origin, s.Index, err)
-		}
+// Decode fills in the image from the stored file, if it has not been.
+func (s *Sample) Decode() error {
+	if s.Image.Pix != nil {
+		return nil
 	}
-	if err := checkSize(s.Image.Width, s.Image.Height, side); err != nil {
-		return fmt.Errorf("%s, row %d: %w", s.Origin, s.Index, err)
+	if err := s.Stored.Decode(&s.Image); err != nil {
+		return fmt.Errorf("%s: %w", s, err)
 	}
 	return nil
 }
 
-func checkSize(width, height, side int) error {
-	if width != side || height != side {
-		return fmt.Errorf("the image is %d×%d, but the model reads %d×%d; `scans crop` cuts pages to size",
-			width, height, side, side)
-	}
-	return nil
-}
+func (s Sample) String() string { return fmt.Sprintf("%s, row %d", s.Origin, s.Index) }
 
 // numberedGroup is a row group and the number of rows before it in its split.
 type numberedGroup struct {
@@ -96,26 +87,4 @@ func join[Columns any](samples []Sample, group store.Group, set func(*Sample, Co
 		set(&samples[i], row)
 	}
 	return err
-}
-
-// InOrder yields every row of a split, with the columns of Note as each sample's note.
-func InOrder[Note any](dataset *store.Dataset, split string, labelled bool) iter.Seq2[Sample, error] {
-	return func(yield func(Sample, error) bool) {
-		for _, group := range groupsOf(dataset, split) {
-			samples, err := group.read(labelled)
-			if err == nil {
-				err = join(samples, group.Group, func(s *Sample, note Note) { s.Note = note })
-			}
-			if err != nil {
-				yield(Sample{}, err)
-				return
-			}
-			for i, sample := range samples {
-				sample.Draw = group.first + int64(i)
-				if !yield(sample, nil) {
-					return
-				}
-			}
-		}
-	}
 }

@@ -58,11 +58,11 @@ func (o *Reading) Check(sample feed.Sample) error {
 		return nil
 	}
 	if sample.Label == nil {
-		return fmt.Errorf("%s, row %d has no label", sample.Origin, sample.Index)
+		return fmt.Errorf("%s has no label", sample)
 	}
 	label := *sample.Label
 	if o.head.Kind == model.Classes && (label < 0 || label >= float64(len(o.head.Classes)) || label != math.Trunc(label)) {
-		return fmt.Errorf("%s, row %d has label %g, but there are %d classes", sample.Origin, sample.Index, label, len(o.head.Classes))
+		return fmt.Errorf("%s has label %g, but there are %d classes", sample, label, len(o.head.Classes))
 	}
 	return nil
 }

@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,20 +18,8 @@ import (
 
 	"foxing/pipeline"
 	"foxing/trainer/learn"
+	"foxing/trainer/metric"
 )
-
-// Scores are the figures of a validation or an evaluation, by name.
-type Scores map[string]float64
-
-// Finite reports whether all the scores are real numbers.
-func (s Scores) Finite() bool {
-	for _, score := range s {
-		if math.IsNaN(score) || math.IsInf(score, 0) {
-			return false
-		}
-	}
-	return true
-}
 
 const (
 	// linesPerRun sets the default gap between the lines of metrics.jsonl, within the next two.
@@ -69,7 +56,7 @@ type Log struct {
 	options          LogOptions
 	progress         *pipeline.Progress
 	metrics, batches *os.File
-	history          []Scores // the lines of metrics.jsonl
+	history          []metric.Scores // the lines of metrics.jsonl
 	step             int64
 	pending          []Step // since the last line
 }
@@ -80,7 +67,7 @@ func OpenLog(folder string, options LogOptions) (*Log, error) {
 	l := &Log{folder: folder, options: options, step: options.Step}
 	var err error
 	if l.metrics, err = reopen(filepath.Join(folder, "metrics.jsonl"), options.Step, func(line []byte) {
-		var scores Scores
+		var scores metric.Scores
 		if json.Unmarshal(line, &scores) == nil {
 			l.history = append(l.history, scores)
 		}
@@ -139,7 +126,7 @@ func (l *Log) Step(step Step) error {
 }
 
 // summary averages the steps since the last line.
-func (l *Log) summary() Scores {
+func (l *Log) summary() metric.Scores {
 	var samples, loss, norm float64
 	var wait, work time.Duration
 	for _, step := range l.pending {
@@ -147,14 +134,14 @@ func (l *Log) summary() Scores {
 		wait, work = wait+step.Wait, work+step.Work
 	}
 	count, seconds := float64(len(l.pending)), (wait + work).Seconds()
-	return Scores{
+	return metric.Scores{
 		"step": float64(l.step), "loss": loss / count, "gradient_norm": norm / count,
 		"learning_rate": l.pending[len(l.pending)-1].Rate, "samples_per_second": samples / seconds, "input_wait": wait.Seconds() / seconds,
 	}
 }
 
 // Flush writes a line for the steps that have none, with the scores of a validation after them.
-func (l *Log) Flush(validation Scores) error {
+func (l *Log) Flush(validation metric.Scores) error {
 	if len(l.pending) == 0 {
 		return nil
 	}

@@ -1,9 +1,11 @@
 package report
 
 import (
+	"cmp"
 	"image"
 	"image/color"
 	"image/draw"
+	"slices"
 
 	"foxing/internal/sheet"
 	"foxing/page"
@@ -14,6 +16,7 @@ const CompletionTiles = 3
 
 var (
 	maskColour    = color.NRGBA{150, 160, 175, 255}
+	heatColour    = color.NRGBA{255, 170, 0, 150}
 	outlineColour = color.NRGBA{220, 60, 40, 255}
 )
 
@@ -28,10 +31,10 @@ func Completion(original, completed page.Image, mask []bool, caption string) []s
 		r := rectangle(grid.Box(patch))
 		tint(masked, r, maskColour)
 		column, row := patch%grid.Columns, patch/grid.Columns
-		for _, side := range []image.Point{{-1, 0}, {1, 0}, {0, -1}, {0, 1}} {
+		for _, side := range sides {
 			beside := image.Pt(column, row).Add(side)
 			if !beside.In(image.Rect(0, 0, grid.Columns, grid.Rows)) || !mask[beside.Y*grid.Columns+beside.X] {
-				tint(outlined, r.Intersect(r.Add(side.Mul(page.PatchSide-1))), outlineColour)
+				tint(outlined, edge(r, side, 1), outlineColour)
 			}
 		}
 	}
@@ -54,4 +57,34 @@ func tint(im *image.RGBA, r image.Rectangle, colour color.Color) {
 
 func rectangle(box page.Box) image.Rectangle {
 	return image.Rect(int(box.X0), int(box.Y0), int(box.X1), int(box.Y1))
+}
+
+// Spot is a part of a scan, and how likely it is to hold the answer.
+type Spot struct {
+	page.Box
+	Strength float32
+}
+
+// Saliency shades a scan by the strongest spot over each pixel, and outlines the answers.
+func Saliency(scan page.Image, spots []Spot, answers []page.Box) image.Image {
+	im := canvas(scan)
+	heat := image.NewAlpha(im.Rect)
+	for _, spot := range slices.SortedFunc(slices.Values(spots), func(a, b Spot) int { return cmp.Compare(a.Strength, b.Strength) }) {
+		draw.Draw(heat, rectangle(spot.Box), image.NewUniform(color.Alpha{uint8(255 * spot.Strength)}), image.Point{}, draw.Src)
+	}
+	draw.DrawMask(im, im.Rect, image.NewUniform(heatColour), image.Point{}, heat, image.Point{}, draw.Over)
+	thickness := 1 + scan.Width/page.Side
+	for _, answer := range answers {
+		for _, side := range sides {
+			tint(im, edge(rectangle(answer), side, thickness), outlineColour)
+		}
+	}
+	return im
+}
+
+var sides = []image.Point{{-1, 0}, {1, 0}, {0, -1}, {0, 1}}
+
+// edge returns the band inside one side of a rectangle.
+func edge(r image.Rectangle, side image.Point, thickness int) image.Rectangle {
+	return r.Intersect(r.Add(image.Pt(side.X*(r.Dx()-thickness), side.Y*(r.Dy()-thickness))))
 }

@@ -1,0 +1,108 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+
+	"foxing/internal/cli"
+	"foxing/page"
+	"foxing/trainer"
+)
+
+// useFlags are those of every command that applies a trained model.
+type useFlags struct {
+	Batch  uint16      `group:"Device" placeholder:"N" help:"Images at a time. It changes no result."`
+	Device deviceFlags `embed:""`
+	Quiet  bool        `short:"q" help:"Show no progress."`
+}
+
+func (f useFlags) options(checkpoint string) trainer.UseOptions {
+	return trainer.UseOptions{Checkpoint: checkpoint, Batch: int(f.Batch), Device: f.Device.options(), Log: screen(f.Quiet)}
+}
+
+type evalCommand struct {
+	Checkpoint  string   `arg:"" help:"${checkpoint}"`
+	Data        string   `required:"" placeholder:"DATASET" help:"The dataset folder."`
+	Split       []string `placeholder:"NAME" help:"The splits to score (default: validation, or else test)."`
+	Predictions string   `placeholder:"FILE" help:"Write each row's prediction here, as JSON lines."`
+	Submission  string   `placeholder:"DIR" help:"Write GLUE's submission file for the test split here."`
+	Flags       useFlags `embed:""`
+}
+
+func (*evalCommand) Help() string {
+	return `The scores go to stdout as JSON. "score" is the one that the paper's tables give.
+
+Examples:
+
+	trainer eval sst2-run --data glue/sst2
+	trainer eval sst2-run --data glue/sst2 --submission submission
+	trainer eval squad-run --data squad --predictions predictions.jsonl`
+}
+
+func (c *evalCommand) Run(ctx context.Context) error {
+	scores, err := trainer.Evaluate(ctx, trainer.EvaluateOptions{
+		UseOptions: c.Flags.options(c.Checkpoint), Data: c.Data, Splits: c.Split, Predictions: c.Predictions, Submission: c.Submission,
+	})
+	if err != nil {
+		return err
+	}
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(scores)
+}
+
+type completeCommand struct {
+	Checkpoint string   `arg:"" help:"${checkpoint}"`
+	Image      string   `arg:"" help:"A crop, or the scan of one column or advert."`
+	Word       string   `xor:"what" placeholder:"TEXT" help:"Hide this word or phrase, found by Tesseract."`
+	Box        []int32  `xor:"what" placeholder:"X0,Y0,X1,Y1" help:"Hide this box, in the image's pixels."`
+	Language   []string `aliases:"lang" placeholder:"NAME" help:"Tesseract's languages (default: eng)."`
+	Seed       uint64   `placeholder:"N" help:"Seed of the random rectangles, which are hidden by default."`
+	Out        string   `short:"o" required:"" placeholder:"sheet.png" help:"The picture to write."`
+	Flags      useFlags `embed:""`
+}
+
+func (*completeCommand) Help() string {
+	return `Examples:
+
+	trainer complete run crop.png --out sheet.png
+	trainer complete run advert.tif --word Jamaica --out sheet.png`
+}
+
+func (c *completeCommand) Run(ctx context.Context) error {
+	options := trainer.CompleteOptions{
+		UseOptions: c.Flags.options(c.Checkpoint), Image: c.Image, Word: c.Word, Languages: c.Language, Seed: c.Seed, Out: c.Out,
+	}
+	if len(c.Box) == 4 {
+		options.Box = page.Box{X0: c.Box[0], Y0: c.Box[1], X1: c.Box[2], Y1: c.Box[3]}
+	}
+	if c.Box != nil && options.Box.Empty() {
+		return cli.Usagef("--box takes the left, top, right and bottom edges, such as 40,100,160,120")
+	}
+	return trainer.Complete(ctx, options)
+}
+
+type answerCommand struct {
+	Checkpoint string   `arg:"" help:"${checkpoint}"`
+	Scans      []string `arg:"" name:"image|dir" help:"Scans of any height, each of one column or advert."`
+	Question   string   `required:"" placeholder:"TEXT" help:"What to ask."`
+	Out        string   `short:"o" required:"" placeholder:"DIR" help:"The folder for answers.csv and the saliency maps."`
+	Flags      useFlags `embed:""`
+}
+
+func (*answerCommand) Help() string {
+	return `Examples:
+
+	trainer answer squad-run adverts/ --question "What reward is offered?" --out rewards`
+}
+
+func (c *answerCommand) Run(ctx context.Context) error {
+	rejects, err := trainer.Answer(ctx, trainer.AnswerOptions{
+		UseOptions: c.Flags.options(c.Checkpoint), Scans: c.Scans, Question: c.Question, Out: c.Out, Rejects: os.Stderr,
+	})
+	if err == nil && rejects > 0 {
+		return cli.ErrRejects
+	}
+	return err
+}

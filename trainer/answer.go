@@ -1,0 +1,175 @@
+package trainer
+
+import (
+	"cmp"
+	"context"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"foxing/datasets/squad/window"
+	"foxing/internal/sheet"
+	"foxing/internal/vips"
+	"foxing/layout/archive"
+	"foxing/page"
+	"foxing/pipeline"
+	"foxing/trainer/checkpoint"
+	"foxing/trainer/feed"
+	"foxing/trainer/metric"
+	"foxing/trainer/model"
+	"foxing/trainer/objective"
+	"foxing/trainer/report"
+)
+
+// AnswerOptions put one question to scans, each of one column or advert.
+type AnswerOptions struct {
+	UseOptions
+	Scans    []string // files and folders
+	Question string
+	Out      string    // the folder for answers.csv and the saliency maps
+	Rejects  io.Writer // lists the scans that could not be read; may be nil
+}
+
+// saliencySuffix ends the name of a map, so that it replaces no scan, and is not taken for one later.
+const saliencySuffix = ".answer.png"
+
+// Answer writes a saliency map for each page, and a table of all answers. It returns how many scans
+// it set aside.
+func Answer(ctx context.Context, options AnswerOptions) (rejects int, err error) {
+	if strings.TrimSpace(options.Question) == "" {
+		return 0, errors.New("the question is empty")
+	}
+	scans, err := archive.Find(options.Scans)
+	if err = cmp.Or(err, vips.Available()); err != nil {
+		return 0, err
+	}
+	scans = slices.DeleteFunc(scans, func(scan archive.Scan) bool { return strings.HasSuffix(scan.Path, saliencySuffix) })
+	a := answerer{options: options, table: [][]string{{"file", "page", "has_answer", "x0", "y0", "x1", "y1", "confidence"}}}
+	if a.model, err = options.load(ctx, model.Head{Kind: model.Answers}); err != nil {
+		return 0, err
+	}
+	defer a.model.device.Close()
+	if a.composer, err = window.NewComposer(a.model.side, a.model.side); err != nil {
+		return 0, err
+	}
+	if _, err := a.composer.Strip(options.Question); err != nil {
+		return 0, err
+	}
+	if err := os.MkdirAll(options.Out, 0o777); err != nil {
+		return 0, err
+	}
+	progress := pipeline.NewProgress(options.Log, "scans", int64(len(scans)))
+	defer progress.Close()
+	for _, scan := range scans {
+		if err = a.file(ctx, scan); errors.As(err, new(unreadable)) {
+			fmt.Fprintln(cmp.Or(options.Rejects, io.Discard), "set aside:", err)
+			rejects, err = rejects+1, nil
+		} else if err != nil {
+			break // the answers so far are still written
+		}
+		progress.Add(1)
+	}
+	path := filepath.Join(options.Out, "answers.csv")
+	if err = cmp.Or(err, checkpoint.WriteWhole(path, func(w io.Writer) error { return csv.NewWriter(w).WriteAll(a.table) })); err == nil {
+		progress.Println(fmt.Sprintf("%d of %d pages have an answer; see %s", a.answered, a.pages, path))
+	}
+	return rejects, err
+}
+
+// unreadable is an error that concerns only one scan.
+type unreadable struct{ error }
+
+type answerer struct {
+	options         AnswerOptions
+	model           *loaded
+	composer        *window.Composer
+	table           [][]string
+	pages, answered int
+}
+
+func (a *answerer) file(ctx context.Context, scan archive.Scan) error {
+	if scan.Problem != nil {
+		return unreadable{scan.Problem}
+	}
+	file, err := vips.Open(scan.Path, vips.Options{})
+	if err != nil {
+		return unreadable{err}
+	}
+	var im page.Image
+	for n := range file.Pages() {
+		if err := file.Decode(n, &im); err != nil {
+			return unreadable{err}
+		}
+		windows, err := a.composer.OverScan(im, a.options.Question)
+		if err != nil {
+			return unreadable{fmt.Errorf("%s: %w", scan.Path, err)}
+		}
+		spots, err := a.spots(ctx, windows)
+		if err != nil {
+			return err
+		}
+		answers := a.record(scan.Path, n+1, spots)
+		path := filepath.Join(a.options.Out, scan.PageStem(n, file.Pages())+saliencySuffix)
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), sheet.SavePicture(path, report.Saliency(im, spots, answers))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// spots returns every patch of every window as a box of the scan, with its probability.
+func (a *answerer) spots(ctx context.Context, windows []window.Window) ([]report.Spot, error) {
+	samples := make([]feed.Sample, len(windows))
+	for i, w := range windows {
+		samples[i] = feed.Sample{Image: w.Image, Labels: feed.Labels{TextPatches: int32(w.TextPatches)}, Note: w}
+	}
+	var spots []report.Spot
+	err := a.model.each(ctx, pipeline.Each(samples), func(sample feed.Sample, results [][]float32) error {
+		w := sample.Note.(window.Window)
+		for patch, probability := range results[objective.ReadingOutput][:w.TextPatches] {
+			if box := w.OnScan(a.model.Config.Grid().Box(patch)); !box.Empty() {
+				spots = append(spots, report.Spot{Box: box, Strength: probability})
+			}
+		}
+		return nil
+	})
+	return spots, err
+}
+
+// record adds a page's answers to the table, the surest first, or else one row without a box.
+func (a *answerer) record(path string, number int, spots []report.Spot) []page.Box {
+	confidence := func(within page.Box) (highest float32) {
+		for _, spot := range spots {
+			if spot.Intersect(within) == spot.Box {
+				highest = max(highest, spot.Strength)
+			}
+		}
+		return highest
+	}
+	var answers []page.Box
+	var whole page.Box
+	for _, spot := range spots {
+		if whole = whole.Union(spot.Box); spot.Strength > metric.Threshold {
+			answers = page.Merge(answers, spot.Box)
+		}
+	}
+	slices.SortStableFunc(answers, func(p, q page.Box) int { return cmp.Compare(confidence(q), confidence(p)) })
+	row := func(found bool, box string, within page.Box) {
+		cells := slices.Concat([]string{path, fmt.Sprint(number), fmt.Sprint(found)}, strings.Split(box, ","))
+		a.table = append(a.table, append(cells, fmt.Sprintf("%.4f", confidence(within))))
+	}
+	for _, box := range answers {
+		row(true, fmt.Sprintf("%d,%d,%d,%d", box.X0, box.Y0, box.X1, box.Y1), box)
+	}
+	if a.pages++; len(answers) == 0 {
+		row(false, ",,,", whole)
+	} else {
+		a.answered++
+	}
+	return answers
+}

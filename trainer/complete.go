@@ -1,0 +1,121 @@
+package trainer
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"foxing/datasets/squad/window"
+	"foxing/internal/sheet"
+	"foxing/internal/vips"
+	"foxing/ocr"
+	"foxing/page"
+	"foxing/pipeline"
+	"foxing/trainer/feed"
+	"foxing/trainer/model"
+	"foxing/trainer/objective"
+	"foxing/trainer/report"
+)
+
+// CompleteOptions say what to hide from a model. With neither a box nor a word, it is random rectangles.
+type CompleteOptions struct {
+	UseOptions
+	Image     string
+	Box       page.Box // in the image's own pixels
+	Word      string   // or a phrase; every occurrence gets a row of the sheet
+	Languages []string // Tesseract's, for finding the word
+	Seed      uint64
+	Out       string // a PNG file
+}
+
+const (
+	// maxCompletions keeps the sheet of a common word to a size that one can look at.
+	maxCompletions = 8
+	// ocrWidth is that of a column whose type Tesseract reads well.
+	ocrWidth = 1100
+)
+
+// Complete draws a page as it is, with parts hidden, and as a pretrained model fills them in.
+func Complete(ctx context.Context, options CompleteOptions) error {
+	scan, err := vips.Read(options.Image, vips.Options{})
+	if err != nil {
+		return err
+	}
+	targets, err := options.targets(ctx, scan)
+	if err != nil {
+		return err
+	}
+	options.Batch = 1 // each mask has a size of its own
+	m, err := options.load(ctx, model.Head{Kind: model.Pixels})
+	if err != nil {
+		return err
+	}
+	defer m.device.Close()
+	fitted, err := newColumn(options.Image, scan, m.side)
+	if err != nil {
+		return err
+	}
+	samples := make([]feed.Sample, max(len(targets), 1))
+	samples[0].Image, _ = fitted.square(0)
+	samples[0].Draw = int64(options.Seed)
+	for i, boxes := range targets {
+		for j, box := range boxes {
+			boxes[j] = window.Project(box, scan.Bounds(), fitted.Bounds())
+		}
+		if samples[i] = hide(fitted, boxes); !slices.Contains(samples[i].Mask, false) {
+			return fmt.Errorf("%s: the box hides all that the model would see", options.Image)
+		}
+	}
+	_, tiles, err := scoreMasked(ctx, m.runner, m.objective.(*objective.Masked), pipeline.Each(samples), len(samples))
+	if err != nil {
+		return err
+	}
+	return sheet.Save(options.Out, tiles, report.CompletionTiles)
+}
+
+// targets returns the boxes to hide for each row of the sheet.
+func (o CompleteOptions) targets(ctx context.Context, scan page.Image) ([][]page.Box, error) {
+	if o.Box != (page.Box{}) {
+		box := o.Box.Intersect(scan.Bounds())
+		if box.Empty() {
+			return nil, fmt.Errorf("the box covers nothing of %s, which is %d×%d", o.Image, scan.Width, scan.Height)
+		}
+		return [][]page.Box{{box}}, nil
+	}
+	if o.Word == "" {
+		return nil, nil
+	}
+	reader, err := ocr.Open(ctx, ocr.Options{Languages: o.Languages, Scale: min((ocrWidth+scan.Width-1)/scan.Width, 4)})
+	if err != nil {
+		return nil, err
+	}
+	defer reader.Close()
+	words, err := reader.Read(ctx, scan)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", o.Image, err)
+	}
+	found := ocr.Find(words, o.Word)
+	if len(found) == 0 {
+		return nil, fmt.Errorf("%s: Tesseract did not find %q, so give its place with --box. It read: %.300s",
+			o.Image, o.Word, strings.Join(strings.Fields(ocr.Text(words)), " "))
+	}
+	return found[:min(len(found), maxCompletions)], nil
+}
+
+// hide returns the window around some boxes of a column, with every patch that they touch masked.
+func hide(c column, boxes []page.Box) feed.Sample {
+	var whole page.Box
+	for _, box := range boxes {
+		whole = whole.Union(box)
+	}
+	im, top := c.square(int(whole.Y0+whole.Y1)/2 - c.Width/2)
+	grid := page.GridOf(im.Width, im.Height)
+	mask := make([]bool, grid.Patches())
+	for patch := range mask {
+		cell := grid.Box(patch)
+		cell.Y0, cell.Y1 = cell.Y0+int32(top), cell.Y1+int32(top)
+		mask[patch] = slices.ContainsFunc(boxes, func(box page.Box) bool { return !box.Intersect(cell).Empty() })
+	}
+	return feed.Sample{Image: im, Mask: mask}
+}

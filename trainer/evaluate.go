@@ -1,0 +1,183 @@
+package trainer
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"foxing/datasets/store"
+	"foxing/pipeline"
+	"foxing/trainer/feed"
+	"foxing/trainer/metric"
+	"foxing/trainer/model"
+	"foxing/trainer/objective"
+)
+
+// EvaluateOptions describe an evaluation.
+type EvaluateOptions struct {
+	UseOptions
+	Data string
+	// Splits default to the validation splits, or else the test splits, or else all there is.
+	Splits      []string
+	Predictions string // a file for one JSON line a row
+	Submission  string // a folder for GLUE's submission files, made from the test splits
+}
+
+// Evaluation is a model's scores on one split.
+type Evaluation struct {
+	Split       string
+	Scores      metric.Scores
+	PerQuestion metric.Scores // of question answering, across each question's windows
+}
+
+// Evaluations are written to JSON as the first one's scores, with the others under their names.
+type Evaluations []Evaluation
+
+// MarshalJSON implements [json.Marshaler].
+func (all Evaluations) MarshalJSON() ([]byte, error) {
+	top := map[string]any{}
+	for i, e := range all {
+		values := e.Scores.Values()
+		if e.PerQuestion != nil {
+			values["per_question"] = e.PerQuestion
+		}
+		if i > 0 {
+			top[e.Split] = values
+			continue
+		}
+		maps.Copy(top, values)
+		top["split"] = e.Split
+	}
+	return json.Marshal(top)
+}
+
+// Evaluate scores a model on a dataset that its head fits.
+func Evaluate(ctx context.Context, options EvaluateOptions) (_ Evaluations, err error) {
+	dataset, err := store.Open(options.Data)
+	if err != nil {
+		return nil, err
+	}
+	head := headOf(dataset.Manifest)
+	splits, err := options.splits(dataset, head)
+	if err != nil {
+		return nil, err
+	}
+	m, err := options.load(ctx, head)
+	if err != nil {
+		return nil, err
+	}
+	defer m.device.Close()
+	predictions := bufio.NewWriter(io.Discard)
+	if options.Predictions != "" {
+		file, failure := os.Create(options.Predictions)
+		if failure != nil {
+			return nil, failure
+		}
+		predictions.Reset(file)
+		defer func() { err = errors.Join(err, predictions.Flush(), file.Close()) }()
+	}
+	var all Evaluations
+	for _, split := range splits {
+		progress := pipeline.NewProgress(options.Log, "rows of "+split, dataset.Rows(split))
+		e := evaluation{Evaluation: Evaluation{Split: split}, model: m, head: head, progress: progress}
+		if masked, ok := m.objective.(*objective.Masked); ok {
+			e.Scores, _, err = scoreMasked(ctx, m.runner, masked, counted(feed.InOrder[struct{}](dataset, false, 0, split), progress), 0)
+		} else {
+			err = e.run(ctx, dataset, json.NewEncoder(predictions))
+		}
+		progress.Close()
+		if err == nil && options.Submission != "" {
+			err = writeSubmission(options.Submission, head, split, e.submitted)
+		}
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, e.Evaluation)
+	}
+	return all, nil
+}
+
+func (o EvaluateOptions) splits(dataset *store.Dataset, head model.Head) ([]string, error) {
+	have := dataset.Splits()
+	starting := func(prefix string) []string {
+		return slices.DeleteFunc(slices.Clone(have), func(split string) bool { return !strings.HasPrefix(split, prefix) })
+	}
+	for _, split := range o.Splits {
+		if !slices.Contains(have, split) {
+			return nil, fmt.Errorf("%s has no split %s, only %s", o.Data, split, strings.Join(have, ", "))
+		}
+	}
+	switch {
+	case o.Predictions != "" && head.Kind == model.Pixels:
+		return nil, fmt.Errorf("%s has no labels to predict; `trainer complete` shows predicted pixels", o.Data)
+	case o.Submission != "" && submissionNames[head.Task] == "":
+		return nil, fmt.Errorf("%s is not one of GLUE's tasks, so there is nothing to submit", o.Data)
+	case len(o.Splits) > 0:
+		return o.Splits, nil
+	case o.Submission != "" && len(starting(store.Test)) == 0:
+		return nil, fmt.Errorf("%s has no test split to make a submission from", o.Data)
+	case o.Submission == "" && len(starting(store.Validation)) > 0:
+		return starting(store.Validation), nil
+	case len(starting(store.Test)) > 0:
+		return starting(store.Test), nil
+	}
+	return have, nil
+}
+
+// evaluation is the work on one split of a labelled dataset.
+type evaluation struct {
+	Evaluation
+	model     *loaded
+	head      model.Head
+	progress  *pipeline.Progress
+	submitted []submissionRow
+}
+
+// identity is the columns that say which row of its source an image shows.
+type identity struct {
+	Row          int64
+	ID           string `column:"id"`
+	Window, Copy int32
+}
+
+func (e *evaluation) run(ctx context.Context, dataset *store.Dataset, lines *json.Encoder) error {
+	tally := tally{head: e.head, reading: e.model.objective.(*objective.Reading)}
+	var questions metric.Answers
+	var windows []metric.Answer // of one question, whose rows are adjacent
+	var last identity
+	err := e.model.each(ctx, counted(feed.InOrder[identity](dataset, true, 0, e.Split), e.progress), func(sample feed.Sample, results [][]float32) error {
+		p, err := tally.add(sample, results)
+		if err != nil {
+			return err
+		}
+		row, line := sample.Note.(identity), map[string]any{"split": e.Split, "index": sample.Index}
+		if e.head.Kind == model.Answers {
+			if len(windows) > 0 && (row.ID != last.ID || row.Copy != last.Copy) {
+				questions.Add(windows...)
+				windows = windows[:0]
+			}
+			windows, last = append(windows, p.answer), row
+			line["id"], line["window"], line["confidence"] = row.ID, row.Window, p.answer.Confidence
+			line["answer_patches"], line["predicted_patches"] = append([]int32{}, p.answer.Gold...), p.answer.Predicted
+			return lines.Encode(line)
+		}
+		line["row"], line["label"], line["prediction"] = row.Row, sample.Label, p.value
+		if e.head.Kind == model.Classes {
+			line["class"], line["probabilities"] = e.head.Classes[int(p.value)], p.probabilities
+		}
+		e.submitted = append(e.submitted, submissionRow{row.Row, p.value})
+		return lines.Encode(line)
+	})
+	if e.Scores = tally.scores(); len(windows) > 0 {
+		questions.Add(windows...)
+		e.PerQuestion = questions.Scores()
+	}
+	return err
+}

@@ -1,0 +1,178 @@
+package trainer
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+
+	"foxing/datasets/store"
+	"foxing/internal/chance"
+	"foxing/internal/sheet"
+	"foxing/internal/vips"
+	"foxing/page"
+	"foxing/pipeline"
+	"foxing/trainer/checkpoint"
+	"foxing/trainer/feed"
+	"foxing/trainer/model"
+	"foxing/trainer/objective"
+	"foxing/trainer/search"
+)
+
+// SearchOptions describe one query. The checkpoint and the dataset default to the index's own.
+type SearchOptions struct {
+	UseOptions
+	Index, Data string
+	Like        string // an image; if empty, the query is the stored row LikeIndex
+	LikeIndex   int64
+	Top         int
+	Separate    bool   // keep overlapping crops as hits of their own
+	Sheet       string // a PNG file to draw the hits in
+}
+
+// queryStride is the step between the windows over a tall query: that of the paper's crops.
+const queryStride = 128
+
+// Search returns the indexed images that are most like the query, best first.
+func Search(ctx context.Context, options SearchOptions) ([]search.Hit, error) {
+	index, err := search.Open(options.Index)
+	if err != nil {
+		return nil, err
+	}
+	var query search.Entry
+	var tiles []sheet.Tile
+	if options.Like == "" {
+		query, err = index.Find(options.LikeIndex)
+	} else {
+		var shown page.Image
+		query.Embedding, shown, err = options.embedQuery(ctx, index)
+		tiles = append(tiles, sheet.Tile{Image: shown.Std(), Caption: "query: " + filepath.Base(options.Like)})
+	}
+	if err != nil {
+		return nil, err
+	}
+	hits, err := index.Nearest(ctx, query.Embedding, options.Top, !options.Separate)
+	if err != nil || options.Sheet == "" {
+		return hits, err
+	}
+	rows, err := indexedRows(index, options.Data)
+	if err != nil {
+		return nil, err
+	}
+	for _, hit := range hits {
+		sample, err := rows.At(hit.Row)
+		if err != nil {
+			return nil, err
+		}
+		caption := fmt.Sprintf("%.4f %s", hit.Score, placeName(hit.Index, filepath.Base(hit.Source), hit.Page))
+		tiles = append(tiles, sheet.Tile{Image: sample.Image.Std(), Caption: caption})
+	}
+	return hits, sheet.Save(options.Sheet, tiles, 0)
+}
+
+// embedQuery returns the mean embedding of the windows over an image, and the first of them.
+func (o SearchOptions) embedQuery(ctx context.Context, index *search.Index) ([]float32, page.Image, error) {
+	scan, err := vips.Read(o.Like, vips.Options{})
+	if err != nil {
+		return nil, page.Image{}, err
+	}
+	fitted, err := newColumn(o.Like, scan, index.ImageSide)
+	if err != nil {
+		return nil, page.Image{}, err
+	}
+	var samples []feed.Sample
+	for top := 0; top == 0 || top-queryStride+fitted.Width < fitted.Height; top += queryStride {
+		im, _ := fitted.square(top)
+		samples = append(samples, feed.Sample{Image: im, Origin: o.Like})
+	}
+	o.Checkpoint = cmp.Or(o.Checkpoint, index.Checkpoint)
+	m, err := o.load(ctx, model.Head{Kind: model.Embeddings})
+	if err != nil {
+		return nil, page.Image{}, fmt.Errorf("a query needs the model that made %s (--checkpoint says where it is now): %w", o.Index, err)
+	}
+	defer m.device.Close()
+	if m.fingerprint() != index.Model {
+		return nil, page.Image{}, fmt.Errorf("%s was made by another model than %s holds now, and the embeddings of two models "+
+			"cannot be compared; give that model with --checkpoint, or run `trainer embed` again", o.Index, o.Checkpoint)
+	}
+	mean := make([]float32, index.Width)
+	err = m.each(ctx, pipeline.Each(samples), func(_ feed.Sample, results [][]float32) error {
+		for i, value := range results[objective.ReadingOutput] {
+			mean[i] += value / float32(len(samples))
+		}
+		return nil
+	})
+	return mean, samples[0].Image, err
+}
+
+// indexedRows opens the dataset that an index was made from, which holds the images.
+func indexedRows(index *search.Index, moved string) (*feed.Rows, error) {
+	path := cmp.Or(moved, index.Dataset)
+	dataset, err := store.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("the pictures come from the indexed dataset (--data says where it is now): %w", err)
+	}
+	if feed.Identify(dataset) != index.Contents {
+		return nil, fmt.Errorf("%s is not the dataset that the index was made from", path)
+	}
+	return feed.NewRows(dataset), nil
+}
+
+func placeName(index int64, source string, pageNumber int32) string {
+	if pageNumber == 0 {
+		return fmt.Sprint("row ", index)
+	}
+	return fmt.Sprintf("%s, page %d, row %d", source, pageNumber, index)
+}
+
+// MaxMapped bounds the images of a map, whose time grows with the square of their number.
+const MaxMapped = 5000
+
+// MapOptions describe a map.
+type MapOptions struct {
+	Index, Data string
+	Count       int // images, picked at random
+	Seed        uint64
+	Out         string
+}
+
+// Map draws a sample of an index by t-SNE, as one HTML page.
+func Map(ctx context.Context, options MapOptions) error {
+	if options.Count < 1 || options.Count > MaxMapped {
+		return fmt.Errorf("a map shows from 1 to %d images, not %d", MaxMapped, options.Count)
+	}
+	index, err := search.Open(options.Index)
+	if err != nil {
+		return err
+	}
+	rows, err := indexedRows(index, options.Data)
+	if err != nil {
+		return err
+	}
+	picked := chance.Stream(options.Seed, 0, "mapped rows").Perm(int(index.Rows))
+	picked = picked[:min(len(picked), options.Count)]
+	slices.Sort(picked)
+	var vectors [][]float32
+	var marks []search.Mark
+	for _, row := range picked {
+		entry, err1 := index.Entry(int64(row))
+		sample, err2 := rows.At(int64(row))
+		if err := cmp.Or(err1, err2, context.Cause(ctx)); err != nil {
+			return err
+		}
+		text, _ := sample.Note.(string)
+		mark, err := search.NewMark(sample.Image, placeName(entry.Index, entry.Source, entry.Page), text)
+		if err != nil {
+			return err
+		}
+		vectors, marks = append(vectors, entry.Embedding), append(marks, mark)
+	}
+	points, err := search.TSNE(ctx, vectors, options.Seed)
+	if err != nil {
+		return err
+	}
+	title := fmt.Sprintf("%d of %d images in %s", len(marks), index.Rows, filepath.Base(index.Dataset))
+	return checkpoint.WriteWhole(options.Out, func(w io.Writer) error { return search.WriteMap(w, title, marks, points) })
+}

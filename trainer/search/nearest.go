@@ -1,0 +1,139 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/parquet-go/parquet-go"
+	"gonum.org/v1/gonum/blas/gonum"
+
+	"foxing/pipeline"
+)
+
+// Hit is a place whose image is like the query, together with the worse matches that overlap it.
+type Hit struct {
+	Index   int64    `json:"index"`
+	Score   float32  `json:"score"` // cosine similarity
+	Source  string   `json:"source,omitempty"`
+	Page    int32    `json:"page,omitempty"`
+	Regions []Region `json:"regions,omitempty"` // on the source page, of all its crops
+	Merged  []int64  `json:"merged,omitempty"`  // the indices of the other crops
+	Row     int64    `json:"-"`                 // in the index and its dataset
+	offset  int32
+}
+
+// Nearest returns the best hits, best first. With merge, a crop that overlaps a better hit joins it.
+func (x *Index) Nearest(ctx context.Context, query []float32, count int, merge bool) ([]Hit, error) {
+	scores, err := x.similarities(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	var hits []Hit
+	for done, wanted := 0, count; len(hits) < count && done < len(scores); wanted *= 8 {
+		rows := best(scores, wanted)
+		for _, row := range rows[done:] {
+			place, err := readRow[Place](x, row)
+			if err != nil {
+				return nil, err
+			}
+			if hits = x.add(hits, place, row, scores[row], merge); len(hits) == count {
+				break
+			}
+		}
+		done = len(rows)
+	}
+	return hits, nil
+}
+
+func (x *Index) add(hits []Hit, place Place, row int64, score float32, merge bool) []Hit {
+	at := slices.IndexFunc(hits, func(hit Hit) bool {
+		return merge && place.Source != "" && hit.Source == place.Source && hit.Page == place.Page &&
+			int(max(hit.offset-place.Offset, place.Offset-hit.offset)) < x.ImageSide
+	})
+	if at < 0 {
+		return append(hits, Hit{
+			Index: place.Index, Score: score, Source: place.Source, Page: place.Page, Regions: place.Regions, Row: row, offset: place.Offset,
+		})
+	}
+	hit := &hits[at]
+	hit.Merged = append(hit.Merged, place.Index)
+	merged := boxes(slices.Concat(hit.Regions, place.Regions))
+	hit.Regions = nil
+	for _, box := range merged {
+		hit.Regions = append(hit.Regions, Region(box))
+	}
+	return hits
+}
+
+// similarities returns the cosine between the query and every row.
+func (x *Index) similarities(ctx context.Context, query []float32) ([]float32, error) {
+	if len(query) != x.Width {
+		return nil, fmt.Errorf("the query has %d values, and the embeddings in %s have %d", len(query), x.folder, x.Width)
+	}
+	dot := func(a, b []float32) float64 { return float64(gonum.Implementation{}.Sdot(len(a), a, 1, b, 1)) }
+	scores, querySquare := make([]float32, x.Rows), dot(query, query)
+	scan := func(_ context.Context, number int64) (struct{}, error) {
+		row := number * FileRows
+		return struct{}{}, x.withShard(number, func(s shard) error {
+			return s.vectors(func(block []float32) {
+				for vector := range slices.Chunk(block, x.Width) {
+					if cosine := dot(vector, query) / math.Sqrt(dot(vector, vector)*querySquare); !math.IsNaN(cosine) {
+						scores[row] = float32(cosine)
+					}
+					row++
+				}
+			})
+		})
+	}
+	worker := func() (func(context.Context, int64) (struct{}, error), error) { return scan, nil }
+	return scores, pipeline.Map(ctx, 0, pipeline.Numbers(0, x.files()), worker, func(struct{}) error { return nil })
+}
+
+// best returns the rows of the highest scores, highest first, and of equal ones the earliest.
+func best(scores []float32, count int) []int64 {
+	var rows []int64
+	floor := float32(math.Inf(-1))
+	prune := func() {
+		slices.SortStableFunc(rows, func(a, b int64) int { return cmp.Compare(scores[b], scores[a]) })
+		if len(rows) >= count {
+			rows, floor = rows[:count], scores[rows[count-1]]
+		}
+	}
+	for row, score := range scores {
+		if score > floor {
+			if rows = append(rows, int64(row)); len(rows)/2 >= count {
+				prune()
+			}
+		}
+	}
+	prune()
+	return rows
+}
+
+// Entry returns one row of the index.
+func (x *Index) Entry(row int64) (Entry, error) { return readRow[Entry](x, row) }
+
+type indexColumn struct {
+	Index int64 `parquet:"index"`
+}
+
+// Find returns the entry whose index column has the given value.
+func (x *Index) Find(index int64) (Entry, error) {
+	for number := range x.files() {
+		var column []indexColumn
+		err := x.withShard(number, func(s shard) (err error) {
+			column, err = parquet.Read[indexColumn](s.handle, s.Size())
+			return err
+		})
+		if err != nil {
+			return Entry{}, err
+		}
+		if at := slices.Index(column, indexColumn{index}); at >= 0 {
+			return x.Entry(number*FileRows + int64(at))
+		}
+	}
+	return Entry{}, fmt.Errorf("%s has no row with the index %d", x.folder, index)
+}
