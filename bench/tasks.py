@@ -283,7 +283,7 @@ def memory(bench: Bench) -> Record:
     header, *rows = (bench.data / "glue/QNLI/dev.tsv").read_text().removesuffix("\n").split("\n")
     paragraphs = paragraphs_of(bench.data / "squad/dev-v1.1.json")
     result = {}
-    for times in (1, 30):
+    for times in (1, 10, 40):
         table = bench.scratch / "train.tsv"
         table.write_text("\n".join([header, *rows * times]))
         flags = ["--noisy", "--out", "-"]

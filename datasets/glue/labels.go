@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // maxClasses is ImageNet's number. More different labels than that are measurements or mistakes.
@@ -57,12 +59,13 @@ func withPoint(text string) string {
 	return text
 }
 
-// canonical spells a label so that 1.0 is 1 and Positive is positive.
+// canonical spells a label so that "1.0" is "1" and "Positive." is "positive".
 func canonical(text string) string {
+	text = norm.NFKC.String(text)
 	if value, ok := number(text); ok {
 		return strconv.FormatFloat(value, 'f', -1, 64)
 	}
-	return strings.ToLower(text)
+	return strings.ToLower(cmp.Or(strings.TrimSuffix(text, "."), text))
 }
 
 // parse returns the class or the value, or nil where the source has none.

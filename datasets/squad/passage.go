@@ -80,6 +80,9 @@ func (g gold) in(context string) (found string, start int, err error) {
 	}
 	rest := context[byteAt(context, int(value)):]
 	if !strings.HasPrefix(rest, g.text) {
+		g.text = strings.TrimSpace(g.text)
+	}
+	if !strings.HasPrefix(rest, g.text) {
 		there := rest[:byteAt(rest, utf8.RuneCountInString(g.text))]
 		return "", 0, fmt.Errorf("the answer is %q, but at answer_start %s the context has %q", g.text, offset, there)
 	}
@@ -96,10 +99,14 @@ func byteAt(text string, points int) int {
 	return len(text)
 }
 
+// Spreadsheets curl the apostrophes that are typed into them.
+var apostrophes = strings.NewReplacer("'", "['’]", "’", "['’]")
+
 // search finds the first place where the answer stands as whole words, so that "male" is not found
-// in "female". Letter case and line breaks may differ.
+// in "female". Letter case, line breaks and the shape of apostrophes may differ.
 func search(context, answer string) (found string, start int, err error) {
-	pattern, err := regexp.Compile(`(?i)` + strings.Join(strings.Fields(regexp.QuoteMeta(answer)), `[\s\p{Z}]+`))
+	words := strings.Fields(apostrophes.Replace(regexp.QuoteMeta(answer)))
+	pattern, err := regexp.Compile(`(?i)` + strings.Join(words, `[\s\p{Z}]+`))
 	if err != nil {
 		return "", 0, err
 	}

@@ -68,7 +68,7 @@ func findHeader(lines *lineReader, header Header) (dialect, Columns, error) {
 	case implied.delimiter != "":
 		return implied, header.Implied, nil
 	case widest == nil:
-		return implied, nil, fmt.Errorf("the file is empty; expected %s", header.Wanted)
+		return implied, nil, header.empty()
 	}
 	return implied, nil, header.check(widest)
 }
@@ -99,14 +99,18 @@ func quotesAreSyntax(lines *lineReader) bool {
 	format := dialect{delimiter: "\t", quoted: true}
 	first, _ := lines.peek(0)
 	quotesAll := strings.HasPrefix(first, `"`)
-	for _, more := lines.peek(0); more; _, more = lines.peek(0) {
+	var asSyntax, asText int
+	for line, more := lines.peek(0); more; line, more = lines.peek(0) {
 		found := format.record(lines, 0)
 		if found.fault != "" || found.bareQuote || found.needlessQuotes && !quotesAll {
-			return false
+			asText, found.lines = asText+1, 1
+		} else if strings.Contains(line, `"`) {
+			asSyntax++
 		}
 		lines.skip(found.lines)
 	}
-	return true
+	const strayRows = 10 // one row in so many may have been typed into a spreadsheet's file later
+	return asSyntax >= strayRows*asText
 }
 
 func (d dialect) scan(lines *lineReader, columns Columns, yield func(Row) bool) error {

@@ -36,8 +36,10 @@ func openJSON(t *Table, header Header) error {
 		return err
 	case len(t.Columns) > maxColumns:
 		return fmt.Errorf("its records have more than %d different keys", maxColumns)
-	case len(t.Columns) == 0 && fault != "":
-		return fmt.Errorf("neither JSON Lines nor an array of objects: %s", fault)
+	case fault != "" && !header.Matches(t.Columns):
+		return fmt.Errorf("%s; expected a record on each line, or an array of records", fault)
+	case len(t.Columns) == 0:
+		return header.empty()
 	}
 	t.scan = func(yield func(Row) bool) error {
 		return scanObjects(t.Path, func(row Row, fields object) bool {

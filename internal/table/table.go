@@ -103,6 +103,8 @@ func (t *Table) named(err error) error {
 	return fmt.Errorf("%s: %w", t.Path, err)
 }
 
+func (h Header) empty() error { return fmt.Errorf("the file is empty; expected %s", h.Wanted) }
+
 // check refuses columns that are not the caller's.
 func (h Header) check(columns Columns) error {
 	if h.Matches(columns) {

@@ -79,6 +79,13 @@ func TestQuotesInGLUEAreText(t *testing.T) {
 	}
 }
 
+func TestOneStrayQuoteDoesNotMakeASpreadsheetsQuotesText(t *testing.T) {
+	got, err := read(write(t, "a.tsv", "text\tlabel\n6\" nails\t0\n"+strings.Repeat("\"a \"\"b\"\"\"\t1\n", 20)))
+	if err != nil || len(got) != 21 || got[0] != `6" nails=0` || got[1] != `a "b"=1` {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
 func TestAMalformedRowCostsOnlyItself(t *testing.T) {
 	got, err := read(write(t, "a.csv", "text,label\nshort\n\"open,1\nfine,0\n\"two\nlines\",1\na,b,c\nlast,1\n"))
 	want := []string{
@@ -102,7 +109,7 @@ func TestErrorsNameTheFileAndTheCause(t *testing.T) {
 		{"empty.tsv", "", "the file is empty"},
 		{"book.xlsx", "PK", "save it as .csv"},
 		{"cut.parquet", "PAR1", "not a whole Parquet file"},
-		{"prose.jsonl", "hello\n", "neither JSON Lines"},
+		{"prose.jsonl", "hello\n", "line 1: not a JSON object"},
 		{"long.csv", "text,label\n" + strings.Repeat("a", 5<<20), "line 2 is longer than"},
 	} {
 		if _, err := read(write(t, c[0], c[1])); err == nil || !strings.Contains(err.Error(), c[0]) || !strings.Contains(err.Error(), c[2]) {
