@@ -33,7 +33,7 @@ var stampLetters = map[rune]string{
 func (s *stamps) apply(j *job) bool {
 	for range j.count("count", s.Count) {
 		centre, size := j.somewhere(), j.uniform("size", s.Size)*j.em()
-		axis, rubber := heading(j.normal(0, 0.06)).times(size), nib{0.016 * size, 1 + 0.01*size, 1}
+		axis, rubber := heading(j.normal(0, 0.06)).times(size), nib{0.016 * size, 1 + product(0.01, size), 1}
 		// Places on the stamp are from -1 to 1.
 		place := func(p vector) vector { return centre.plus(p.along(axis)) }
 		owner, notice := stampOwners[j.random.IntN(len(stampOwners))], stampNotices[j.random.IntN(len(stampNotices))]

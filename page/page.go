@@ -14,7 +14,7 @@ type Page struct {
 	Points  []Point  // any other places that are to follow the pixels; they are never clipped
 
 	points []Point // room for the outlines of Lines and Regions
-	spread int32   // how far the ink has crept beyond the letters
+	spread float32 // how far the ink has crept beyond the letters
 	bent   bool    // a warp has curved the lines
 }
 
