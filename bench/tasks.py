@@ -286,11 +286,19 @@ def memory(bench: Bench) -> Record:
     for times in (1, 10, 40):
         table = bench.scratch / "train.tsv"
         table.write_text("\n".join([header, *rows * times]))
-        flags = ["--noisy", "--out", "-"]
-        glue = bench.run("glueviz", "build", "--task", "qnli", "--data", table, *flags)
-        squad = bench.run("squadviz", "build", "--data", bench.write(paragraphs * times), *flags)
-        result[f"glueviz, {len(rows) * times} rows, MB"] = glue.megabytes
-        result[f"squadviz, {len(paragraphs) * times} contexts, MB"] = squad.megabytes
+        commands: dict[str, list[Any]] = {
+            f"{len(rows) * times} rows": ["glueviz", "build", "--task", "qnli", "--data", table],
+            f"{len(paragraphs) * times} contexts": [
+                "squadviz",
+                "build",
+                "--data",
+                bench.write(paragraphs * times),
+            ],
+        }
+        for size, command in commands.items():
+            result[f"{command[0]}, {size}, MB"] = {
+                look: bench.run(*command, *flags, "--out", "-").megabytes for look, flags in LOOKS.items()
+            }
     return result
 
 

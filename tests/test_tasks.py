@@ -108,7 +108,7 @@ def test_flat_squad_and_any_workers_or_parts_give_the_same_rows(run, shared_data
     flat.to_json(tmp_path / "validation.jsonl")
 
     def build(name, out, *flags):
-        flags = ["--noisy", "--shard-size", 10, "--out", tmp_path / out, *flags]
+        flags = ["--recipe", "newsprint", "--shard-size", 10, "--out", tmp_path / out, *flags]
         run("squadviz", "build", "--data", tmp_path / name, *flags)
         return rows_of(tmp_path / out, "validation")
 

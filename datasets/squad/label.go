@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"foxing/datasets"
 	"foxing/datasets/look"
 	"foxing/datasets/squad/window"
 	"foxing/ocr"
@@ -35,13 +36,14 @@ func (p plan) wholeIn(span window.Span) bool {
 }
 
 // compose draws one window into m.image, and returns its labels.
-func (m *maker) compose(s *sheet, p plan, number int, index int64) Row {
+func (m *maker) compose(s *sheet, p plan, number int, index int64, out *datasets.Rows[Row]) Row {
 	span := p.spans[number]
 	shown := slices.DeleteFunc(slices.Clone(p.pieces), func(piece ocr.Piece) bool { return shareIn(piece, span) < shownShare })
 	for draw := uint64(0); ; draw++ {
 		segments := m.cut(s, span, m.look.Height-p.strip.Height, shown)
 		if draw == maxDraws {
-			break // no degradation is better than a wrong label
+			out.Tally("rows left clean to keep the answer on the image", 1)
+			break
 		}
 		m.degrader.Apply(&m.body, m.seed+draw<<32, index)
 		for i := range m.body.Words {
@@ -74,8 +76,8 @@ func (m *maker) compose(s *sheet, p plan, number int, index int64) Row {
 // cut fills m.body with a span. The answer goes with it as words without text, whose Start is the
 // number of their piece. It returns how many those are.
 func (m *maker) cut(s *sheet, span window.Span, room int, pieces []ocr.Piece) int {
+	m.body.Reset(0, 0)
 	s.Cut(&m.body.Image, span, room)
-	m.body.Words, m.body.Effects = m.body.Words[:0], m.body.Effects[:0]
 	add := func(box page.Box, number int) {
 		m.body.Words = append(m.body.Words, page.Word{Box: box, Quad: box.Quad(), Start: int32(number)})
 	}

@@ -133,7 +133,7 @@ func (m *maker) Make(ctx context.Context, number int64, p passage, out *datasets
 				if index == (number+1)*rowsPerUnit {
 					return fmt.Errorf("%s: one context makes more than %d rows; ask for fewer copies", q.place, rowsPerUnit)
 				}
-				row := m.compose(s, planned, w, index)
+				row := m.compose(s, planned, w, index, out)
 				row.Copy = int32(n)
 				if err := out.Add(index, p.split, m.image, &row); err != nil {
 					return err
