@@ -1,5 +1,6 @@
 # make build   the programs, into bin/ (needs only Go, and a C compiler for the trainer)
 # make run     a first dataset and its contact sheet, into out/
+# make fonts   install the period faces that the recipes newsprint and broadsheet use
 # make test    install what is missing, then lint and run every test
 # make lint    the linters alone
 # make bench   time Foxing beside its Python peers
@@ -15,7 +16,7 @@ DATA_PROGRAMS := ./cmd/synth ./cmd/scans ./cmd/glueviz ./cmd/squadviz
 # Packages whose tests reach a kernel that has both assembly and plain Go.
 KERNEL_USERS := ./internal/pixel/... ./internal/png/... ./degrade/... ./datasets/recipe
 
-.PHONY: build run test lint bench tools go packages linter clean
+.PHONY: build run fonts test lint bench tools go packages linter clean
 
 build: go
 	go build -o bin/ ./cmd/...
@@ -27,7 +28,7 @@ run: go
 
 test: export FOXING_TEST_ALL := 1
 test: export PATH := $(CURDIR)/.venv/bin:$(PATH)
-test: lint build
+test: lint build fonts
 	go test ./...
 	go test -tags purego $(KERNEL_USERS)
 	go test -tags gosseract ./ocr/...
@@ -50,6 +51,9 @@ bench: go .tools/bench/installed
 # Python's downloads wait on the network while the linter compiles.
 tools: packages go
 	$(MAKE) --no-print-directory -j2 linter .venv/installed
+
+fonts:
+	@scripts/install-fonts
 
 go:
 	@scripts/install-go

@@ -26,7 +26,7 @@ type Dataset[Unit, Row any] struct {
 	Description string // Markdown for the card
 	Noun        string // what units are called in progress lines, such as "pages"
 
-	// Width and Height are those of every image. Leave them 0 if sizes vary, which only Parquet allows.
+	// Width and Height are those of every image. Leave them 0 if sizes vary, which Arrow does not allow.
 	Width, Height int
 	Omit          []string            // columns of Row that this run does not have
 	ClassNames    map[string][]string // the names of an integer column's classes, by column

@@ -26,10 +26,10 @@ func (o *Output) Check() error {
 	switch {
 	case (o.Folder == "") == (o.Stream == nil):
 		return errors.New("say where the dataset goes: --out DIR, or pipe it into a program")
-	case o.Format != "" && o.Format != store.Parquet && o.Format != store.Arrow:
-		return fmt.Errorf("--format is %q; it must be parquet or arrow", o.Format)
-	case o.Stream != nil && o.Format == store.Parquet:
-		return errors.New("a stream is always Arrow: --format parquet needs --out DIR")
+	case o.Format != "" && !o.Format.Known():
+		return fmt.Errorf("--format is %q; it must be parquet, arrow, webdataset or files", o.Format)
+	case o.Stream != nil && o.Format != "" && o.Format != store.Arrow:
+		return fmt.Errorf("a stream is always Arrow: --format %s needs --out DIR", o.Format)
 	case o.Channels != 0 && o.Channels != 1 && o.Channels != 3:
 		return fmt.Errorf("--channels is %d; it must be 1 or 3", o.Channels)
 	case o.ShardSize < 0:
@@ -61,7 +61,7 @@ func Run[Unit, Row any](ctx context.Context, dataset Dataset[Unit, Row], output 
 	workers := cmp.Or(output.Workers, runtime.GOMAXPROCS(0))
 	r.pool = parcelPool{r.schema, make(chan *parcel, workers*backlog)}
 	options := pipeline.Options{Workers: workers, Backlog: backlog}
-	if dataset.Batch > 1 && r.manifest.Format == store.Parquet {
+	if dataset.Batch > 1 && r.manifest.Format != store.Arrow {
 		options.Window = quickWindow
 	}
 	tasks := func(yield func(task[Unit], error) bool) { r.tasks(ctx, yield) }

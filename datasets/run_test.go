@@ -150,7 +150,7 @@ func TestEveryRowArrivesInItsSplit(t *testing.T) {
 }
 
 func TestWorkersAndPartsChangeNoByte(t *testing.T) {
-	for _, format := range []store.Format{store.Parquet, store.Arrow} {
+	for _, format := range []store.Format{store.Parquet, store.Arrow, store.WebDataset, store.Files} {
 		_, want := build(t, datasets.Output{Folder: t.TempDir(), Format: format, Workers: 1})
 		if _, got := build(t, datasets.Output{Folder: t.TempDir(), Format: format, Workers: 7}); !maps.Equal(got, want) {
 			t.Errorf("%s: seven workers differ from one", format)

@@ -38,6 +38,7 @@ const (
 // Region is a paragraph, a heading or some other block.
 type Region struct {
 	Kind    Kind
+	Type    page.RegionType // of text, if known
 	Polygon []page.Point
 	Text    string // lines joined by newlines; empty where there is no transcription
 	Lines   []Line

@@ -78,8 +78,11 @@ func lastParting(word []rune, limit int) int {
 var onsets = strings.Fields("sch chr phr thr ch ph sh th wh bl br cl cr dr fl fr gr pl pr tr")
 
 func startsSyllable(word []rune, at int) bool {
-	if string(word[at:]) == "ing" || string(word[at:]) == "ings" { // walk-ing, but run-ning
-		return slices.ContainsFunc(word[:at], isVowel) && !doubled(word, at)
+	switch string(word[at:]) {
+	case "thing", "things":
+		return true
+	case "ing", "ings": // walk-ing, but run-ning
+		return slices.ContainsFunc(word[:at], isVowel) && !doubled(word, at) && string(word[at-2:at]) != "th"
 	}
 	vowel := at + slices.IndexFunc(word[at:], isVowel)
 	if vowel <= at || !slices.ContainsFunc(word[:at], isVowel) {
@@ -89,8 +92,8 @@ func startsSyllable(word []rune, at int) bool {
 	switch {
 	case ending == "ing" || ending == "ings":
 		return vowel == at+1 && doubled(word, vowel)
-	case ending == "ed" && !strings.ContainsAny(before[len(before)-1:], "td"), ending == "es" && !strings.ContainsAny(before[len(before)-1:], "cgsxz"):
-		return false // in English these are no syllables
+	case ending == "ue" || ending == "ues", ending == "ed" && !strings.ContainsAny(before[len(before)-1:], "td"), ending == "es" && !strings.ContainsAny(before[len(before)-1:], "cgsxz"):
+		return false // in English or French these are no syllables
 	case strings.HasSuffix(before, "ck"), strings.HasSuffix(before, "gh"), consonants == "x":
 		return false
 	}

@@ -156,14 +156,22 @@ func TestCharactersThatNoFontHas(t *testing.T) {
 	}
 }
 
-// inkOutside returns the darkness of the page, and how much of that lies in no word's box.
+// inkOutside returns the darkness of the page, and how much of that lies in no word's box and no rule.
 func inkOutside(p *page.Page) (outside, total float64) {
 	rest := page.Image{Pix: slices.Clone(p.Pix), Width: p.Width, Height: p.Height, Channels: 1}
-	for _, word := range p.Words {
-		for y := word.Box.Y0; y < word.Box.Y1; y++ {
-			for x := word.Box.X0; x < word.Box.X1; x++ {
+	blank := func(box page.Box) {
+		for y := box.Y0; y < box.Y1; y++ {
+			for x := box.X0; x < box.X1; x++ {
 				rest.Pix[int(y)*p.Width+int(x)] = page.White
 			}
+		}
+	}
+	for _, word := range p.Words {
+		blank(word.Box)
+	}
+	for _, region := range p.Regions {
+		if region.Type == page.Separator {
+			blank(page.Bounds(region.Polygon))
 		}
 	}
 	for i := range p.Pix {

@@ -3,9 +3,12 @@ package main
 import (
 	"context"
 	"os"
+	"strconv"
+	"strings"
 
 	"foxing/datasets/synthetic"
 	"foxing/internal/cli"
+	"foxing/synth"
 	"foxing/synth/corpus"
 )
 
@@ -19,8 +22,11 @@ type pageFlags struct {
 	Encoding   string   `group:"Pages" placeholder:"NAME" help:"The encoding of text that is not UTF-8, such as latin1."`
 	Recipe     string   `group:"Pages" placeholder:"NAME|FILE" help:"How pages are typeset and degraded (default: phd)."`
 	Severity   *float64 `group:"Pages" placeholder:"X" help:"How degraded: 0 is clean, 1 barely legible (default: 0.5, the recipe's own look)."`
+	PageSize   string   `group:"Pages" placeholder:"WxH" help:"The width and height of a page in pixels, such as 3000x4000 (default: the recipe's)."`
 	Fonts      []string `group:"Pages" sep:"none" placeholder:"DIR|FILE|FAMILY" help:"Fonts to draw with. Repeat it for more (default: the recipe's)."`
 	Validation float64  `group:"Pages" placeholder:"F" help:"The share of documents whose pages make the validation split (default: 0)."`
+
+	Strips stripFlags `embed:""`
 }
 
 func (f *pageFlags) options(start, count int64) (synthetic.Options, error) {
@@ -35,26 +41,52 @@ func (f *pageFlags) options(start, count int64) (synthetic.Options, error) {
 		name = "phd"
 	}
 	loaded, err := cli.LoadRecipe(name, f.Severity)
+	if err == nil {
+		err = f.Strips.apply(loaded)
+	}
+	if err == nil && f.PageSize != "" {
+		if loaded.Strip != nil {
+			return synthetic.Options{}, cli.Usagef("--page-size is for pages; a strip's width is set in its recipe")
+		}
+		err = resize(&loaded.Typesetting, f.PageSize)
+	}
 	return synthetic.Options{
 		Recipe: loaded, Text: f.Text, Fonts: f.Fonts, Start: start, Count: count,
 		Corpus: corpus.Options{Column: f.TextColumn, Encoding: f.Encoding, Validation: f.Validation},
 	}, err
 }
 
+func resize(style *synth.Style, size string) error {
+	width, height, _ := strings.Cut(strings.ReplaceAll(strings.ToLower(size), "×", "x"), "x")
+	var widthErr, heightErr error
+	style.Width, widthErr = strconv.Atoi(width)
+	style.Height, heightErr = strconv.Atoi(height)
+	if widthErr != nil || heightErr != nil {
+		return cli.Usagef("--page-size is %q; it must be a width and a height in pixels, such as 3000x4000", size)
+	}
+	if err := style.Validate(); err != nil {
+		return cli.Usagef("--page-size %s: %v", size, err)
+	}
+	return nil
+}
+
 type generateCommand struct {
-	Pages  pageFlags       `embed:""`
-	Count  *int64          `group:"Pages" short:"n" placeholder:"N" help:"How many pages (default: 1000, or without end into a pipe)."`
-	Start  int64           `group:"Pages" placeholder:"N" help:"The index of the first page (default: 0)."`
-	Output cli.OutputFlags `embed:""`
+	Pages  pageFlags        `embed:""`
+	Count  *int64           `group:"Pages" short:"n" placeholder:"N" help:"How many pages (default: 1000, or without end into a pipe)."`
+	Start  int64            `group:"Pages" placeholder:"N" help:"The index of the first page (default: 0)."`
+	Export synthetic.Export `group:"Output" placeholder:"page|alto|lines" help:"Ground truth for OCR: PAGE or ALTO XML for each page, or line images with .gt.txt in place of pages. The default format is then files."`
+	Output cli.OutputFlags  `embed:""`
 }
 
 func (*generateCommand) Help() string {
-	return `A page depends only on the recipe, the text, the fonts, the seed and its index. Running the same command again keeps the finished shards, of 10,000 pages each, and makes the rest.
+	return `A page depends only on the recipe, the text, the fonts, the seed and its index. Running the same command again keeps the finished shards and makes the rest.
 
 Examples:
 
 	synth generate --out parquet
 	synth generate --text books/ --validation 0.05 --count 100000 --out pages
+	synth generate --recipe broadsheet --count 100 --export page --out ground-truth
+	synth generate --recipe ptp --text books/ --out strips
 	synth generate --text wikipedia/ --count 10000000 --part 3/64 --out pages
 	synth generate --text books/ | trainer pretrain --model phd-tiny --steps 1000 --out run`
 }
@@ -63,6 +95,9 @@ func (c *generateCommand) Run(ctx context.Context) error {
 	output, err := c.Output.Output()
 	if err != nil {
 		return err
+	}
+	if err := c.Export.Check(output); err != nil {
+		return cli.Usagef("%v", err)
 	}
 	count := int64(defaultCount)
 	if c.Count != nil {
@@ -76,6 +111,7 @@ func (c *generateCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	options.Export = c.Export
 	return cli.Finish(synthetic.Generate(ctx, options, output))
 }
 

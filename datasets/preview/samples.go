@@ -30,9 +30,10 @@ type Sample struct {
 type Labels struct {
 	Words         []page.Box
 	Lines         []struct{ Polygon, Baseline []page.Point }
+	Regions       []struct{ Polygon []page.Point }
 	Effects       []struct{ Name string }
-	AnswerPatches []int
-	AnswerBoxes   []page.Box
+	AnswerPatches []int      `json:"answer_patches"`
+	AnswerBoxes   []page.Box `json:"answer_boxes"`
 	Answer        *string
 	Label         *float64
 	Source        string
@@ -44,14 +45,17 @@ type Selection struct {
 	Skip, Count int64
 }
 
-// Read returns rows of a dataset folder, a Parquet file or an Arrow stream kept in a file.
+// Read returns rows of a dataset folder, a Parquet file, a WebDataset shard or an Arrow stream kept in a file.
 func Read(path string, selection Selection) ([]Sample, error) {
 	if strings.EqualFold(filepath.Ext(path), "."+string(store.Arrow)) {
 		return readStreamFiles([]string{path}, selection)
 	}
+	if strings.EqualFold(filepath.Ext(path), ".tar") {
+		return readLoose([]string{path}, nil, selection)
+	}
 	dataset, err := store.Open(path)
-	if errors.Is(err, store.ErrArrowFolder) {
-		return readArrowFolder(path, selection)
+	if errors.Is(err, store.ErrNotParquet) {
+		return readShards(path, selection)
 	} else if err != nil {
 		return nil, err
 	}
@@ -117,7 +121,8 @@ func chooseSplit(path string, splits []string, wanted string) (string, error) {
 	return "", fmt.Errorf("%s has no split %q, only: %s", path, wanted, strings.Join(splits, ", "))
 }
 
-func readArrowFolder(folder string, selection Selection) ([]Sample, error) {
+// readShards reads a folder in any format but Parquet.
+func readShards(folder string, selection Selection) ([]Sample, error) {
 	checker, err := store.NewChecker(folder)
 	if err != nil {
 		return nil, err
@@ -135,6 +140,9 @@ func readArrowFolder(folder string, selection Selection) ([]Sample, error) {
 	split, err := chooseSplit(folder, slices.Compact(splits), selection.Split)
 	if err != nil {
 		return nil, err
+	}
+	if checker.Manifest.Format != store.Arrow {
+		return readLoose(files[split], checker.Manifest, selection)
 	}
 	return readStreamFiles(files[split], selection)
 }

@@ -26,12 +26,13 @@ var (
 	wordColour     = color.NRGBA{230, 40, 40, 170}
 	polygonColour  = color.NRGBA{0, 160, 70, 130}
 	baselineColour = color.NRGBA{0, 90, 255, 200}
+	regionColour   = color.NRGBA{170, 0, 220, 255}
 	patchColour    = color.NRGBA{255, 190, 0, 90}
 )
 
 // Look says how a sheet is drawn.
 type Look struct {
-	// Labels outlines words and answers in red and lines in green, and draws baselines in blue.
+	// Labels outlines words and answers in red, lines in green and regions in purple, and draws baselines in blue.
 	// Answer patches are shaded in any case.
 	Labels bool
 	Scale  int // enlarges every pixel; 0 means 1
@@ -67,7 +68,7 @@ func (look Look) tiles(samples []Sample) (tiles []sheet.Tile, across int, err er
 		return nil, 0, fmt.Errorf("the sheet would have %d million pixels: lower --count or --scale", pixels/1_000_000)
 	}
 	for _, sample := range samples {
-		source := sample.Image.Std()
+		source := folded(sample.Image).Std()
 		picture := image.NewRGBA(image.Rectangle{Max: source.Bounds().Max.Mul(scale)})
 		xdraw.NearestNeighbor.Scale(picture, picture.Rect, source, source.Bounds(), draw.Src, nil)
 		tile{picture, scale}.overlay(sample, look.Labels)
@@ -93,6 +94,24 @@ func (s Sample) caption() string {
 	return strings.Join(strings.Fields(strings.Join(parts, " ")), " ")
 }
 
+// folded cuts a strip that is wider than a screen into rows, with a grey line below each. Other
+// images stay as they are.
+func folded(im page.Image) page.Image {
+	if im.Height != page.PatchSide || im.Width <= screenWidth {
+		return im
+	}
+	const pitch, grey = page.PatchSide + 1, 220
+	rows := (im.Width + screenWidth - 1) / screenWidth
+	out := page.NewImage(screenWidth, rows*pitch, im.Channels)
+	out.Fill(grey)
+	for row := range rows {
+		for y := range im.Height {
+			copy(out.Row(row*pitch+y), im.Row(y)[row*screenWidth*im.Channels:])
+		}
+	}
+	return out
+}
+
 // tile is one sample's picture. Its methods take the page's coordinates.
 type tile struct {
 	*image.RGBA
@@ -108,6 +127,11 @@ func (t tile) overlay(sample Sample, labels bool) {
 	}
 	if !labels {
 		return
+	}
+	for _, region := range sample.Regions {
+		if len(region.Polygon) > 0 {
+			t.polyline(append(slices.Clip(region.Polygon), region.Polygon[0]), regionColour)
+		}
 	}
 	for _, line := range sample.Lines {
 		if len(line.Polygon) > 0 {

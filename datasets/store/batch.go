@@ -13,8 +13,8 @@ import (
 )
 
 var (
-	indexField = &field{name: indexColumn, kind: int64Kind}
-	splitField = &field{name: splitColumn, kind: stringKind}
+	indexField = &field{name: indexColumn, key: jsonKey(indexColumn), kind: int64Kind}
+	splitField = &field{name: splitColumn, key: jsonKey(splitColumn), kind: stringKind}
 	imageField = &field{name: imageColumn, kind: structKind, children: []*field{
 		{name: "bytes", kind: bytesKind},
 		{name: "path", kind: stringKind, pointer: true},
@@ -24,7 +24,8 @@ var (
 // Batch is a few rows on their way to a file. Its buffers are reused after Reset.
 type Batch struct {
 	index, split *vector
-	image        *vector // its bytes are a PNG for Parquet, and bare pixels for Arrow
+	image        *vector // its bytes are bare pixels for Arrow, and otherwise a PNG
+	json         *vector // the labels once more, where rows are files
 	labels       []*vector
 	columns      []*vector // as Parquet has them: index, image, labels
 }
@@ -32,6 +33,7 @@ type Batch struct {
 // NewBatch returns an empty batch.
 func (s *Schema) NewBatch() *Batch {
 	b := &Batch{index: newVector(indexField), split: newVector(splitField), image: newVector(imageField)}
+	b.json = newVector(&field{kind: bytesKind})
 	for _, label := range s.labels {
 		b.labels = append(b.labels, newVector(label))
 	}
@@ -48,6 +50,7 @@ func (b *Batch) ImageBytes() int { return len(b.imageBytes().data) }
 // Reset empties the batch.
 func (b *Batch) Reset() {
 	b.split.reset()
+	b.json.reset()
 	for _, column := range b.columns {
 		column.reset()
 	}
@@ -111,6 +114,9 @@ func (e *Encoder[Row]) Add(b *Batch, index int64, split string, im page.Image, r
 	for _, label := range b.labels {
 		label.gather(unsafe.Add(unsafe.Pointer(row), label.offset), 1, 0)
 	}
+	if m.Format.loose() {
+		b.encodeJSON()
+	}
 	return nil
 }
 
@@ -120,7 +126,7 @@ func (e *Encoder[Row]) appendImage(dst []byte, im page.Image) []byte {
 		im = e.grey
 	}
 	switch {
-	case e.manifest.Format == Parquet:
+	case e.manifest.Format != Arrow:
 		return e.png.Encode(dst, im) // grey stays grey: readers convert by the features' mode
 	case im.Channels == e.manifest.Channels:
 		return append(dst, im.Pix...)

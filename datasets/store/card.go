@@ -68,10 +68,10 @@ func (s *Schema) card(m *Manifest, description string, totals Totals) []byte {
 	splits := slices.Sorted(maps.Keys(totals.Rows))
 	title := capitalised(m.Kind)
 	card := fmt.Appendf(nil, "---\npretty_name: %q\ntags:\n- foxing\n", title)
-	if m.Format == Parquet && len(splits) > 0 {
+	if (m.Format == Parquet || m.Format == WebDataset) && len(splits) > 0 {
 		card = append(card, "configs:\n- config_name: default\n  data_files:\n"...)
 		for _, split := range splits {
-			card = fmt.Appendf(card, "  - split: %q\n    path: %q\n", split, split+"-*.parquet")
+			card = fmt.Appendf(card, "  - split: %q\n    path: %q\n", split, split+"-*"+extensions[m.Format])
 		}
 	}
 	card = fmt.Appendf(card, "---\n\n# %s\n\n%s\n\n", title, strings.TrimSpace(description))
@@ -92,16 +92,33 @@ func (s *Schema) card(m *Manifest, description string, totals Totals) []byte {
 	}
 	card = append(card, "\n| Column | Type |\n| --- | --- |\n| `index` | `int64` |\n"...)
 	usage := "import datasets\n\nrows = datasets.load_dataset(\"path/to/this/folder\")"
-	if m.Format == Parquet {
+	switch m.Format {
+	case Parquet:
 		card = append(card, "| `image` | PNG |\n"...)
-	} else {
+	case WebDataset, Files:
+		card = append(card, "| `split` | `string` |\n"...)
+		usage = looseUsage[m.Format]
+	case Arrow:
 		card = fmt.Appendf(card, "| `split` | `string` |\n| `pixels` | `uint8[%d, %d, %d]` |\n", m.Height, m.Width, m.Channels)
 		usage = "import pyarrow as pa\n\nrows = pa.ipc.open_stream(\"path/to/a/shard.arrow\").read_all()"
 	}
 	for _, label := range s.labels {
-		card = fmt.Appendf(card, "| `%s` | `%s` |\n", label.name, label)
+		if label.extension != "" && m.Format.loose() {
+			card = fmt.Appendf(card, "| `%s` | a file of its own, `.%s` |\n", label.name, label.extension)
+		} else {
+			card = fmt.Appendf(card, "| `%s` | `%s` |\n", label.name, label)
+		}
+	}
+	if m.Format.loose() {
+		card = append(card, "\nEach row is a `.png` file and a `.json` file of its columns, both named by its index.\n"...)
 	}
 	return fmt.Appendf(card, "\n```python\n%s\n```\n", usage)
+}
+
+var looseUsage = map[Format]string{
+	WebDataset: "import glob\n\nimport webdataset\n\nshards = sorted(glob.glob(\"path/to/this/folder/train-*.tar\"))\n" +
+		"rows = webdataset.WebDataset(shards, shardshuffle=False).decode(\"pil\").to_tuple(\"png\", \"json\")",
+	Files: "import pathlib\n\nimages = sorted(pathlib.Path(\"path/to/this/folder\").glob(\"train-*/*.png\"))",
 }
 
 func capitalised(text string) string {

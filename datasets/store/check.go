@@ -56,7 +56,7 @@ func (c *Checker) ShardFiles() ([]string, error) {
 	entries, err := os.ReadDir(c.path)
 	var names []string
 	for _, entry := range entries {
-		if shardFile.MatchString(entry.Name()) {
+		if isShard(entry) {
 			names = append(names, entry.Name())
 		}
 	}

@@ -19,6 +19,7 @@ import (
 // dataset's hidden folder, locked, so that one left by a killed process can be told from a live one.
 type draft struct {
 	path             string
+	room             string // a hidden folder of files that appear with it, if any; see filesWriter
 	file             *os.File
 	hash             hash.Hash
 	size             int64
@@ -120,12 +121,18 @@ func (d *draft) sync() error {
 
 // publish gives a synced draft its name.
 func (d *draft) publish() error {
+	if d.room != "" {
+		if err := d.publishRoom(); err != nil {
+			return d.explain(err)
+		}
+	}
 	return d.explain(os.Rename(d.file.Name(), d.path))
 }
 
 // release removes the draft unless it was published.
 func (d *draft) release() {
 	_ = d.wait()
+	_ = os.RemoveAll(d.room)
 	_ = os.Remove(d.file.Name())
 	_ = d.file.Close() // sync has reported any failure that matters
 	blocks.Put(d.filling)
@@ -176,6 +183,7 @@ func sweepDrafts(folder string) {
 			continue
 		}
 		if info, err := file.Stat(); err == nil && info.Size() > 0 && lock(file) == nil {
+			_ = os.RemoveAll(waitingRoom(path))
 			_ = os.Remove(path)
 		}
 		_ = file.Close()

@@ -27,6 +27,14 @@ const (
 // shardFile also matches Hugging Face's train-00000-of-00004.parquet, which readers would mix with ours.
 var shardFile = regexp.MustCompile(`^\w+-\d{5,}.*\.(parquet|arrow)$`)
 
+// looseShard asks for one of the usual splits, since backup-20240101.tar is nobody's shard.
+var looseShard = regexp.MustCompile(`^(train|validation|test)\w*-\d{5,}(\.tar)?$`)
+
+func isShard(entry fs.DirEntry) bool {
+	name := entry.Name()
+	return !entry.IsDir() && shardFile.MatchString(name) || looseShard.MatchString(name) && entry.IsDir() == (filepath.Ext(name) == "")
+}
+
 // Folder is a dataset being written. Several processes may write different shards of one folder.
 type Folder struct {
 	path        string
@@ -103,8 +111,12 @@ func (f *Folder) admit(entries []fs.DirEntry, facts map[string]string) (resumed 
 
 func (f *Folder) clear(entries []fs.DirEntry) error {
 	for _, entry := range entries {
-		if name := entry.Name(); !entry.IsDir() && (name == cardFile || shardFile.MatchString(name)) {
-			if err := os.Remove(filepath.Join(f.path, name)); err != nil {
+		remove := os.Remove
+		if entry.IsDir() {
+			remove = removeListed
+		}
+		if entry.Name() == cardFile || isShard(entry) {
+			if err := remove(filepath.Join(f.path, entry.Name())); err != nil {
 				return err
 			}
 		}
@@ -208,6 +220,7 @@ type Shard struct {
 
 type splitFile struct {
 	*draft
+	name   string
 	rows   int64
 	writer interface {
 		writeRows(b *Batch, first, end int) error
@@ -236,15 +249,25 @@ func (s *Shard) Write(b *Batch) error {
 
 func (s *Shard) open(split string) error {
 	schema := s.folder.schema
-	d, err := newDraft(s.folder.path, fmt.Sprintf("%s-%05d.%s", split, s.number, schema.manifest.Format))
+	name := fmt.Sprintf("%s-%05d%s", split, s.number, extensions[schema.manifest.Format])
+	path := name
+	if schema.manifest.Format == Files {
+		path = filepath.Join(name, listingFile)
+	}
+	d, err := newDraft(s.folder.path, path)
 	if err != nil {
 		return err
 	}
-	file := &splitFile{draft: d}
+	file := &splitFile{draft: d, name: name}
 	s.splits[split] = file
-	if schema.manifest.Format == Arrow {
+	switch schema.manifest.Format {
+	case Arrow:
 		file.writer, err = NewStreamWriter(d, schema)
-	} else {
+	case WebDataset:
+		file.writer = newTarWriter(d)
+	case Files:
+		file.writer, err = newFilesWriter(d)
+	default:
 		file.writer, err = newParquetWriter(d, schema)
 	}
 	return err
@@ -261,9 +284,13 @@ func (s *Shard) Commit(receipt *Receipt) error {
 		if err := file.sync(); err != nil {
 			return err
 		}
+		size := file.size
+		if files, ok := file.writer.(*filesWriter); ok {
+			size = files.bytes
+		}
 		receipt.Files = append(receipt.Files, File{
-			Name: filepath.Base(file.path), Split: split, Rows: file.rows,
-			Bytes: file.size, SHA256: fmt.Sprintf("%x", file.hash.Sum(nil)),
+			Name: file.name, Split: split, Rows: file.rows,
+			Bytes: size, SHA256: fmt.Sprintf("%x", file.hash.Sum(nil)),
 		})
 	}
 	for _, file := range s.splits {

@@ -20,11 +20,22 @@ const FormatVersion = 1
 // Format is the kind of file that holds the rows.
 type Format string
 
-// The formats, which are also the extensions of their shards.
+// The formats. The shards of WebDataset are tar files, and those of Files are folders.
 const (
-	Parquet Format = "parquet"
-	Arrow   Format = "arrow"
+	Parquet    Format = "parquet"
+	Arrow      Format = "arrow"
+	WebDataset Format = "webdataset"
+	Files      Format = "files"
 )
+
+// extensions are those of each format's shards.
+var extensions = map[Format]string{Parquet: ".parquet", Arrow: ".arrow", WebDataset: ".tar", Files: ""}
+
+// Known reports whether this is one of the formats.
+func (f Format) Known() bool {
+	_, known := extensions[f]
+	return known
+}
 
 // The usual splits. Any name made of letters, digits and underscores will do.
 const (

@@ -39,8 +39,8 @@ type Group struct {
 	file *parquet.File // nil if the footer was not kept
 }
 
-// ErrArrowFolder is [Open]'s answer to a folder of Arrow shards, each of which [ReadStream] reads.
-var ErrArrowFolder = errors.New("its shards are Arrow streams, not Parquet")
+// ErrNotParquet is [Open]'s answer to a folder of other shards, which [ReadStream] or [ReadLoose] reads.
+var ErrNotParquet = errors.New("only Parquet can be read here")
 
 // Open lists the row groups at path. In a foreign folder, the names of files or of their folders
 // give the split, and where they name none it is train.
@@ -85,7 +85,7 @@ func (d *Dataset) Has(column string) bool { return slices.Contains(d.columns, co
 
 func (d *Dataset) addReceipts(folder string) error {
 	if d.Manifest.Format != Parquet {
-		return fmt.Errorf("%s: %w", folder, ErrArrowFolder)
+		return fmt.Errorf("%s was made with --format %s, and %w", folder, d.Manifest.Format, ErrNotParquet)
 	}
 	shards, err := receiptNumbers(folder)
 	if err != nil {

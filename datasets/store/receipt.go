@@ -22,7 +22,7 @@ type Receipt struct {
 	Tallies  map[string]int64 `json:"tallies,omitempty"`
 }
 
-// File is one split's share of a shard.
+// File is one split's share of a shard. Of a folder, SHA256 is that of its listing.
 type File struct {
 	Name   string `json:"name"`
 	Split  string `json:"split"`
@@ -103,23 +103,33 @@ func (r *Receipt) check(folder, fingerprint string) error {
 		return errors.New("it was made under another manifest")
 	}
 	for _, file := range r.Files {
-		path := filepath.Join(folder, file.Name)
-		info, err := os.Stat(path)
+		info, err := os.Stat(filepath.Join(folder, file.Name))
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			return fmt.Errorf("%s is missing", file.Name)
 		case err != nil:
 			return err
+		case info.IsDir():
+			err = checkListed(folder, file)
 		case info.Size() != file.Bytes:
 			return fmt.Errorf("%s has %d bytes, not %d", file.Name, info.Size(), file.Bytes)
+		default:
+			err = checkHash(folder, file.Name, file.SHA256)
 		}
-		found, err := HashFile(path)
 		if err != nil {
 			return err
 		}
-		if found.SHA256 != file.SHA256 {
-			return fmt.Errorf("%s is damaged: its SHA-256 is not that of its receipt", file.Name)
-		}
 	}
 	return nil
+}
+
+func checkHash(folder, name, hash string) error {
+	found, err := HashFile(filepath.Join(folder, name))
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("%s is missing", name)
+	case err == nil && found.SHA256 != hash:
+		return fmt.Errorf("%s is damaged: its SHA-256 is not that of its receipt", name)
+	}
+	return err
 }

@@ -44,6 +44,9 @@ type field struct {
 	goIndex  []int   // in the enclosing struct
 	offset   uintptr // in the enclosing struct
 	children []*field
+
+	key       string // the name as JSON has it before a value
+	extension string // of the file that holds it apart from the JSON, if any
 }
 
 // Schema is the columns of one dataset in one format.
@@ -58,7 +61,8 @@ type Schema struct {
 // A column is named by the tag `column:"name"`, or else by the field's name in snake case; the tag
 // "-" leaves a field out, and the fields of an embedded struct count as the outer struct's own.
 // Fields may be bool, int32, int64, int, float32, float64, string or []byte, pointers to these
-// (nil is null), structs, and slices (lists). The columns in omit are left out.
+// (nil is null), structs, and slices (lists). The columns in omit are left out. Where rows
+// are files, a string with the tag `file:"xml"` becomes a file with that extension.
 func NewSchema[Row any](manifest *Manifest, omit ...string) (*Schema, error) {
 	root, err := describe("row", reflect.TypeFor[Row]())
 	if err != nil {
@@ -82,7 +86,7 @@ func NewSchema[Row any](manifest *Manifest, omit ...string) (*Schema, error) {
 }
 
 func describe(name string, goType reflect.Type) (*field, error) {
-	f := &field{name: name, goType: goType}
+	f := &field{name: name, key: jsonKey(name), goType: goType}
 	if goType.Kind() == reflect.Pointer {
 		f.pointer, goType = true, goType.Elem()
 	}
@@ -121,6 +125,9 @@ func (f *field) describeMembers() error {
 		child, err := describe(name, member.Type)
 		if err != nil {
 			return err
+		}
+		if child.extension = member.Tag.Get("file"); child.extension != "" && member.Type.Kind() != reflect.String {
+			return fmt.Errorf("column %s: only a string can be a file", name)
 		}
 		children := []*field{child}
 		if flatten {

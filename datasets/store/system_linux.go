@@ -16,6 +16,9 @@ func bypassCache(file *os.File, on bool) {
 	_, _ = unix.FcntlInt(file.Fd(), unix.F_SETFL, flags)
 }
 
+// syncFileSystem brings to the disk all that was written to the file system that holds file.
+func syncFileSystem(file *os.File) error { return unix.Syncfs(int(file.Fd())) }
+
 // pipeSize is the most that Linux grants without privileges. The default, 64 KB, is half a page.
 const pipeSize = 1 << 20
 

@@ -5,8 +5,11 @@ package store
 import (
 	"io"
 	"os"
+	"syscall"
 )
 
 func bypassCache(*os.File, bool) {}
+
+func syncFileSystem(*os.File) error { return syscall.Sync() }
 
 func widenPipe(io.Writer) {}

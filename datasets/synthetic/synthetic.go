@@ -3,10 +3,13 @@
 package synthetic
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"path/filepath"
+	"runtime"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -18,10 +21,13 @@ import (
 	"foxing/pipeline"
 	"foxing/synth"
 	"foxing/synth/corpus"
+	"foxing/synth/fonts"
 )
 
 // Kind is what manifests call these datasets.
 const Kind = "synthetic pages"
+
+const skippedTally = "paragraphs skipped for characters that no font has"
 
 // maxIndex is the last whole number that any reader of JSON keeps exact.
 const maxIndex = 1 << 53
@@ -34,6 +40,8 @@ type Options struct {
 	Fonts  []string // folders, files or families; none means the recipe's
 	Start  int64    // the index of the first page
 	Count  int64    // 0 means without end, which only a stream allows
+	// Export, if set, makes Files the default format of a folder.
+	Export Export
 }
 
 // Row is the labels of one page.
@@ -41,8 +49,10 @@ type Row struct {
 	Text    string
 	Words   []Word
 	Lines   []page.Line
+	Regions []page.Region // only where the recipe has a period section
 	Fonts   []string
 	Effects []page.Effect
+	XML     string `file:"xml"` // only with the exports PAGE and ALTO
 }
 
 // Word is a word with the upright box of its ink.
@@ -62,7 +72,10 @@ func Generate(ctx context.Context, options Options, output datasets.Output) (dat
 	if options.Start < 0 || options.Count < 0 || options.Start > maxIndex-options.Count {
 		return datasets.Summary{}, fmt.Errorf("--start and --count must keep the indices from 0 to %d", maxIndex)
 	}
-	set, err := options.Recipe.Typesetting.OpenFonts(options.Fonts)
+	if err := options.Export.Check(output); err != nil {
+		return datasets.Summary{}, err
+	}
+	set, err := options.openFonts()
 	if err != nil {
 		return datasets.Summary{}, err
 	}
@@ -75,26 +88,69 @@ func Generate(ctx context.Context, options Options, output datasets.Output) (dat
 	if err != nil {
 		return datasets.Summary{}, err
 	}
-	dataset, err := describe(options, text, source)
+	if missing := set.Missing(); len(missing) > 0 && output.Warnings != nil {
+		fmt.Fprintf(output.Warnings, "setting type without these fonts of the recipe, which are not installed (see `make fonts`): %s\n",
+			strings.Join(missing, ", "))
+	}
+	if options.Export != "" && output.Stream == nil {
+		output.Format = cmp.Or(output.Format, store.Files)
+	}
+	output.Workers = cmp.Or(output.Workers, affordableWorkers(options.Recipe.Typesetting))
+	job := job{options, output, text, set, source}
+	if options.Recipe.Strip != nil {
+		return job.strips(ctx)
+	}
+	if options.Export == Lines {
+		return job.lines(ctx)
+	}
+	return job.pages(ctx)
+}
+
+// job is a run whose inputs are open.
+type job struct {
+	Options
+	output datasets.Output
+	text   *corpus.Corpus
+	fonts  *fonts.Set
+	source *synth.Source
+}
+
+func (j job) pages(ctx context.Context) (datasets.Summary, error) {
+	dataset, err := describe[Row](j)
 	if err != nil {
 		return datasets.Summary{}, err
 	}
-	channels := 3
-	if output.Channels == 1 {
-		channels = 1
+	style := j.Recipe.Typesetting
+	dataset.Kind, dataset.Width, dataset.Height = Kind, style.Width, style.Height
+	dataset.Description = "Pages typeset from running text and then degraded, with the text, word boxes, line polygons " +
+		"and baselines that the typesetter drew. Coordinates are pixels from the top left; `x1` and `y1` are exclusive."
+	if style.Period == nil {
+		dataset.Omit = append(dataset.Omit, "regions")
 	}
-	if channels == 3 && (output.Stream != nil || output.Format == store.Arrow) {
+	if j.Export == "" {
+		dataset.Omit = append(dataset.Omit, "xml")
+	}
+	if j.output.Channels != 1 && (j.output.Stream != nil || j.output.Format == store.Arrow) {
 		dataset.Batch /= 2 // bare RGB pages waiting for their turn are most of the memory
 	}
-	dataset.NewMaker = func() (datasets.Maker[int64, Row], error) {
-		m := &maker{
-			seed: output.Seed, typesetter: source.NewTypesetter(),
-			degrader: degrade.New(options.Recipe.Degrade, channels),
-		}
-		m.degrader.Verso = m.verso
-		return m, nil
+	dataset.NewMaker = func() (datasets.Maker[int64, Row], error) { return j.newMaker(), nil }
+	return datasets.Run(ctx, dataset, j.output)
+}
+
+func (j job) newMaker() *maker {
+	m := &maker{
+		seed: j.output.Seed, export: j.Export, typesetter: j.source.NewTypesetter(),
+		degrader: degrade.New(j.Recipe.Degrade, cmp.Or(j.output.Channels, 3)),
 	}
-	return datasets.Run(ctx, dataset, output)
+	m.degrader.Verso = m.verso
+	return m
+}
+
+// affordableWorkers leaves CPUs idle where their pages would not fit in a laptop's memory together.
+func affordableWorkers(style synth.Style) int {
+	// A worker holds a page, its back, the effects' buffers, and two pages on their way out.
+	const bytesPerPixel, budget = 20, 4 << 30
+	return min(runtime.GOMAXPROCS(0), max(budget/(bytesPerPixel*style.Width*style.Height), 1))
 }
 
 func openCorpus(ctx context.Context, options Options, output datasets.Output) (*corpus.Corpus, error) {
@@ -125,77 +181,35 @@ func openCorpus(ctx context.Context, options Options, output datasets.Output) (*
 	return text, nil
 }
 
-// describe gives all of the dataset but its maker.
-func describe(options Options, text *corpus.Corpus, source *synth.Source) (datasets.Dataset[int64, Row], error) {
-	count := options.Count
-	if count == 0 {
-		count = -1
+// describe gives what datasets of pages and of lines share.
+func describe[R any](j job) (datasets.Dataset[int64, R], error) {
+	options, style := j.Options, j.Recipe.Typesetting
+	area := max(style.Width*style.Height/(page.Side*page.Side), 1) // in pages of the usual size
+	dataset := datasets.Dataset[int64, R]{
+		Noun: "pages", Units: pipeline.Numbers(options.Start, cmp.Or(options.Count, -1)), Start: options.Start, Count: options.Count,
+		Batch: max(datasets.RowsPerBatch/area, 1), ShardSize: 1,
 	}
-	style := options.Recipe.Typesetting
-	dataset := datasets.Dataset[int64, Row]{
-		Kind: Kind, Noun: "pages", Width: style.Width, Height: style.Height,
-		Description: "Pages typeset from running text and then degraded, with the text, word boxes, line polygons " +
-			"and baselines that the typesetter drew. Coordinates are pixels from the top left; `x1` and `y1` are exclusive.",
-		Units: pipeline.Numbers(options.Start, count), Start: options.Start, Count: options.Count,
-		Batch: datasets.RowsPerBatch,
+	// A round number of pages that has about as many pixels as 10,000 of the usual size, or fewer.
+	for dataset.ShardSize*int64(area) <= 1000 {
+		dataset.ShardSize *= 10
 	}
-	for _, file := range text.Files() {
+	for _, file := range j.text.Files() {
 		dataset.Inputs = append(dataset.Inputs, store.Input{Name: filepath.Base(file.Path), SHA256: file.SHA256})
 	}
-	for _, file := range source.Fonts() {
+	for _, file := range j.source.Fonts() {
 		dataset.Fonts = append(dataset.Fonts, store.Input{Name: file.Name, SHA256: file.SHA256})
 	}
 	// The recipe's values, not its text: a new comment is no reason to refuse to resume.
 	var values any
 	err := yaml.Unmarshal([]byte(options.Recipe.Source), &values)
 	dataset.Settings = map[string]any{"recipe": values, "severity": options.Recipe.Severity, "validation": options.Corpus.Validation}
-	for name, value := range map[string]string{"text_column": options.Corpus.Column, "encoding": options.Corpus.Encoding} {
+	for name, value := range map[string]string{"text_column": options.Corpus.Column, "encoding": options.Corpus.Encoding, "export": string(options.Export)} {
 		if value != "" {
 			dataset.Settings[name] = value
 		}
 	}
+	if missing := j.fonts.Missing(); len(missing) > 0 {
+		dataset.Settings["missing_fonts"] = missing
+	}
 	return dataset, err
-}
-
-type maker struct {
-	seed       uint64
-	typesetter *synth.Typesetter
-	degrader   *degrade.Degrader
-	page       page.Page
-	row        Row
-	back       page.Page
-	heldOut    bool // whether page is
-}
-
-// verso typesets another page, to show through. No held-out text shows through a training page.
-func (m *maker) verso(_, _ int, _ float64, seed uint64) page.Image {
-	const tries = 8 // then the back stays blank
-	for try := range int64(tries) {
-		if drawn, err := m.typesetter.Fill(&m.back, seed, try); err == nil && (m.heldOut || !drawn.Validation) {
-			return m.back.Image
-		}
-	}
-	return page.Image{}
-}
-
-func (m *maker) Make(_ context.Context, index, _ int64, out *datasets.Rows[Row]) error {
-	p := &m.page
-	drawn, err := m.typesetter.Fill(p, m.seed, index)
-	if err != nil {
-		return fmt.Errorf("page %d: %w", index, err)
-	}
-	m.heldOut = drawn.Validation
-	m.degrader.Apply(p, m.seed, index)
-	out.Tally("paragraphs skipped for characters that no font has", int64(drawn.Skipped))
-
-	m.row = Row{Text: p.Text(), Words: m.row.Words[:0], Lines: p.Lines, Fonts: p.Fonts, Effects: p.Effects}
-	for i := range p.Words {
-		word := &p.Words[i]
-		m.row.Words = append(m.row.Words, Word{word.Text, word.Box, word.Line, word.Cut, word.Illegible()})
-	}
-	split := store.Train
-	if drawn.Validation {
-		split = store.Validation
-	}
-	return out.Add(index, split, p.Image, &m.row)
 }

@@ -195,10 +195,10 @@ func TestDamagedFilesNeverPanic(t *testing.T) {
 	})
 }
 
-func TestWrittenPAGEReadsBack(t *testing.T) {
+func TestWrittenLayoutsReadBack(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.StringMatching(`[a-zſ<>&"';#\]]{1,9}`).Draw(t, "text")
-		low, high := page.Point{X: 1, Y: 2}, page.Point{X: float32(rapid.IntRange(2, 90).Draw(t, "right")), Y: 50}
+		low, high := page.Point{X: 1, Y: 2}, page.Point{X: float32(rapid.IntRange(2, 89).Draw(t, "right")), Y: 50}
 		outline := rectangle(low, high)
 		line := layout.Line{Text: text, Polygon: outline, Baseline: outline[2:], Words: []layout.Word{{Text: text, Min: low, Max: high}}}
 		want := &layout.Layout{Width: 90, Height: 60, Skew: -1.25, RightToLeft: true, Regions: []layout.Region{
@@ -215,6 +215,10 @@ func TestWrittenPAGEReadsBack(t *testing.T) {
 		}
 		if got, err := Parse(written); err != nil || !reflect.DeepEqual(got[0], want) {
 			t.Fatalf("got %+v, %v", got, err)
+		}
+		want.Skew, want.RightToLeft = 0, false // ALTO 4.2 has neither for a page
+		if got, err := Parse(MarshalALTO(want, text)); err != nil || !reflect.DeepEqual(got[0], want) {
+			t.Fatalf("got %+v from ALTO, %v", got, err)
 		}
 	})
 }

@@ -16,7 +16,7 @@ const pageNamespace = "http://schema.primaresearch.org/PAGE/gts/pagecontent/2019
 // MarshalPAGE returns a layout, whose coordinates are pixels, as PAGE 2019. The schema requires a
 // time of creation; it is the caller's so that a rerun can give the same bytes.
 func MarshalPAGE(l *layout.Layout, imageFilename string, created time.Time) []byte {
-	w := pageWriter{size: page.Point{X: l.Width, Y: l.Height}}
+	w := pageWriter{writer{size: page.Point{X: l.Width, Y: l.Height}}}
 	stamp := created.UTC().Format(time.RFC3339)
 	w.printf("%s<PcGts xmlns=%q>\n", xml.Header, pageNamespace)
 	w.printf("  <Metadata>\n    <Creator>Foxing</Creator>\n    <Created>%s</Created>\n    <LastChange>%[1]s</LastChange>\n  </Metadata>\n", stamp)
@@ -42,16 +42,23 @@ func MarshalPAGE(l *layout.Layout, imageFilename string, created time.Time) []by
 	return w.out.Bytes()
 }
 
-type pageWriter struct {
+type pageWriter struct{ writer }
+
+// writer is what PAGE and ALTO share.
+type writer struct {
 	out  bytes.Buffer
 	size page.Point
 }
 
-func (w *pageWriter) printf(format string, values ...any) { fmt.Fprintf(&w.out, format, values...) }
+func (w *writer) printf(format string, values ...any) { fmt.Fprintf(&w.out, format, values...) }
 
 func (w *pageWriter) region(region layout.Region, id string) {
 	name := [...]string{layout.Text: "TextRegion", layout.Picture: "ImageRegion", layout.Rule: "SeparatorRegion"}[region.Kind]
-	w.printf("    <%s id=%q>\n", name, id)
+	w.printf("    <%s id=%q", name, id)
+	if region.Kind == layout.Text && region.Type != "" {
+		w.printf(` type="%s"`, escaped(string(region.Type)))
+	}
+	w.printf(">\n")
 	w.points(6, "Coords", region.Polygon)
 	for i, line := range region.Lines {
 		w.printf("      <TextLine id=\"%s_l%d\">\n", id, i+1)
@@ -72,18 +79,23 @@ func (w *pageWriter) region(region layout.Region, id string) {
 	w.printf("    </%s>\n", name)
 }
 
-// points writes an outline. The schema allows whole, unsigned numbers only, and at least two points.
 func (w *pageWriter) points(indent int, name string, points []page.Point) {
+	w.printf("%*s<%s points=\"", indent, "", name)
+	w.path(points)
+	w.printf("\"/>\n")
+}
+
+// path writes an outline. PAGE allows whole, unsigned numbers only, and at least two points; Kraken
+// refuses a line that has one beyond the last pixel.
+func (w *writer) path(points []page.Point) {
 	if len(points) < 2 {
 		points = rectangle(corners(points))
 	}
-	within := func(value, limit float32) int { return int(math.Round(float64(min(max(value, 0), limit)))) }
-	w.printf("%*s<%s points=\"", indent, "", name)
+	within := func(value, limit float32) int { return int(math.Round(float64(max(min(value, limit-1), 0)))) }
 	for _, p := range points {
 		w.printf("%d,%d ", within(p.X, w.size.X), within(p.Y, w.size.Y))
 	}
 	w.out.Truncate(w.out.Len() - 1)
-	w.printf("\"/>\n")
 }
 
 func (w *pageWriter) text(indent int, text string) {

@@ -1,0 +1,111 @@
+package store
+
+import (
+	"bufio"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// A shard in the format Files is a folder. It lists its files and their hashes as sha256sum does,
+// and its receipt vouches for that list. Whatever else lies in the folder is the user's: Tesseract's
+// training, for one, leaves its own files beside the lines.
+const listingFile = ".sha256"
+
+// filesWriter fills a shard's folder. The listing is an ordinary draft; the files wait beside it
+// in a hidden folder, and live and die with it.
+type filesWriter struct {
+	listing *draft
+	bytes   int64
+}
+
+// waitingRoom names the hidden folder that belongs to a draft.
+func waitingRoom(draftPath string) string { return draftPath + ".files" }
+
+func newFilesWriter(listing *draft) (*filesWriter, error) {
+	listing.room = waitingRoom(listing.file.Name())
+	// Only a draft that has a size is swept up, and its first block may be long in coming.
+	if err := listing.file.Truncate(1); err != nil {
+		return nil, listing.explain(err)
+	}
+	return &filesWriter{listing: listing}, listing.explain(os.Mkdir(listing.room, 0o777))
+}
+
+func (w *filesWriter) writeRows(b *Batch, first, end int) error {
+	return b.eachFile(first, end, func(name string, data []byte) error {
+		if err := os.WriteFile(filepath.Join(w.listing.room, name), data, 0o666); err != nil {
+			return w.listing.explain(err)
+		}
+		w.bytes += int64(len(data))
+		_, err := fmt.Fprintf(w.listing, "%x  %s\n", sha256.Sum256(data), name)
+		return err
+	})
+}
+
+// finish brings all the files to the disk at once. One by one, that would take a millisecond each.
+func (w *filesWriter) finish() error { return w.listing.explain(syncFileSystem(w.listing.file)) }
+
+// publishRoom gives the waiting files their folder in one step, or else moves them into the one
+// that is there, with the listing last.
+func (d *draft) publishRoom() error {
+	folder := filepath.Dir(d.path)
+	_ = os.Link(d.file.Name(), filepath.Join(d.room, listingFile)) // without links it comes a moment later
+	if err := os.Rename(d.room, folder); !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return eachListed(d.file.Name(), func(name, _ string) error {
+		return os.Rename(filepath.Join(d.room, name), filepath.Join(folder, name))
+	})
+}
+
+// eachListed visits the files of a listing in the order of their rows.
+func eachListed(listing string, visit func(name, hash string) error) error {
+	file, err := os.Open(listing)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	lines := bufio.NewScanner(file)
+	for lines.Scan() {
+		hash, name, ok := strings.Cut(lines.Text(), "  ")
+		if !ok || len(hash) != hex.EncodedLen(sha256.Size) || !filepath.IsLocal(name) || name != filepath.Base(name) {
+			return fmt.Errorf("%s is damaged", listing)
+		}
+		if err := visit(name, hash); err != nil {
+			return err
+		}
+	}
+	return lines.Err()
+}
+
+// checkListed says what is wrong with the first file of a shard's folder that is not as listed.
+func checkListed(folder string, shard File) error {
+	listing := filepath.Join(shard.Name, listingFile)
+	if err := checkHash(folder, listing, shard.SHA256); err != nil {
+		return err
+	}
+	return eachListed(filepath.Join(folder, listing), func(name, hash string) error {
+		return checkHash(folder, filepath.Join(shard.Name, name), hash)
+	})
+}
+
+// removeListed deletes a shard's own files, and its folder if they were all.
+func removeListed(shard string) error {
+	listing := filepath.Join(shard, listingFile)
+	remove := func(name, _ string) error { return os.RemoveAll(filepath.Join(shard, name)) }
+	if err := eachListed(listing, remove); errors.Is(err, fs.ErrNotExist) {
+		return nil // the folder is somebody else's
+	} else if err != nil {
+		return err
+	}
+	if err := os.Remove(listing); err != nil {
+		return err
+	}
+	_ = os.Remove(shard)
+	return nil
+}

@@ -1,0 +1,67 @@
+package synthetic
+
+import (
+	"context"
+	"fmt"
+
+	"foxing/datasets"
+	"foxing/datasets/store"
+	"foxing/degrade"
+	"foxing/page"
+	"foxing/synth"
+)
+
+type maker struct {
+	seed       uint64
+	export     Export
+	typesetter *synth.Typesetter
+	degrader   *degrade.Degrader
+	page       page.Page
+	row        Row
+	back       page.Page
+	heldOut    bool // whether page is
+}
+
+// verso typesets another page, to show through. No held-out text shows through a training page.
+func (m *maker) verso(_, _ int, _ float64, seed uint64) page.Image {
+	const tries = 8 // then the back stays blank
+	for try := range int64(tries) {
+		if drawn, err := m.typesetter.Fill(&m.back, seed, try); err == nil && (m.heldOut || !drawn.Validation) {
+			return m.back.Image
+		}
+	}
+	return page.Image{}
+}
+
+// draw typesets and degrades the maker's page.
+func (m *maker) draw(index int64, tally func(string, int64)) (split string, err error) {
+	p := &m.page
+	drawn, err := m.typesetter.Fill(p, m.seed, index)
+	if err != nil {
+		return "", fmt.Errorf("page %d: %w", index, err)
+	}
+	m.heldOut = drawn.Validation
+	m.degrader.Apply(p, m.seed, index)
+	tally(skippedTally, int64(drawn.Skipped))
+	if drawn.Validation {
+		return store.Validation, nil
+	}
+	return store.Train, nil
+}
+
+func (m *maker) Make(_ context.Context, index, _ int64, out *datasets.Rows[Row]) error {
+	split, err := m.draw(index, out.Tally)
+	if err != nil {
+		return err
+	}
+	p := &m.page
+	m.row = Row{
+		Text: p.Text(), Words: m.row.Words[:0], Lines: p.Lines, Regions: p.Regions,
+		Fonts: p.Fonts, Effects: p.Effects, XML: m.export.xml(p, index),
+	}
+	for i := range p.Words {
+		word := &p.Words[i]
+		m.row.Words = append(m.row.Words, Word{word.Text, word.Box, word.Line, word.Cut, word.Illegible()})
+	}
+	return out.Add(index, split, p.Image, &m.row)
+}

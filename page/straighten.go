@@ -1,0 +1,78 @@
+package page
+
+import "math"
+
+// Straighten cuts a line out of the page, with a narrow border, so that its baseline is level and
+// straight. A line that no warp has moved keeps its very pixels. Beyond the page its edge repeats.
+func (p *Page) Straighten(into *Image, line Line) {
+	axes := axesOf(line.Baseline)
+	low, high := Point{math.MaxFloat32, math.MaxFloat32}, Point{-math.MaxFloat32, -math.MaxFloat32}
+	for _, corner := range line.Polygon {
+		at := axes.measure(corner)
+		at.Y -= axes.sag(at.X)
+		low, high = Point{min(low.X, at.X), min(low.Y, at.Y)}, Point{max(high.X, at.X), max(high.Y, at.Y)}
+	}
+	const borderShare = 10 // of the line's height: room for blurred edges, and little for its neighbours
+	box := enclose(low, high, 0)
+	box = box.grown(1 + int32(p.spread) + (box.Y1-box.Y0)/borderShare)
+	into.Reshape(int(box.X1-box.X0), int(box.Y1-box.Y0), p.Channels)
+	stride := into.Width * p.Channels
+	for x := range into.Width {
+		across := float32(int(box.X0)+x) + 0.5
+		top := axes.origin.plus(axes.along.times(across)).plus(axes.down.times(axes.sag(across) + float32(box.Y0) + 0.5))
+		for y := range into.Height {
+			p.sample(into.Pix[y*stride+x*p.Channels:][:p.Channels], top.plus(axes.down.times(float32(y))))
+		}
+	}
+}
+
+// lineAxes run along the chord of a baseline, and down from it.
+type lineAxes struct {
+	baseline            []Point
+	origin, along, down Point
+}
+
+func axesOf(baseline []Point) lineAxes {
+	axes := lineAxes{baseline: baseline, origin: baseline[0], along: Point{1, 0}}
+	if chord := baseline[len(baseline)-1].minus(axes.origin); chord != (Point{}) {
+		length := float32(math.Sqrt(float64(chord.dot(chord))))
+		axes.along = Point{chord.X / length, chord.Y / length}
+	}
+	axes.down = Point{-axes.along.Y, axes.along.X}
+	return axes
+}
+
+func (a *lineAxes) measure(p Point) Point {
+	return Point{p.minus(a.origin).dot(a.along), p.minus(a.origin).dot(a.down)}
+}
+
+// sag returns how far the baseline lies below its chord.
+func (a *lineAxes) sag(across float32) float32 {
+	var from Point
+	for _, corner := range a.baseline[1:] {
+		to := a.measure(corner)
+		if across > from.X && across <= to.X {
+			return along(from, to, across-from.X, to.X-from.X).Y
+		}
+		from = to
+	}
+	return 0
+}
+
+func (p Point) dot(o Point) float32 { return float32(p.X*o.X) + float32(p.Y*o.Y) }
+
+// sample interpolates between the four pixels around a point.
+func (im Image) sample(into []uint8, at Point) {
+	const one = 256
+	x := min(max(int(float32(at.X*one)+0.5)-one/2, 0), (im.Width-1)*one)
+	y := min(max(int(float32(at.Y*one)+0.5)-one/2, 0), (im.Height-1)*one)
+	right, down := x%one, y%one
+	first := (y/one*im.Width + x/one) * im.Channels
+	next, below := min(right, 1)*im.Channels, min(down, 1)*im.Width*im.Channels
+	for c := range into {
+		pix := im.Pix[first+c:]
+		upper := int(pix[0])*(one-right) + int(pix[next])*right
+		lower := int(pix[below])*(one-right) + int(pix[below+next])*right
+		into[c] = uint8((upper*(one-down) + lower*down + one*one/2) / (one * one))
+	}
+}
