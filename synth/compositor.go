@@ -44,6 +44,8 @@ type Paragraph struct {
 	// offset with the letter that follows.
 	Hyphenate bool
 	Play      Play
+
+	trueSize bool // Size is the em of every face, as in a [Line]
 }
 
 // Span is the bytes of a text from Start up to End.

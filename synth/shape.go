@@ -171,7 +171,7 @@ func (c *Compositor) fallback(r rune) (*glyph.Font, error) {
 func (c *Compositor) addPiece(span Span, font *glyph.Font, script language.Script, dir direction) glyph.Fixed {
 	text, style := c.Text[span.Start:span.End], c.emphasisOf(span.Start, span.Start+1)
 	added := piece{
-		Span: span, first: len(c.glyphs), strike: font.Strike(style.size(c.Size)), joined: joins(script),
+		Span: span, first: len(c.glyphs), strike: c.strikeOf(font, style.size(c.Size)), joined: joins(script),
 		overprint: style&bold != 0 && font.Face != font.Face.Bold,
 		unspaced:  unspaced(script), reversing: strings.ContainsFunc(text, reverses),
 	}

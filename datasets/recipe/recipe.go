@@ -7,11 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"reflect"
 	"strings"
 
 	"foxing/degrade"
 	"foxing/internal/settings"
 	"foxing/synth"
+	"foxing/synth/strip"
 )
 
 //go:embed *.yaml
@@ -32,6 +34,16 @@ type Recipe struct {
 	Description string         `yaml:"description"`
 	Typesetting synth.Style    `yaml:"typesetting"`
 	Degrade     []degrade.Step `yaml:"degrade"`
+	// Strip, unless nil, makes strips in place of pages. They have no other typesetting, and no effects.
+	Strip *strip.Style `yaml:"strip"`
+}
+
+// Validate refuses settings that strips would ignore.
+func (r *Recipe) Validate() error {
+	if r.Strip != nil && (len(r.Degrade) > 0 || !reflect.DeepEqual(r.Typesetting, synth.DefaultStyle())) {
+		return errors.New("a recipe with a strip section has no typesetting or degrade section")
+	}
+	return nil
 }
 
 // Names returns the names of the presets, sorted.

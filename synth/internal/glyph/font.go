@@ -76,6 +76,9 @@ func newFont(face *fonts.Face) (*Font, error) {
 	return f, nil
 }
 
+// Evenness returns what [Font.Strike] multiplies a size by.
+func (f *Font) Evenness() float64 { return f.evenness }
+
 // CapHeight returns the height of the capitals as a share of the size that a strike is asked for.
 func (f *Font) CapHeight() float64 {
 	const times = 0.66 // stands in where a font has no Latin letters
