@@ -8,7 +8,7 @@ type foxing struct {
 }
 
 func newFoxing() effect {
-	return &foxing{Density: span(5.0, 30), Size: span(0.12, 0.9), Darkness: span(0.2, 0.5)}
+	return &foxing{Density: span(10.0, 50), Size: span(0.14, 0.9), Darkness: span(0.2, 0.5)}
 }
 
 func (f *foxing) apply(j *job) bool {
