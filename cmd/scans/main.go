@@ -3,8 +3,6 @@ package main
 
 import (
 	"context"
-	"os"
-	"runtime/debug"
 
 	"foxing/datasets/scans"
 	"foxing/internal/cli"
@@ -90,9 +88,7 @@ func (c *crop) Run(ctx context.Context) error {
 }
 
 func main() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(20) // the heap is mostly pixels, which cost nothing to trace, so it need not double
-	}
+	cli.KeepHeapSmall()
 	var commands struct {
 		Layout layout `cmd:"" help:"Find the paragraphs and reading order of each page, and write them as PAGE XML."`
 		Crop   crop   `cmd:"" help:"Cut pages into 368×368 crops along their reading order."`

@@ -46,5 +46,6 @@ func (c *degradeCommand) Run(ctx context.Context) (err error) {
 	if options.Recipe, err = cli.LoadRecipe(cmp.Or(c.Recipe, "newsprint"), c.Severity); err != nil {
 		return err
 	}
+	cli.KeepHeapSmall()
 	return cli.FinishFiles(scans.Degrade(ctx, options))
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"os"
+	"runtime/debug"
 
 	"foxing/datasets/scans"
 	"foxing/pipeline"
@@ -34,4 +35,12 @@ func FinishFiles(summary scans.FileSummary, err error) error {
 		return ErrRejects
 	}
 	return err
+}
+
+// KeepHeapSmall is for commands that hold whole scans. Their heap is mostly pixels, which cost
+// nothing to trace, so it need not double between collections.
+func KeepHeapSmall() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(20)
+	}
 }
