@@ -1,6 +1,7 @@
 package synth
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -18,6 +19,8 @@ type Line struct {
 	Em float64
 	// The line starts at Left, in either direction of writing, and ends before Right.
 	Left, Right int
+	// Source, if set, is the text that Text was made from. It decides the direction of writing.
+	Source string
 }
 
 // Fit tells how much of a [Line] fits.
@@ -37,7 +40,7 @@ func (c *Compositor) FitLine(line Line) (Fit, error) {
 		return Fit{}, err
 	}
 	c.Paragraph = Paragraph{Text: line.Text, Face: line.Face, Size: line.Em, Left: line.Left, trueSize: true}
-	c.strike, c.rtl, c.marked = c.strikeOf(font, line.Em), startsRightToLeft(line.Text), false
+	c.strike, c.rtl, c.marked = c.strikeOf(font, line.Em), startsRightToLeft(cmp.Or(line.Source, line.Text)), false
 	start, measure := c.skipSpace(0), c.startLine(line.Right)
 	end, err := c.fillLine(start, measure)
 	if err != nil || len(c.pieces) == 0 {

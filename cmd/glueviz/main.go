@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"foxing/datasets/glue"
+	"foxing/datasets/look"
 	"foxing/internal/cli"
 )
 
@@ -20,6 +21,10 @@ type build struct {
 	Regression  bool     `group:"Your own table" help:"The labels are measurements, even if they are whole numbers."`
 	Validation  float64  `group:"Your own table" placeholder:"F" help:"Hold out this share of the training rows (default: 0)."`
 
+	Render     string `group:"Strips" enum:",page,strip" default:"" placeholder:"page|strip" help:"Draw each row on a page, or on one line by --recipe ptp or pixel (default: page, and ptp for strips)."`
+	StripWidth int    `group:"Strips" placeholder:"N" help:"In pixels (default: 4096 for cola, sst2, mrpc, stsb and wnli; else 8192)."`
+	PatchWidth int    `group:"Strips" placeholder:"16|32|64" help:"The width of a patch in pixels (default: the recipe's)."`
+
 	cli.LookFlags   `embed:""`
 	cli.OCRFlags    `embed:""`
 	cli.OutputFlags `embed:""`
@@ -32,6 +37,7 @@ Examples:
 
 	glueviz build --task all --data glue_data --out visual-glue
 	glueviz build --task mrpc --data glue_data --noisy --copies 4 --out mrpc
+	glueviz build --task rte --data glue_data --render strip --out rte-strips
 	glueviz build --data letters.csv --validation 0.1 --out letters`
 }
 
@@ -43,8 +49,9 @@ func (b *build) Run(ctx context.Context) error {
 	options := glue.Options{
 		Task: b.Task, Data: append(b.Data, b.More...), TextColumns: b.TextColumn, LabelColumn: b.LabelColumn,
 		Classes: b.Classes, Regression: b.Regression, Validation: b.Validation,
+		Strip: glue.StripOptions{Width: b.StripWidth, PatchWidth: b.PatchWidth},
 	}
-	if options.Look, err = b.Look(); err != nil {
+	if options.Look, err = b.look(); err != nil {
 		return err
 	}
 	tesseract, err := b.Tesseract()
@@ -58,6 +65,18 @@ func (b *build) Run(ctx context.Context) error {
 		return cli.Usagef("%w", err)
 	}
 	return cli.Finish(glue.Build(ctx, options, out))
+}
+
+// look lets a recipe imply the way to render, and the other way round.
+func (b *build) look() (look.Options, error) {
+	if b.Render == "strip" && b.Recipe == "" {
+		b.Recipe = "ptp"
+	}
+	options, err := b.Look()
+	if strips := options.Recipe != nil && options.Recipe.Strip != nil; err == nil && b.Render != "" && strips != (b.Render == "strip") {
+		err = cli.Usagef("the recipe %s does not suit --render %s; ptp and pixel make strips, which are not degraded", options.Recipe.Name, b.Render)
+	}
+	return options, err
 }
 
 func main() {

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"strings"
 
@@ -14,6 +15,7 @@ import (
 	"foxing/datasets/look"
 	"foxing/datasets/store"
 	"foxing/ocr"
+	"foxing/synth/strip"
 )
 
 // Kind is what the manifest calls these datasets.
@@ -28,8 +30,10 @@ type Options struct {
 	// the task is named after the data.
 	Task string
 	Data []string // the GLUE folder, one task's folder, or files
-	Look look.Options
-	OCR  *ocr.Options // if set, each image is read into the column ocr_text
+	// Look with a strip recipe draws each row on one line, and otherwise on a page.
+	Look  look.Options
+	Strip StripOptions
+	OCR   *ocr.Options // if set, each image is read into the column ocr_text
 
 	// For a user's own table. What is left out is worked out from the table.
 	TextColumns []string
@@ -48,7 +52,7 @@ type Row[Label int64 | float32] struct {
 	Sentence1   string  `column:"sentence1"`
 	Sentence2   *string `column:"sentence2"`
 	Truncated   bool
-	TextPatches int32  // the patches down to the last row of text
+	TextPatches int32  // the patches down to the last row of text, or to a strip's end patch
 	OCRText     string `column:"ocr_text"`
 }
 
@@ -69,7 +73,7 @@ func (o Options) Check(out datasets.Output) error {
 	case !(o.Validation >= 0 && o.Validation < 1):
 		return fmt.Errorf("the validation share must be at least 0 and less than 1, not %g", o.Validation)
 	}
-	return nil
+	return o.checkStrips()
 }
 
 func (o Options) task() task { return taskNamed(cmp.Or(o.Task, guessTask(o.Data[0]))) }
@@ -107,6 +111,7 @@ type job struct {
 	source *source
 	labels labelling
 	look   *look.Look
+	strip  *strip.Style // nil for pages
 	rows   int64
 	tools  map[string]string
 }
@@ -137,7 +142,11 @@ func (j *job) prepare(ctx context.Context) error {
 	if j.source, err = openSource(inputs, columnFinder{j.task, j.TextColumns, j.LabelColumn}, j.Validation); err != nil {
 		return err
 	}
-	if j.look, err = look.Open(j.Look); err != nil {
+	open := look.Open
+	if j.strip = j.stripStyle(j.task); j.strip != nil {
+		open = look.OpenStrips
+	}
+	if j.look, err = open(j.Look); err != nil {
 		return err
 	}
 	return j.survey(ctx)
@@ -178,9 +187,13 @@ func (j *job) survey(ctx context.Context) (err error) {
 }
 
 func run[Label int64 | float32](ctx context.Context, j *job, out datasets.Output) (datasets.Summary, error) {
+	paper := "section 5.1 of PHD (Borenstein et al., 2023)"
+	if j.strip != nil {
+		paper = "Appendix D of PTP (Gao et al., 2024)"
+	}
 	dataset := datasets.Dataset[example, Row[Label]]{
 		Kind: Kind, Noun: "rows", Width: j.look.Width, Height: j.look.Height, Tools: j.tools,
-		Description: "Each image shows the sentences of one row of a text task, after section 5.1 of PHD (Borenstein et al., 2023). " +
+		Description: "Each image shows the sentences of one row of a text task, after " + paper + ". " +
 			"The texts and labels keep the terms of their source.",
 		Units: j.source.examples(), Count: j.rows,
 		NewMaker: func() (datasets.Maker[example, Row[Label]], error) { return newMaker[Label](ctx, j, out) },
@@ -191,6 +204,10 @@ func run[Label int64 | float32](ctx context.Context, j *job, out datasets.Output
 	}
 	dataset.Settings["task"], dataset.Settings["regression"] = j.task.name, j.labels.classes == nil
 	dataset.Settings["validation"] = j.Validation
+	if j.strip != nil {
+		dataset.Width, dataset.Height, dataset.Settings["render"] = j.strip.ImageWidth(), strip.Height, "strip"
+		maps.Copy(dataset.Settings, j.strip.Settings())
+	}
 	first := j.source.files[0]
 	dataset.Settings["text_columns"], dataset.Settings["label_column"] = first.textColumns(), j.LabelColumn
 	if j.task.own && out.Progress != nil {

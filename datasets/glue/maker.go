@@ -11,6 +11,7 @@ import (
 	"foxing/ocr"
 	"foxing/page"
 	"foxing/synth"
+	"foxing/synth/strip"
 )
 
 // minSize is the smallest type that text is shrunk to. Its small letters are under 5 px high, and
@@ -26,12 +27,16 @@ type maker[Label int64 | float32] struct {
 	seed       uint64
 	compositor *synth.Compositor
 	degrader   *degrade.Degrader
+	printer    *strip.Printer // nil for pages
 	reader     *ocr.Reader
 	page       page.Page
 }
 
 func newMaker[Label int64 | float32](ctx context.Context, j *job, out datasets.Output) (m *maker[Label], err error) {
 	m = &maker[Label]{job: j, seed: out.Seed, compositor: synth.NewCompositor(j.look.FontSet), degrader: j.look.NewDegrader(out.Channels)}
+	if j.strip != nil {
+		m.printer = strip.NewPrinter(*j.strip, j.look.FontSet)
+	}
 	if j.OCR != nil {
 		options := *j.OCR
 		options.Block = true
@@ -56,18 +61,17 @@ func (m *maker[Label]) Make(ctx context.Context, number int64, e example, out *d
 	for n := range m.look.Copies(e.split) {
 		index := number*look.MaxCopies + int64(n)
 		row.Copy = int32(n)
-		if row.Truncated, err = m.typeset(texts, m.look.Paragraph(m.seed, index)); err != nil {
+		if m.printer != nil {
+			err = m.drawStrip(texts, &row)
+		} else {
+			err = m.drawPage(texts, index, &row)
+		}
+		if err != nil {
 			return fmt.Errorf("%s: %w", e.place, err)
 		}
 		if row.Truncated {
 			out.Tally("truncated", 1)
 		}
-		m.degrader.Apply(&m.page, m.seed, index)
-		var ink page.Box
-		for i := range m.page.Words {
-			ink = ink.Union(m.page.Words[i].Box)
-		}
-		row.TextPatches = int32(look.TextPatches(m.page.Image, int(ink.Y1)))
 		if m.reader != nil {
 			words, err := m.reader.Read(ctx, m.page.Image)
 			if err != nil {
@@ -79,6 +83,20 @@ func (m *maker[Label]) Make(ctx context.Context, number int64, e example, out *d
 			return err
 		}
 	}
+	return nil
+}
+
+// drawPage typesets the texts into the maker's page, and degrades it.
+func (m *maker[Label]) drawPage(texts []string, index int64, row *Row[Label]) (err error) {
+	if row.Truncated, err = m.typeset(texts, m.look.Paragraph(m.seed, index)); err != nil {
+		return err
+	}
+	m.degrader.Apply(&m.page, m.seed, index)
+	var ink page.Box
+	for i := range m.page.Words {
+		ink = ink.Union(m.page.Words[i].Box)
+	}
+	row.TextPatches = int32(look.TextPatches(m.page.Image, int(ink.Y1)))
 	return nil
 }
 
@@ -106,7 +124,10 @@ func (m *maker[Label]) describe(e example, out *datasets.Rows[Row[Label]]) (row 
 		if replaced > 0 {
 			out.Tally(look.Replaced, replaced)
 		}
-		texts = append(texts, headings[i]+" "+text)
+		if m.printer == nil {
+			text = headings[i] + " " + text
+		}
+		texts = append(texts, text)
 	}
 	return row, texts, nil
 }

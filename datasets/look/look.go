@@ -49,8 +49,20 @@ type Look struct {
 	noted   map[rune]bool
 }
 
-// Open finds the fonts.
+// Open finds the fonts for pages.
 func Open(options Options) (*Look, error) {
+	if options.Recipe != nil && options.Recipe.Strip != nil {
+		return nil, fmt.Errorf("the recipe %s makes strips, and this dataset needs pages", options.Recipe.Name)
+	}
+	return open(options, synth.Style.OpenFonts)
+}
+
+// OpenStrips finds the fonts for a recipe of strips.
+func OpenStrips(options Options) (*Look, error) {
+	return open(options, func(_ synth.Style, named []string) (*fonts.Set, error) { return options.Recipe.Strip.OpenFonts(named) })
+}
+
+func open(options Options, openFonts func(synth.Style, []string) (*fonts.Set, error)) (*Look, error) {
 	options.Copies = cmp.Or(options.Copies, 1)
 	if options.Copies < 1 || options.Copies > MaxCopies {
 		return nil, fmt.Errorf("the number of copies must be from 1 to %d, not %d", MaxCopies, options.Copies)
@@ -62,7 +74,7 @@ func Open(options Options) (*Look, error) {
 		l.Fonts, l.Size, l.InsetChance = []string{cleanFamily}, [2]int{cleanSize, cleanSize}, 0
 	}
 	var err error
-	if l.FontSet, err = l.OpenFonts(options.Fonts); err != nil {
+	if l.FontSet, err = openFonts(l.Style, options.Fonts); err != nil {
 		return nil, err
 	}
 	if l.faces = l.FontSet.Faces(); options.Recipe == nil && len(options.Fonts) == 0 {

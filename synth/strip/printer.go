@@ -3,6 +3,7 @@ package strip
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"foxing/page"
 	"foxing/synth"
@@ -27,10 +28,11 @@ type Printer struct {
 	newlines   *strings.Replacer
 
 	// The strip in hand.
-	image page.Image
-	left  int // where the next text starts
-	right int // the column after the ink
-	text  []byte
+	image  page.Image
+	left   int // where the next text starts
+	right  int // the column after the ink
+	text   []byte
+	source string // the text before it was masked
 }
 
 // NewPrinter returns a printer for a valid style, with fonts from [Style.OpenFonts].
@@ -111,7 +113,7 @@ func (p *Printer) limit() int {
 // begin starts a strip with its prefix.
 func (p *Printer) begin() error {
 	p.image.Fill(page.White)
-	p.left, p.right, p.text = p.style.Margin, 0, p.text[:0]
+	p.left, p.right, p.text, p.source = p.style.Margin, 0, p.text[:0], ""
 	prefix := strings.TrimSpace(p.style.Prefix)
 	if prefix == "" {
 		return nil
@@ -137,7 +139,7 @@ func (p *Printer) add(text string, limit int) (whole bool, err error) {
 }
 
 func (p *Printer) fit(text string, limit int) (synth.Fit, error) {
-	return p.compositor.FitLine(synth.Line{Text: text, Face: p.face, Em: p.style.Em, Left: p.left, Right: limit})
+	return p.compositor.FitLine(synth.Line{Text: text, Face: p.face, Em: p.style.Em, Left: p.left, Right: limit, Source: p.source})
 }
 
 // print draws the text that was last fitted.
@@ -167,5 +169,9 @@ func (p *Printer) finish(truncated bool) Strip {
 	if p.style.EndPatch {
 		used = p.blacken()
 	}
-	return Strip{Image: p.image, Text: strings.TrimRight(string(p.text), " "), Patches: used, Truncated: truncated}
+	text := strings.TrimRight(string(p.text), " ")
+	if !utf8.ValidString(text) { // as where a tokenizer lacks some bytes; each stray one is drawn as U+FFFD
+		text = string([]rune(text))
+	}
+	return Strip{Image: p.image, Text: text, Patches: used, Truncated: truncated}
 }

@@ -33,6 +33,7 @@ func (p *Packer) drawTokens(text string, sample *Sample) error {
 		return errShort
 	}
 	p.spell(settings.Drawn, settings.Mask)
+	p.source = text
 	last := p.stops[len(p.stops)-1]
 	line, truncated := string(p.buffer[:last.bytes]), false
 	for {
