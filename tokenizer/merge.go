@@ -26,12 +26,12 @@ func pair(left, right int32) uint64 { return uint64(left)<<32 | uint64(uint32(ri
 // encoder holds what one goroutine needs.
 type encoder struct {
 	*model
-	cache   []cachedWord
+	cache   [][2]cachedWord // the newer first
 	symbols []symbol
 	queue   queue
 }
 
-// A cache of 1 MB holds the words that make up nineteen in twenty of English text.
+// A cache of 2 MB holds 65,536 words, which make up nearly all of a text in one language.
 const cacheBits = 15
 
 // cachedWord fills half a line of the processor's cache.
@@ -41,7 +41,7 @@ type cachedWord struct {
 }
 
 func newEncoder(m *model) *encoder {
-	return &encoder{model: m, cache: make([]cachedWord, 1<<cacheBits)}
+	return &encoder{model: m, cache: make([][2]cachedWord, 1<<cacheBits)}
 }
 
 // appendSplit appends the ids of the words that the stages make of a text.
@@ -76,20 +76,22 @@ func (e *encoder) appendWord(ids []int32, word string) []int32 {
 	copy(padded[:], word)
 	key := [2]uint64{binary.LittleEndian.Uint64(padded[:]), binary.LittleEndian.Uint64(padded[8:]) | uint64(len(word))<<56}
 	const golden = 0x9E3779B97F4A7C15 // Fibonacci hashing
-	slot := &e.cache[(key[0]^key[1]*golden)*golden>>(64-cacheBits)]
-	if slot.key == key {
-		for _, id := range slot.ids {
-			if id == None {
-				break
+	slots := &e.cache[(key[0]^key[1]*golden)*golden>>(64-cacheBits)]
+	for i := range slots {
+		if slot := &slots[i]; slot.key[0] == key[0] && slot.key[1] == key[1] {
+			for _, id := range &slot.ids {
+				if id == None {
+					break
+				}
+				ids = append(ids, id)
 			}
-			ids = append(ids, id)
+			return ids
 		}
-		return ids
 	}
 	start := len(ids)
-	if ids = e.appendMerged(ids, word); len(ids)-start <= len(slot.ids) {
-		*slot = cachedWord{key, [...]int32{None, None, None, None}}
-		copy(slot.ids[:], ids[start:])
+	if ids = e.appendMerged(ids, word); len(ids)-start <= len(slots[0].ids) {
+		slots[0], slots[1] = cachedWord{key, [...]int32{None, None, None, None}}, slots[0]
+		copy(slots[0].ids[:], ids[start:])
 	}
 	return ids
 }

@@ -87,6 +87,7 @@ func Parse(data []byte) (*Tokenizer, error) {
 	if err := t.readModel(&d); err != nil {
 		return nil, err
 	}
+	t.compact()
 	t.encoders.New = func() any { return newEncoder(&t.model) }
 	return t, nil
 }

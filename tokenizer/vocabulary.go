@@ -107,3 +107,15 @@ func (t *Tokenizer) readAdded(tokens []addedToken) error {
 	}
 	return nil
 }
+
+// compact puts the tokens' texts side by side, where the common ones share the processor's cache,
+// and drops what only loading needed.
+func (t *Tokenizer) compact() {
+	all := strings.Join(t.texts, "")
+	for id, text := range t.texts {
+		t.texts[id], all = all[:len(text)], all[len(text):]
+	}
+	if t.model.byteLevel && !t.model.wholeWords {
+		t.model.ids = nil
+	}
+}

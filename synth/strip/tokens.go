@@ -1,9 +1,7 @@
 package strip
 
 import (
-	"bytes"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"foxing/tokenizer"
@@ -92,9 +90,12 @@ func (p *Packer) spell(count int, rate float64) {
 }
 
 func (p *Packer) appendText(text string) {
-	start := len(p.buffer)
-	if p.buffer = append(p.buffer, text...); bytes.IndexByte(p.buffer[start:], '\n') >= 0 {
-		p.buffer = append(p.buffer[:start], strings.ReplaceAll(text, "\n", p.style.Newline)...)
+	for i := range len(text) {
+		if text[i] == '\n' {
+			p.buffer = append(p.buffer, p.style.Newline...)
+		} else {
+			p.buffer = append(p.buffer, text[i])
+		}
 	}
 }
 
