@@ -27,6 +27,8 @@ DATA = ROOT.parent / "shared/data"
 # Every other page by date. Effects may be fitted to the first four only.
 YEARS = {"tuning": [1780, 1840, 1871, 1943], "held-out": [1810, 1853, 1895]}
 AUGRAPHY = "augraphy"
+# The kinds that are not recipes. The second tells newsprint's typesetting from its effects.
+CONTROLS = {AUGRAPHY: ["--recipe=clean"], "newsprint-at-0": ["--recipe=newsprint", "--severity=0"]}
 
 
 def german_text() -> str:
@@ -53,7 +55,7 @@ def synthetic_lines(kind: str, args: argparse.Namespace) -> list[Line]:
         text, stack = Path(scratch, "german.txt"), Path(scratch, "pages.npy")
         text.write_text(german_text(), "utf-8")
         command = [args.synth, "generate", "--quiet", "--channels=1", "--workers=1", "--out=-"]
-        command += [f"--recipe={'clean' if kind == AUGRAPHY else kind}", f"--count={args.pages}"]
+        command += [*CONTROLS.get(kind, [f"--recipe={kind}"]), f"--count={args.pages}"]
         command += [f"--text={text}", f"--seed={args.seed}", *(f"--fonts={font}" for font in args.fonts)]
         table = pa.ipc.open_stream(subprocess.check_output(command)).read_all()
         pages = table["pixels"].combine_chunks().to_numpy_ndarray()[..., 0]
@@ -76,7 +78,7 @@ def model_for(kind: str, args: argparse.Namespace) -> recogniser.Recogniser:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("kinds", nargs="*", default=["clean", "phd", AUGRAPHY, "newsprint"], help="recipes")
+    parser.add_argument("kinds", nargs="*", default=["clean", "phd", *CONTROLS, "newsprint"], help="recipes")
     parser.add_argument("--fonts", action="append", required=True, help="Fraktur, as for synth generate")
     parser.add_argument("--score", choices=YEARS, default="tuning")
     parser.add_argument("--pages", type=int, default=1500)

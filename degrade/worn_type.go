@@ -6,7 +6,7 @@ import (
 
 // wornType breaks strokes where the metal was chipped or took no ink. Some letters suffer more.
 type wornType struct {
-	Wear reals `yaml:"wear" within:"0,2"`      // 0.5 takes about a tenth of the ink, and 1 a third
+	Wear reals `yaml:"wear" within:"0,2"`      // at 0.3 a few strokes break, and at 1 most
 	Size reals `yaml:"size" within:"0.01,0.5"` // of a chip, in ems
 }
 
@@ -14,9 +14,10 @@ func newWornType() effect { return &wornType{Wear: span(0.15, 0.55), Size: span(
 
 func (w *wornType) apply(j *job) bool {
 	paper, _ := j.levels()
-	// The field must climb from far below zero to touch the ink at all.
-	const chips, letters = 190, 110
-	j.field.Reset(j.Width, 128-330/max(j.amount("wear", w.Wear)+0.12, 0.2)+190)
+	// The field must climb above zero to touch the ink, from a depth that grows as the wear shrinks.
+	// The numbers are levels, set by eye.
+	const chips, letters, depth = 190, 110, 330
+	j.field.Reset(j.Width, 318-depth/max(j.amount("wear", w.Wear)+0.12, 0.2))
 	j.noise(j.uniform("size", w.Size), chips)
 	j.noise(0.7, letters)
 	mask := sized(&j.mask, j.Width)
