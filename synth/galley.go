@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"strings"
+	"unicode"
 
 	"foxing/page"
 )
@@ -112,12 +113,15 @@ func (t *Typesetter) takeParagraph(story, midway bool) error {
 		Justify: t.source.style.Justify, Hyphenate: g.hyphenate, Play: g.play,
 	}
 	// A paper has one body type, and leaves it only for an alphabet that it lacks.
-	if len(g.page.Lines) == 0 && (midway || story) {
+	if len(g.page.Lines) == 0 && story {
 		t.chooseType(p, true)
 	} else if !p.Face.Has(firstLetter(text)) {
 		p.Face = t.chooseFace(text)
 	}
-	p.Leading = times(p.Size, g.leading)
+	// Other scripts fill more of their lines, and would run into each other at a printer's leading.
+	if unicode.In(firstLetter(text), unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Common) {
+		p.Leading = times(p.Size, g.leading)
+	}
 	g.opening, g.story, g.headed = !midway, story && !midway, false
 	if g.longS && p.Face.Has(longS) {
 		p.Text = withLongS(p.Text)

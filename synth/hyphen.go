@@ -75,7 +75,7 @@ func lastParting(word []rune, limit int) int {
 }
 
 // onsets are the groups of consonants that are not parted, longest first.
-var onsets = strings.Fields("sch chr phr thr ch ph sh th wh bl br cl cr dr fl fr gr pl pr tr")
+var onsets = strings.Fields("sch chr phr thr spr str ch ph sh st th wh bl br cl cr dr fl fr gr pl pr tr")
 
 func startsSyllable(word []rune, at int) bool {
 	switch string(word[at:]) {

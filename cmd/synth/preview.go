@@ -18,12 +18,15 @@ import (
 // More than this cannot be taken in at a glance, or opened by a picture viewer.
 const maxSheetCount, maxSheetScale = 400, 8
 
+// The default sheet is a screenful, or two broadsheets.
+const usualSheetCount, usualSheetPixels = 12, 25_000_000
+
 type previewCommand struct {
 	Dataset string `arg:"" optional:"" help:"A dataset folder, a Parquet or Arrow file, or - for a stream on stdin. Without it, pages are made afresh."`
 
 	Out    string `group:"Sheet" short:"o" default:"sheet.png" placeholder:"FILE" help:"The PNG to write (default: sheet.png)."`
-	Labels bool   `group:"Sheet" help:"Draw word and answer boxes (red), line polygons (green) and baselines (blue)."`
-	Count  int64  `group:"Sheet" short:"n" default:"12" placeholder:"N" help:"How many pages (default: 12)."`
+	Labels bool   `group:"Sheet" help:"Draw word and answer boxes (red), line polygons (green), regions (purple) and baselines (blue)."`
+	Count  *int64 `group:"Sheet" short:"n" placeholder:"N" help:"How many pages (default: 12, or fewer if they are large)."`
 	Start  int64  `group:"Sheet" placeholder:"N" help:"The index of the first page, or how many of a dataset's rows to pass over."`
 	Split  string `group:"Sheet" placeholder:"NAME" help:"The dataset's split (default: train)."`
 	Scale  int    `group:"Sheet" default:"1" placeholder:"N" help:"Enlarge the pages N times."`
@@ -47,7 +50,7 @@ func (c *previewCommand) Run(ctx context.Context) error {
 	switch {
 	case !strings.EqualFold(filepath.Ext(c.Out), ".png"):
 		return cli.Usagef("--out is %q; a sheet's name must end in .png", c.Out)
-	case c.Count < 1 || c.Count > maxSheetCount || c.Scale < 1 || c.Scale > maxSheetScale || c.Start < 0:
+	case c.count(1) < 1 || c.count(1) > maxSheetCount || c.Scale < 1 || c.Scale > maxSheetScale || c.Start < 0:
 		return cli.Usagef("--count must be from 1 to %d, --scale from 1 to %d, and --start 0 or more", maxSheetCount, maxSheetScale)
 	case c.Dataset != "" && (!reflect.ValueOf(c.Pages).IsZero() || c.Seed != 0):
 		return cli.Usagef("a dataset is shown as it is: leave out %s, or the flags that make pages", c.Dataset)
@@ -58,6 +61,9 @@ func (c *previewCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if len(samples) > 0 {
+		samples = samples[:min(int64(len(samples)), c.count(samples[0].Image.Width*samples[0].Image.Height))]
+	}
 	if err := preview.Save(c.Out, samples, preview.Look{Labels: c.Labels, Scale: c.Scale}); err != nil {
 		return err
 	}
@@ -65,21 +71,30 @@ func (c *previewCommand) Run(ctx context.Context) error {
 	return nil
 }
 
+// count returns how many pages of some size to show.
+func (c *previewCommand) count(pixels int) int64 {
+	if c.Count != nil {
+		return *c.Count
+	}
+	return int64(min(max(usualSheetPixels/max(pixels, 1), 1), usualSheetCount))
+}
+
 func (c *previewCommand) samples(ctx context.Context) ([]preview.Sample, error) {
-	selection := preview.Selection{Split: c.Split, Skip: c.Start, Count: c.Count}
+	selection := preview.Selection{Split: c.Split, Skip: c.Start, Count: c.count(1)}
 	if c.Dataset == "-" {
 		return preview.ReadStream(os.Stdin, selection)
 	} else if c.Dataset != "" {
 		return preview.Read(c.Dataset, selection)
 	}
-	options, err := c.Pages.options(c.Start, c.Count)
+	options, err := c.Pages.options(c.Start, 0)
 	if err != nil {
 		return nil, err
 	}
+	options.Count = c.count(options.Recipe.Typesetting.Width * options.Recipe.Typesetting.Height)
 	var stream bytes.Buffer
 	output := datasets.Output{Stream: &stream, Seed: c.Seed, Channels: c.Channels, Warnings: os.Stderr}
 	if _, err := synthetic.Generate(ctx, options, output); err != nil {
 		return nil, err
 	}
-	return preview.ReadStream(&stream, preview.Selection{Count: c.Count})
+	return preview.ReadStream(&stream, preview.Selection{Count: options.Count})
 }

@@ -95,7 +95,7 @@ func Generate(ctx context.Context, options Options, output datasets.Output) (dat
 	if options.Export != "" && output.Stream == nil {
 		output.Format = cmp.Or(output.Format, store.Files)
 	}
-	output.Workers = cmp.Or(output.Workers, affordableWorkers(options.Recipe.Typesetting))
+	output.Workers = cmp.Or(output.Workers, affordableWorkers(options.Recipe.Typesetting, cmp.Or(output.Channels, 3)))
 	job := job{options, output, text, set, source}
 	if options.Recipe.Strip != nil {
 		return job.strips(ctx)
@@ -147,10 +147,10 @@ func (j job) newMaker() *maker {
 }
 
 // affordableWorkers leaves CPUs idle where their pages would not fit in a laptop's memory together.
-func affordableWorkers(style synth.Style) int {
-	// A worker holds a page, its back, the effects' buffers, and two pages on their way out.
-	const bytesPerPixel, budget = 20, 4 << 30
-	return min(runtime.GOMAXPROCS(0), max(budget/(bytesPerPixel*style.Width*style.Height), 1))
+func affordableWorkers(style synth.Style, channels int) int {
+	// A worker holds a page, its back, the buffers of the effects and of PNG, and two pages on their way out.
+	const copies, budget = 12, 4 << 30
+	return min(runtime.GOMAXPROCS(0), max(budget/(copies*channels*style.Width*style.Height), 1))
 }
 
 func openCorpus(ctx context.Context, options Options, output datasets.Output) (*corpus.Corpus, error) {
