@@ -13,8 +13,8 @@ import csv
 import json
 import random
 import re
+import resource
 import subprocess
-import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -106,6 +106,11 @@ def call(program: str, *flags: object) -> str:
     return subprocess.check_output([ROOT / "bin" / program, *map(str, flags), "--quiet"], text=True)
 
 
+def cpu_minutes() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return (usage.ru_utime + usage.ru_stime) / 60
+
+
 def write_tables(task: str, shuffled: bool, folder: Path) -> list[Path]:
     folder.mkdir(parents=True, exist_ok=True)
     files = []
@@ -122,7 +127,7 @@ def measure(task: str, shuffled: bool, out: Path, flags: Sequence[str]) -> str:
     _, builder, metric = TASKS[task]
     folder = out / (task + "-shuffled" * shuffled)
     call(builder, "build", "--data", *write_tables(task, shuffled, folder), "--out", folder / "data")
-    start = time.monotonic()
+    start = cpu_minutes()
     call(
         "trainer",
         "finetune",
@@ -134,7 +139,7 @@ def measure(task: str, shuffled: bool, out: Path, flags: Sequence[str]) -> str:
         folder / "run",
         *flags,
     )
-    minutes = (time.monotonic() - start) / 60
+    minutes = cpu_minutes() - start
     scores = json.loads(call("trainer", "eval", folder / "run", "--data", folder / "data", "--split", "test"))
     steps = json.loads((folder / "run/metrics.jsonl").read_text().splitlines()[-1])["step"]
     labels = "shuffled" if shuffled else "true"
@@ -153,7 +158,7 @@ def main() -> None:
         "--out", type=Path, default=ROOT / "out/learning", help="where the datasets and runs stay"
     )
     args, flags = parser.parse_known_args()
-    print("| Task | Labels | Steps | Minutes | Test rows | Score |\n| --- | --- | --- | --- | --- | --- |")
+    print("| Task | Labels | Steps | CPU minutes | Test rows | Score |\n| --- | --- | --- | --- | --- | --- |")
     for task in args.tasks:
         for labels in args.labels:
             print(measure(task, labels == "shuffled", args.out, flags), flush=True)

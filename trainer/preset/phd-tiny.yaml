@@ -29,7 +29,7 @@ pretrain:
   validation_rows: 64
 
 classify:
-  steps: 1000
+  steps: 1500
   batch: 16
   learning_rate: 5.0e-4
   warmup_steps: 50
@@ -39,14 +39,14 @@ classify:
   patience: 5
 
 answer:
-  steps: 2000
+  steps: 800
   batch: 16
   learning_rate: 1.0e-3
   warmup_steps: 100
   weight_decay: 0.01
-  save_every: 200
+  save_every: 100
   validation_rows: 300
-  patience: 10
+  patience: 5
 
 answer_again:
   steps: 300
