@@ -1,6 +1,7 @@
 # make build   the programs, into bin/ (needs only Go, and a C compiler for the trainer)
 # make run     a first dataset and its contact sheet, into out/
 # make fonts   install the period faces that the recipes newsprint and broadsheet use
+# make gallery draw the pictures of docs/effects.md
 # make test    install what is missing, then lint and run every test
 # make lint    the linters alone
 # make bench   time Foxing beside its Python peers
@@ -16,7 +17,7 @@ DATA_PROGRAMS := ./cmd/synth ./cmd/scans ./cmd/glueviz ./cmd/squadviz
 # Packages whose tests reach a kernel that has both assembly and plain Go.
 KERNEL_USERS := ./internal/pixel/... ./internal/png/... ./degrade/... ./datasets/recipe
 
-.PHONY: build run fonts test lint bench tools go packages linter clean
+.PHONY: build run gallery fonts test lint bench tools go packages linter clean
 
 build: go
 	go build -o bin/ ./cmd/...
@@ -44,9 +45,14 @@ lint: tools
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 
-bench: go .tools/bench/installed
+bench: go .tools/bench/installed .tools/pango/installed
 	go build -o bin/ ./cmd/synth
 	.tools/bench/bin/python bench/synth.py $(BENCH_FLAGS)
+	.tools/bench/bin/python bench/strips.py
+	.tools/bench/bin/python bench/effects.py
+
+gallery: go
+	go run ./scripts/gallery docs/images/effects
 
 # Python's downloads wait on the network while the linter compiles.
 tools: packages go
@@ -76,6 +82,14 @@ linter:
 	scripts/install-packages python3-venv fonts-liberation libpangoft2-1.0-0 libgl1 libglib2.0-0
 	python3 -m venv .tools/bench
 	.tools/bench/bin/pip install --quiet -r requirements/bench.txt
+	touch $@
+
+# The peer for strips needs Pango 1.56 or later, which Debian 12 lacks.
+.tools/pango/installed: requirements/pango.txt requirements/bench.txt
+	@command -v micromamba >/dev/null || { echo "Pango comes from conda-forge: install micromamba first" >&2; exit 1; }
+	scripts/install-packages fonts-noto-core
+	micromamba create --quiet --yes --prefix '$(CURDIR)/.tools/pango' --channel conda-forge --file $<
+	.tools/pango/bin/python -m pip install --quiet --no-deps $$(sed -n 's/^opencv-python=/opencv-python-headless=/p' requirements/bench.txt)
 	touch $@
 
 clean:

@@ -13,11 +13,11 @@ func (t *Tokenizer) readTexts(byteFallback bool) error {
 		m.ids = make(map[string]int32, len(spelt))
 	}
 	for token, id := range spelt {
-		text, ok := strings.ReplaceAll(token, metaspace, " "), false
-		if m.byteLevel {
-			if text, ok = bytesOf(token); ok {
-				m.ids[text] = id
-			}
+		text := token
+		if !m.byteLevel {
+			text = strings.ReplaceAll(token, metaspace, " ")
+		} else if bytes, ok := bytesOf(token); ok {
+			text, m.ids[bytes] = bytes, id
 		}
 		if err := t.setText(id, text); err != nil {
 			return err
@@ -60,13 +60,13 @@ var byteOfLetter = func() map[rune]byte {
 	return letters
 }()
 
-// bytesOf returns the bytes that a byte-level token spells, or else the token as it is.
+// bytesOf returns the bytes that a byte-level token spells.
 func bytesOf(token string) (text string, ok bool) {
 	spelt := make([]byte, 0, 32)
 	for _, letter := range token {
 		b, ok := byteOfLetter[letter]
 		if !ok {
-			return token, false
+			return "", false
 		}
 		spelt = append(spelt, b)
 	}

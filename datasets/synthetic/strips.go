@@ -44,6 +44,9 @@ func (j job) strips(ctx context.Context) (datasets.Summary, error) {
 	dataset.Kind, dataset.Noun, dataset.Width, dataset.Height = StripKind, "strips", style.ImageWidth(), strip.Height
 	dataset.Description = "Running text drawn on one line. `text` is what is drawn, and `text_patches` the number of patches in use."
 	maps.Copy(dataset.Settings, style.Settings())
+	if faces := j.fonts.Faces(); len(faces) > 1 && j.output.Warnings != nil {
+		fmt.Fprintf(j.output.Warnings, "strips are drawn in %s; the other faces only supply characters that it lacks\n", faces[0].Name)
+	}
 	var t *tokenizer.Tokenizer
 	if style.Tokens == nil {
 		dataset.Omit = []string{"tokens", "input_tokens", "context_tokens"}
