@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"foxing/datasets/store"
+	"foxing/internal/files"
 	"foxing/pipeline"
 )
 
@@ -43,7 +44,7 @@ func (o *Output) Check() error {
 // Run makes a dataset. In a folder it keeps the shards that an earlier run of the same dataset
 // finished. A stream gets its end marker only if all went well.
 func Run[Unit, Row any](ctx context.Context, dataset Dataset[Unit, Row], output Output) (Summary, error) {
-	if err := output.Check(); err != nil {
+	if err := cmp.Or(output.Check(), files.Fault()); err != nil {
 		return Summary{}, err
 	}
 	r := &run[Unit, Row]{dataset: dataset, part: output.Part, manifest: dataset.manifest(output)}

@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 	"time"
 
 	"foxing/datasets/store"
+	"foxing/internal/files"
 	"foxing/pipeline"
 )
 
@@ -56,6 +56,9 @@ func (s *sink) finished(shard int64) *store.Receipt {
 }
 
 func (s *sink) take(p *parcel) error {
+	if err := files.Fault(); err != nil {
+		return err
+	}
 	if p.kept != nil {
 		s.kept++
 		s.totals.Add(p.kept)
@@ -185,7 +188,7 @@ func (s *sink) report(summary Summary) {
 		fmt.Fprintf(w, "%s: %d\n", name, summary.Tallies[name])
 	}
 	if summary.Rejects > 0 && s.folder != nil && s.output.Warnings != nil {
-		fmt.Fprintf(s.output.Warnings, "set aside: %d, listed in %s\n", summary.Rejects, filepath.Join(s.output.Folder, store.RejectsFile))
+		fmt.Fprintf(s.output.Warnings, "set aside: %d, listed in %s\n", summary.Rejects, files.Join(s.output.Folder, store.RejectsFile))
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"foxing/datasets/store"
+	"foxing/internal/files"
 	"foxing/pipeline"
 )
 
@@ -47,7 +48,7 @@ func Verify(ctx context.Context, folder string, progress io.Writer) (*Report, er
 	}
 	check := func(_ context.Context, shard int64) (finding, error) {
 		receipt, cause := checker.Check(shard)
-		return finding{Fault{shard, cause}, receipt}, nil
+		return finding{Fault{shard, cause}, receipt}, files.Fault()
 	}
 	report, vouched := &Report{Folder: folder, Manifest: checker.Manifest}, map[string]bool{}
 	bar := pipeline.NewProgress(progress, "shards", end-first)

@@ -83,5 +83,9 @@ func main() {
 	var commands struct {
 		Build build `cmd:"" help:"Draw each row of a task as an image."`
 	}
-	cli.Main("glueviz", "Build Visual GLUE: text classification and regression tasks as pictures.", &commands)
+	cli.Main("glueviz", `Build Visual GLUE: text classification and regression tasks as pictures.
+
+Examples:
+
+	glueviz build --task all --data glue_data --out visual-glue`, &commands, cli.Choices("task", append(glue.Tasks(), glue.All)))
 }

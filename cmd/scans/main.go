@@ -93,5 +93,10 @@ func main() {
 		Layout layout `cmd:"" help:"Find the paragraphs and reading order of each page, and write them as PAGE XML."`
 		Crop   crop   `cmd:"" help:"Cut pages into 368×368 crops along their reading order."`
 	}
-	cli.Main("scans", "Turn scanned pages into layouts and training crops.", &commands)
+	cli.Main("scans", `Turn scanned pages into layouts and training crops.
+
+Examples:
+
+	scans layout newspapers --overlay --out layouts
+	scans crop newspapers --out crops`, &commands)
 }

@@ -87,5 +87,9 @@ func main() {
 	var commands struct {
 		Build build `cmd:"" help:"Draw each question above its context, and label the answer's patches."`
 	}
-	cli.Main("squadviz", "Build Visual SQuAD: questions above pictures of their contexts, with the answers' patches.", &commands)
+	cli.Main("squadviz", `Build Visual SQuAD: questions above pictures of their contexts, with the answers' patches.
+
+Examples:
+
+	squadviz build --data train-v2.0.json dev-v2.0.json --noisy --out visual-squad`, &commands)
 }

@@ -1,9 +1,18 @@
 // Command synth makes synthetic pages of old print with exact labels, and looks after datasets.
 package main
 
-import "foxing/internal/cli"
+import (
+	"os"
+	"runtime/debug"
+
+	"foxing/datasets/recipe"
+	"foxing/internal/cli"
+)
 
 func main() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50) // the heap is mostly fonts and pixels that stay, so it need not double
+	}
 	var commands struct {
 		Generate generateCommand `cmd:"" help:"Make a dataset of pages, or stream them to another program."`
 		Degrade  degradeCommand  `cmd:"" help:"Age your own images, and move their PAGE or ALTO files with them."`
@@ -16,5 +25,5 @@ func main() {
 Examples:
 
 	synth generate --out parquet
-	synth preview parquet --labels --out sheet.png`, &commands)
+	synth preview parquet --labels --out sheet.png`, &commands, cli.Choices("name", recipe.Names()))
 }

@@ -3,13 +3,13 @@ package glue
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"foxing/datasets/store"
+	"foxing/internal/files"
 	"foxing/internal/table"
 )
 
@@ -23,7 +23,7 @@ type input struct{ path, split string }
 // tasksIn returns those of the nine tasks that have a folder in the GLUE folder, or the one whose
 // folder it is.
 func tasksIn(folder string) ([]string, error) {
-	if _, err := os.ReadDir(folder); err != nil {
+	if _, err := files.ReadDir(folder); err != nil {
 		return nil, err
 	}
 	found := slices.DeleteFunc(Tasks(), func(name string) bool {
@@ -44,7 +44,7 @@ func baseName(path string) string {
 
 // guessTask names the task after the data's folder if that is one of the nine, or else the data.
 func guessTask(path string) string {
-	if parent := baseName(filepath.Dir(path)); table.Readable(path) && !taskNamed(parent).own {
+	if parent := baseName(files.Dir(path)); table.Readable(path) && !taskNamed(parent).own {
 		return parent
 	}
 	return baseName(path)
@@ -52,9 +52,9 @@ func guessTask(path string) string {
 
 // subfolder returns the folder's sub-folder of that name, however spelt, or else the folder.
 func subfolder(folder, name string) string {
-	entries, _ := os.ReadDir(folder) // the caller lists the result, and meets any error then
+	entries, _ := files.ReadDir(folder) // the caller lists the result, and meets any error then
 	for _, entry := range entries {
-		path := filepath.Join(folder, entry.Name())
+		path := files.Join(folder, entry.Name())
 		if plainName(entry.Name()) == plainName(name) && isFolder(path) {
 			return path
 		}
@@ -63,7 +63,7 @@ func subfolder(folder, name string) string {
 }
 
 func isFolder(path string) bool {
-	info, err := os.Stat(path)
+	info, err := files.Stat(path)
 	return err == nil && info.IsDir()
 }
 
@@ -71,7 +71,7 @@ func isFolder(path string) bool {
 func findInputs(paths []string, t task) ([]input, error) {
 	var inputs []input
 	for _, path := range paths {
-		if _, err := os.Stat(path); err != nil {
+		if _, err := files.Stat(path); err != nil {
 			return nil, err
 		}
 		if !isFolder(path) {
@@ -103,13 +103,13 @@ func findInputs(paths []string, t task) ([]input, error) {
 
 // splitsIn lists a task's folder. Hugging Face may keep the files under data, or in a folder per split.
 func splitsIn(folder, folderSplit string) ([]input, error) {
-	entries, err := os.ReadDir(folder)
+	entries, err := files.ReadDir(folder)
 	if err != nil {
 		return nil, err
 	}
 	var inputs []input
 	for _, entry := range entries {
-		path, split := filepath.Join(folder, entry.Name()), folderSplit
+		path, split := files.Join(folder, entry.Name()), folderSplit
 		if splitFile.MatchString(baseName(path)) {
 			split = table.SplitOf(path)
 		}

@@ -8,12 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"strings"
 
 	"foxing/datasets"
 	"foxing/datasets/look"
 	"foxing/datasets/store"
+	"foxing/internal/files"
 	"foxing/ocr"
 	"foxing/synth/strip"
 )
@@ -94,7 +94,7 @@ func Build(ctx context.Context, options Options, out datasets.Output) (datasets.
 	}
 	root := out.Folder
 	for _, options.Task = range names {
-		out.Folder = filepath.Join(root, options.Task)
+		out.Folder = files.Join(root, options.Task)
 		summary, err := buildTask(ctx, options, out)
 		total.Units, total.Rejects = total.Units+summary.Units, total.Rejects+summary.Rejects
 		if err != nil {

@@ -7,12 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"foxing/datasets/store"
+	"foxing/internal/files"
 	"foxing/page"
 )
 
@@ -132,24 +132,24 @@ func readShards(folder string, selection Selection) ([]Sample, error) {
 		return nil, err
 	}
 	var splits []string
-	files := map[string][]string{}
+	shards := map[string][]string{}
 	for _, name := range names {
 		split, _, _ := strings.Cut(name, "-")
-		splits, files[split] = append(splits, split), append(files[split], filepath.Join(folder, name))
+		splits, shards[split] = append(splits, split), append(shards[split], files.Join(folder, name))
 	}
 	split, err := chooseSplit(folder, slices.Compact(splits), selection.Split)
 	if err != nil {
 		return nil, err
 	}
 	if checker.Manifest.Format != store.Arrow {
-		return readLoose(files[split], checker.Manifest, selection)
+		return readLoose(shards[split], checker.Manifest, selection)
 	}
-	return readStreamFiles(files[split], selection)
+	return readStreamFiles(shards[split], selection)
 }
 
 func readStreamFiles(paths []string, selection Selection) (samples []Sample, err error) {
 	for _, path := range paths {
-		file, err := os.Open(path)
+		file, err := files.Open(path)
 		if err != nil {
 			return nil, err
 		}

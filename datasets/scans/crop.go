@@ -5,10 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 
 	"foxing/datasets"
 	"foxing/internal/chance"
+	"foxing/internal/files"
 	"foxing/layout"
 	"foxing/layout/archive"
 	"foxing/layout/ribbon"
@@ -85,7 +85,7 @@ func Crop(ctx context.Context, options CropOptions, out datasets.Output) (datase
 	}
 	options.Layout, options.Issue = cmp.Or(options.Layout, Auto), cmp.Or(options.Issue, "auto")
 	options.Stride = cmp.Or(options.Stride, ribbon.DefaultStride)
-	if _, err := os.ReadDir(options.LayoutFolder); err != nil && options.LayoutFolder != "" {
+	if _, err := files.ReadDir(options.LayoutFolder); err != nil && options.LayoutFolder != "" {
 		return datasets.Summary{}, err
 	}
 	scans, err := options.find()

@@ -16,6 +16,7 @@ import (
 	"foxing/datasets/verso"
 	"foxing/degrade"
 	"foxing/internal/chance"
+	"foxing/internal/files"
 	"foxing/internal/png"
 	"foxing/layout"
 	"foxing/layout/archive"
@@ -59,14 +60,14 @@ func Degrade(ctx context.Context, options DegradeOptions) (FileSummary, error) {
 // write among the scans themselves.
 func (o DegradeOptions) originals(found []archive.Scan) ([]archive.Scan, error) {
 	for _, scan := range found {
-		if sameFile(filepath.Dir(scan.Path), filepath.Dir(o.stem(scan, 0, 1))) {
+		if sameFile(files.Dir(scan.Path), files.Dir(o.stem(scan, 0, 1))) {
 			return nil, fmt.Errorf("%s is where %s lies; aged copies need a folder of their own", o.Folder, scan.Name)
 		}
 	}
 	return slices.DeleteFunc(found, func(scan archive.Scan) bool {
 		folder := scan.Path
 		for range strings.Count(scan.Name, "/") {
-			if folder = filepath.Dir(folder); sameFile(folder, o.Folder) {
+			if folder = files.Dir(folder); sameFile(folder, o.Folder) {
 				return true
 			}
 		}
@@ -75,6 +76,9 @@ func (o DegradeOptions) originals(found []archive.Scan) ([]archive.Scan, error) 
 }
 
 func sameFile(a, b string) bool {
+	if files.Remote(a) {
+		return files.Join(a) == files.Join(b)
+	}
 	first, err := os.Stat(a)
 	second, other := os.Stat(b)
 	return err == nil && other == nil && os.SameFile(first, second)
@@ -108,7 +112,7 @@ func (a *ager) write(scan archive.Scan, n, pages int) error {
 		return unfit{err}
 	}
 	// The transcription of a line image, as Tesseract and Kraken keep it.
-	truth, err := os.ReadFile(strings.TrimSuffix(scan.Path, filepath.Ext(scan.Path)) + ".gt.txt")
+	truth, err := files.ReadFile(strings.TrimSuffix(scan.Path, filepath.Ext(scan.Path)) + ".gt.txt")
 	if err != nil && !errors.Is(err, os.ErrNotExist) {
 		return unfit{err}
 	}
@@ -131,14 +135,14 @@ func (a *ager) write(scan archive.Scan, n, pages int) error {
 			return unfit{fmt.Errorf("%s would be overwritten; aged copies need a folder of their own", layoutFile)}
 		}
 		a.file = a.encoder.Encode(a.file[:0], p.Image)
-		files := []outputFile{{stem + ".png", a.file}, {stem + ".json", a.record(scan, n)}}
+		made := []outputFile{{stem + ".png", a.file}, {stem + ".json", a.record(scan, n)}}
 		if shapes != nil {
-			files = append(files, outputFile{stem + ".xml", shapes.Marshal(p.Points, filepath.Base(stem)+".png")})
+			made = append(made, outputFile{stem + ".xml", shapes.Marshal(p.Points, filepath.Base(stem)+".png")})
 		}
 		if truth != nil && pages == 1 {
-			files = append(files, outputFile{stem + ".gt.txt", truth})
+			made = append(made, outputFile{stem + ".gt.txt", truth})
 		}
-		if err := a.save(files...); err != nil {
+		if err := a.save(made...); err != nil {
 			return err
 		}
 	}
@@ -163,7 +167,7 @@ func (a *ager) labels(scan archive.Scan, n, pages int) (words []page.Word, _ *ma
 		}
 	}
 	file, inFile := a.layouts.Source(n)
-	data, err := os.ReadFile(file)
+	data, err := files.ReadFile(file)
 	if err != nil {
 		return nil, nil, "", err
 	}

@@ -2,13 +2,13 @@ package scans
 
 import (
 	"bytes"
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 
+	"foxing/internal/files"
 	"foxing/layout/archive"
 	"foxing/pipeline"
 )
@@ -58,7 +58,7 @@ func (o FileOutput) run(
 				report.pages++
 				return nil
 			})
-			return report, err
+			return report, cmp.Or(err, files.Fault())
 		}, nil
 	}
 	progress := pipeline.NewProgress(o.Progress, "files", int64(len(scans)))
@@ -83,7 +83,7 @@ func (o FileOutput) run(
 
 // stem returns the path, less its extension, of the files for page n of a scan.
 func (o FileOutput) stem(scan archive.Scan, n, pages int) string {
-	return filepath.Join(o.Folder, filepath.FromSlash(scan.PageStem(n, pages)))
+	return files.Join(o.Folder, filepath.FromSlash(scan.PageStem(n, pages)))
 }
 
 type outputFile struct {
@@ -91,29 +91,27 @@ type outputFile struct {
 	data []byte
 }
 
-// save writes files that belong together, or none if one is in the way.
-func (o FileOutput) save(files ...outputFile) error {
-	for _, file := range files {
-		if old, err := os.ReadFile(file.path); err == nil && !o.Overwrite && !bytes.Equal(old, file.data) {
+// save writes files that belong together, or none if one is in the way. Those that an earlier run
+// wrote are left as they are. An empty one is what a power cut leaves.
+func (o FileOutput) save(together ...outputFile) error {
+	var wanted []outputFile
+	for _, file := range together {
+		old, err := files.ReadFile(file.path)
+		switch {
+		case err == nil && bytes.Equal(old, file.data):
+		case len(old) > 0 && !o.Overwrite:
 			return unfit{fmt.Errorf("%s exists and differs; --overwrite replaces it", file.path)}
+		default:
+			wanted = append(wanted, file)
 		}
 	}
-	for _, file := range files {
-		if err := writeWhole(file.path, file.data); err != nil {
+	if err := files.Fault(); err != nil {
+		return err
+	}
+	for _, file := range wanted {
+		if err := files.WriteWhole(file.path, file.data); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// writeWhole gives a file its name only once it is complete.
-func writeWhole(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	draft := filepath.Join(filepath.Dir(path), "."+filepath.Base(path))
-	if err := os.WriteFile(draft, data, 0o666); err != nil {
-		return errors.Join(err, os.RemoveAll(draft))
-	}
-	return os.Rename(draft, path)
 }

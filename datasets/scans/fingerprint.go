@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 
+	"foxing/internal/files"
 	"foxing/internal/vips"
 	"foxing/layout/archive"
 	"foxing/pipeline"
@@ -27,11 +28,7 @@ func (o CropOptions) fingerprint(ctx context.Context, scans []archive.Scan, issu
 		fmt.Fprintf(hash, "%q %q", scan.Name, issue)
 		hashFile(hash, scan.Path, true)
 		if o.Layout != Detect {
-			files := archive.Layouts{Scan: scan, Pages: 1, Folder: o.LayoutFolder}
-			if file, err := vips.Open(scan.Path, vips.Options{}); err == nil {
-				files.Pages = file.Pages()
-			}
-			for _, path := range files.Files() {
+			for _, path := range layoutFiles(archive.Layouts{Scan: scan, Pages: 1, Folder: o.LayoutFolder}) {
 				hashFile(hash, path, false)
 			}
 		}
@@ -46,8 +43,31 @@ func (o CropOptions) fingerprint(ctx context.Context, scans []archive.Scan, issu
 	return hex.EncodeToString(all.Sum(nil)), err
 }
 
+// layoutFiles finds those of every page. A scan in a bucket is not fetched to count its pages: they
+// are doubled for as long as that finds more.
+func layoutFiles(layouts archive.Layouts) []string {
+	if files.Remote(layouts.Scan.Path) {
+		var found []string
+		for layouts.Pages = 16; ; layouts.Pages *= 2 {
+			more := layouts.Files()
+			if len(more) == len(found) {
+				return found
+			}
+			found = more
+		}
+	}
+	if file, err := vips.Open(layouts.Scan.Path, vips.Options{}); err == nil {
+		layouts.Pages = file.Pages()
+	}
+	return layouts.Files()
+}
+
 // hashFile adds as much of a file as can be read. What cannot is set aside, with its reason, when its turn comes.
 func hashFile(hash io.Writer, path string, sample bool) {
+	if files.Remote(path) {
+		fmt.Fprint(hash, " ", files.Stamp(path))
+		return
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return

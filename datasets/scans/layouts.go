@@ -2,9 +2,9 @@ package scans
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 
+	"foxing/internal/files"
 	"foxing/internal/png"
 	"foxing/layout/archive"
 	"foxing/layout/markup"
@@ -41,7 +41,7 @@ func (o LayoutOptions) writePage(r *reader, scan archive.Scan, stem string) erro
 	if err != nil {
 		return err
 	}
-	info, err := os.Stat(scan.Path)
+	info, err := files.Lookup(scan.Path)
 	if err != nil {
 		return unfit{err}
 	}
@@ -49,5 +49,5 @@ func (o LayoutOptions) writePage(r *reader, scan archive.Scan, stem string) erro
 	if err := o.save(outputFile{stem + ".xml", xml}); err != nil || !o.Overlay {
 		return err
 	}
-	return writeWhole(stem+archive.OverlaySuffix, new(png.Encoder).Encode(nil, overlay.Draw(r.image, l)))
+	return files.WriteWhole(stem+archive.OverlaySuffix, new(png.Encoder).Encode(nil, overlay.Draw(r.image, l)))
 }

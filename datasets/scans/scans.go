@@ -71,6 +71,7 @@ func (r *reader) eachPage(ctx context.Context, scan archive.Scan, reject func(so
 		reject(scan.Name, withoutPrefix(err, scan.Path))
 		return nil
 	}
+	defer file.Close()
 	for n := range file.Pages() {
 		if err := context.Cause(ctx); err != nil {
 			return err

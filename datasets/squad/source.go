@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"foxing/datasets/store"
+	"foxing/internal/files"
 	"foxing/internal/table"
 )
 
@@ -32,10 +32,10 @@ func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), f
 func openSource(paths []string, attributes []Attribute) (*source, error) {
 	s := &source{}
 	for _, path := range paths {
-		if info, err := os.Stat(path); err != nil {
+		if info, err := files.Stat(path); err != nil {
 			return nil, err
 		} else if info.IsDir() {
-			return nil, fmt.Errorf("%s is a folder; name its files, as in --data %s", path, filepath.Join(path, "*.json"))
+			return nil, fmt.Errorf("%s is a folder; name its files, as in --data %s", path, files.Join(path, "*.json"))
 		}
 		f := file{path: path, split: cmp.Or(table.SplitOf(path), store.Train)}
 		if !isNested(path) {

@@ -4,7 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
+
+	"foxing/internal/files"
 )
 
 // Checker compares a folder's files with their receipts. It is safe for concurrent use.
@@ -16,11 +17,11 @@ type Checker struct {
 
 // NewChecker reads the manifest of a folder that Foxing wrote.
 func NewChecker(path string) (*Checker, error) {
-	if _, err := os.Stat(path); err != nil {
-		return nil, err
-	}
 	m, err := readManifest(path)
 	if errors.Is(err, fs.ErrNotExist) {
+		if _, err := files.Stat(path); err != nil {
+			return nil, err
+		}
 		return nil, fmt.Errorf("%s is not a Foxing dataset: it has no %s", path, manifestFile)
 	} else if err != nil {
 		return nil, err
@@ -53,7 +54,7 @@ func (c *Checker) Check(shard int64) (*Receipt, error) {
 
 // ShardFiles returns the names of all the files that a reader would take for shards.
 func (c *Checker) ShardFiles() ([]string, error) {
-	entries, err := os.ReadDir(c.path)
+	entries, err := files.ReadDir(c.path)
 	var names []string
 	for _, entry := range entries {
 		if isShard(entry) {

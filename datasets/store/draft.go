@@ -9,14 +9,19 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"syscall"
+	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"foxing/internal/files"
 )
 
 // draft is a file that takes its name only once it is whole and on disk. Until then it lies in the
 // dataset's hidden folder, locked, so that one left by a killed process can be told from a live one.
+// The draft of a file in a bucket is a scratch file.
 type draft struct {
 	path             string
 	room             string // a hidden folder of files that appear with it, if any; see filesWriter
@@ -39,20 +44,24 @@ type block [blockSize]byte
 var blocks = sync.Pool{New: func() any { return new(block) }}
 
 func newDraft(folder, name string) (*draft, error) {
-	d := &draft{path: filepath.Join(folder, name), hash: sha256.New()}
-	hidden := filepath.Join(folder, sideFolder, rand.Text()+filepath.Ext(draftPattern))
+	d := &draft{path: files.Join(folder, name), hash: sha256.New()}
 	var err error
-	if d.file, err = os.OpenFile(hidden, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err != nil {
+	if files.Remote(folder) {
+		d.file, err = files.Scratch()
+	} else {
+		d.file, err = files.Claim(filepath.Join(folder, sideFolder, rand.Text()+"@"+host()+filepath.Ext(draftPattern)))
+	}
+	if err != nil {
 		return nil, d.explain(err)
 	}
-	_ = lock(d.file) // where a file system has no locks, nobody can take one to sweep this up
 	d.filling = blocks.Get().(*block)
 	return d, nil
 }
 
-func lock(file *os.File) error {
-	return syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
-}
+var host = sync.OnceValue(func() string {
+	name, _ := os.Hostname() // without one, all drafts pass for this machine's
+	return name
+})
 
 // Write copies p. A failure may be reported only by a later call.
 func (d *draft) Write(p []byte) (int, error) {
@@ -92,7 +101,7 @@ func (d *draft) send(size int) error {
 	d.writing.Go(func() error {
 		// Filling the page cache would cost a third as much as making the pages, and a dataset
 		// pushes everything else out of it. Only whole blocks can go around it.
-		bypassCache(d.file, size == blockSize)
+		bypassCache(d.file, size == blockSize && !files.Remote(d.path))
 		n, err := d.file.Write(data)
 		if errors.Is(err, syscall.EINVAL) { // this file system wants another alignment
 			bypassCache(d.file, false)
@@ -113,7 +122,7 @@ func (d *draft) sync() error {
 	if err := d.send(int(d.size % blockSize)); err != nil {
 		return err
 	}
-	if err := d.wait(); err != nil {
+	if err := d.wait(); err != nil || files.Remote(d.path) {
 		return err
 	}
 	return d.explain(d.file.Sync())
@@ -121,6 +130,9 @@ func (d *draft) sync() error {
 
 // publish gives a synced draft its name.
 func (d *draft) publish() error {
+	if files.Remote(d.path) {
+		return files.Upload(d.path, d.file, d.size)
+	}
 	if d.room != "" {
 		if err := d.publishRoom(); err != nil {
 			return d.explain(err)
@@ -149,10 +161,14 @@ func (d *draft) explain(err error) error {
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err
 	}
-	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
-		return fmt.Errorf("writing %s: %w; free some space, and the same command will keep the finished shards and go on", d.path, err)
+	place := d.path
+	if files.Remote(d.path) {
+		place += " by way of " + os.TempDir()
 	}
-	return fmt.Errorf("writing %s: %w", d.path, err)
+	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
+		return fmt.Errorf("writing %s: %w; free some space, and the same command will keep the finished shards and go on", place, err)
+	}
+	return fmt.Errorf("writing %s: %w", place, err)
 }
 
 // writeWhole replaces a small file in one step.
@@ -171,9 +187,15 @@ func writeWhole(folder, name string, data []byte) error {
 	return d.publish()
 }
 
-// sweepDrafts removes what killed processes left. It spares empty drafts, which take no space and
-// may be about to be locked.
+// Lustre and NFS are often mounted with locks that other machines do not see. So another machine's
+// draft counts as alive until it has been still for this long.
+const foreignDraftLife = time.Hour
+
+// sweepDrafts removes what killed processes left.
 func sweepDrafts(folder string) {
+	if files.Remote(folder) {
+		return
+	}
 	side := filepath.Join(folder, sideFolder)
 	names, _ := fs.Glob(os.DirFS(side), draftPattern) // the pattern is valid
 	for _, name := range names {
@@ -182,7 +204,10 @@ func sweepDrafts(folder string) {
 		if err != nil {
 			continue
 		}
-		if info, err := file.Stat(); err == nil && info.Size() > 0 && lock(file) == nil {
+		_, maker, _ := strings.Cut(strings.TrimSuffix(name, filepath.Ext(name)), "@")
+		info, err := file.Stat()
+		if err == nil && (maker == "" || maker == host() || time.Since(info.ModTime()) > foreignDraftLife) &&
+			syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == nil {
 			_ = os.RemoveAll(waitingRoom(path))
 			_ = os.Remove(path)
 		}

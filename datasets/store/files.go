@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"foxing/internal/files"
 )
 
 // A shard in the format Files is a folder. It lists its files and their hashes as sha256sum does,
@@ -29,10 +31,6 @@ func waitingRoom(draftPath string) string { return draftPath + ".files" }
 
 func newFilesWriter(listing *draft) (*filesWriter, error) {
 	listing.room = waitingRoom(listing.file.Name())
-	// Only a draft that has a size is swept up, and its first block may be long in coming.
-	if err := listing.file.Truncate(1); err != nil {
-		return nil, listing.explain(err)
-	}
 	return &filesWriter{listing: listing}, listing.explain(os.Mkdir(listing.room, 0o777))
 }
 
@@ -65,7 +63,7 @@ func (d *draft) publishRoom() error {
 
 // eachListed visits the files of a listing in the order of their rows.
 func eachListed(listing string, visit func(name, hash string) error) error {
-	file, err := os.Open(listing)
+	file, err := files.Open(listing)
 	if err != nil {
 		return err
 	}
@@ -89,23 +87,30 @@ func checkListed(folder string, shard File) error {
 	if err := checkHash(folder, listing, shard.SHA256); err != nil {
 		return err
 	}
-	return eachListed(filepath.Join(folder, listing), func(name, hash string) error {
+	return eachListed(files.Join(folder, listing), func(name, hash string) error {
 		return checkHash(folder, filepath.Join(shard.Name, name), hash)
 	})
 }
 
 // removeListed deletes a shard's own files, and its folder if they were all.
 func removeListed(shard string) error {
-	listing := filepath.Join(shard, listingFile)
-	remove := func(name, _ string) error { return os.RemoveAll(filepath.Join(shard, name)) }
+	listing := files.Join(shard, listingFile)
+	remove := func(name, _ string) error {
+		if err := files.Remove(files.Join(shard, name)); !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		return nil
+	}
 	if err := eachListed(listing, remove); errors.Is(err, fs.ErrNotExist) {
 		return nil // the folder is somebody else's
 	} else if err != nil {
 		return err
 	}
-	if err := os.Remove(listing); err != nil {
+	if err := files.Remove(listing); err != nil {
 		return err
 	}
-	_ = os.Remove(shard)
+	if !files.Remote(shard) {
+		_ = os.Remove(shard)
+	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +12,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"foxing/internal/files"
 )
 
 // Hugging Face takes any visible file for data, so all but the shards and the card is hidden.
@@ -50,9 +53,12 @@ func Create(path string, schema *Schema, overwrite bool) (*Folder, error) {
 	if err != nil {
 		return nil, err
 	}
+	if files.Remote(path) && schema.manifest.Format == Files {
+		return nil, errors.New("a folder of files cannot appear in a bucket all at once: add --format webdataset, or write to a local folder")
+	}
 	f := &Folder{path: path, schema: schema, fingerprint: fingerprint(facts)}
 	// The listing comes first: whatever another part has put in it came after the manifest.
-	entries, err := os.ReadDir(path)
+	entries, err := files.ReadDir(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
@@ -65,7 +71,7 @@ func Create(path string, schema *Schema, overwrite bool) (*Folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := os.MkdirAll(filepath.Join(path, receiptFolder), 0o777); err != nil {
+	if err := files.MkdirAll(files.Join(path, receiptFolder)); err != nil {
 		return nil, err
 	}
 	sweepDrafts(path)
@@ -87,6 +93,8 @@ func (f *Folder) admit(entries []fs.DirEntry, facts map[string]string) (resumed 
 		return false, fmt.Errorf("%s holds other files, such as %s: %s", f.path, entries[0].Name(), remedy)
 	case errors.Is(err, fs.ErrNotExist):
 		return false, nil
+	case files.Fault() != nil:
+		return false, files.Fault()
 	case err != nil:
 		return false, fmt.Errorf("%w: %s", err, remedy)
 	}
@@ -111,22 +119,22 @@ func (f *Folder) admit(entries []fs.DirEntry, facts map[string]string) (resumed 
 
 func (f *Folder) clear(entries []fs.DirEntry) error {
 	for _, entry := range entries {
-		remove := os.Remove
+		remove := files.Remove
 		if entry.IsDir() {
 			remove = removeListed
 		}
 		if entry.Name() == cardFile || isShard(entry) {
-			if err := remove(filepath.Join(f.path, entry.Name())); err != nil {
+			if err := remove(files.Join(f.path, entry.Name())); err != nil {
 				return err
 			}
 		}
 	}
-	return os.RemoveAll(filepath.Join(f.path, sideFolder))
+	return files.RemoveAll(files.Join(f.path, sideFolder))
 }
 
 func readManifest(folder string) (*Manifest, error) {
-	path := filepath.Join(folder, manifestFile)
-	data, err := os.ReadFile(path)
+	path := files.Join(folder, manifestFile)
+	data, err := files.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
@@ -149,6 +157,18 @@ func writeJSON(folder, name string, value any) error {
 	return writeWhole(folder, name, append(data, '\n'))
 }
 
+// stillOurs fails if a run with other settings, begun at the same moment or with --overwrite, has
+// taken the folder.
+func (f *Folder) stillOurs() error {
+	checker, err := NewChecker(f.path)
+	if err == nil && checker.fingerprint != f.fingerprint {
+		ours, _ := f.schema.manifest.facts() // both have been encoded before
+		theirs, _ := checker.Manifest.facts()
+		err = fmt.Errorf("another run has begun a different dataset in %s (%s)", f.path, strings.Join(differences(ours, theirs), "; "))
+	}
+	return cmp.Or(files.Fault(), err)
+}
+
 // Finished returns the receipt of a shard that is already there and undamaged, or else nil.
 func (f *Folder) Finished(shard int64) *Receipt {
 	receipt, err := readReceipt(f.path, shard)
@@ -161,6 +181,10 @@ func (f *Folder) Finished(shard int64) *Receipt {
 // Finish records how many units the input held, and writes the card and the list of rejects from
 // the receipts that are there. Every part calls it, and the last to do so completes them.
 func (f *Folder) Finish(count int64, description string) error {
+	if err := f.stillOurs(); err != nil {
+		return err
+	}
+	sweepDrafts(f.path)
 	m := *f.schema.manifest
 	if m.Count != count {
 		m.Count = count
@@ -190,10 +214,13 @@ func (f *Folder) describe(m *Manifest, shards []int64, description string) error
 	var totals Totals
 	lines := json.NewEncoder(rejects)
 	lines.SetEscapeHTML(false)
-	for _, shard := range shards {
-		receipt, err := readReceipt(f.path, shard)
-		if err != nil {
-			continue // the part that it belongs to will make it again
+	read := func(shard int64) (*Receipt, error) {
+		receipt, _ := readReceipt(f.path, shard) // the part that a damaged one belongs to will make it again
+		return receipt, files.Fault()
+	}
+	err = readEach(shards, read, func(receipt *Receipt) error {
+		if receipt == nil || receipt.Manifest != f.fingerprint {
+			return nil
 		}
 		totals.Add(receipt)
 		for _, reject := range receipt.Rejects {
@@ -201,6 +228,10 @@ func (f *Folder) describe(m *Manifest, shards []int64, description string) error
 				return err
 			}
 		}
+		return nil
+	})
+	if err != nil {
+		return err
 	}
 	if err := rejects.sync(); err != nil {
 		return err
@@ -285,13 +316,16 @@ func (s *Shard) Commit(receipt *Receipt) error {
 			return err
 		}
 		size := file.size
-		if files, ok := file.writer.(*filesWriter); ok {
-			size = files.bytes
+		if loose, ok := file.writer.(*filesWriter); ok {
+			size = loose.bytes
 		}
 		receipt.Files = append(receipt.Files, File{
 			Name: file.name, Split: split, Rows: file.rows,
 			Bytes: size, SHA256: fmt.Sprintf("%x", file.hash.Sum(nil)),
 		})
+	}
+	if err := s.folder.stillOurs(); err != nil {
+		return err
 	}
 	for _, file := range s.splits {
 		if err := file.publish(); err != nil {

@@ -6,8 +6,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
+
+	"foxing/internal/files"
 )
 
 // ReadLoose calls visit with the image and the JSON of each row of a shard in the format Files or
@@ -30,8 +31,8 @@ func ReadLoose(shard string, visit func(image Image, labels []byte) error) error
 	if filepath.Ext(shard) == extensions[WebDataset] {
 		err = readTar(shard, take)
 	} else {
-		err = eachListed(filepath.Join(shard, listingFile), func(name, _ string) error {
-			return take(name, func() ([]byte, error) { return os.ReadFile(filepath.Join(shard, name)) })
+		err = eachListed(files.Join(shard, listingFile), func(name, _ string) error {
+			return take(name, func() ([]byte, error) { return files.ReadFile(files.Join(shard, name)) })
 		})
 	}
 	if err == nil || errors.Is(err, fs.SkipAll) {
@@ -41,7 +42,7 @@ func ReadLoose(shard string, visit func(image Image, labels []byte) error) error
 }
 
 func readTar(path string, take func(name string, read func() ([]byte, error)) error) error {
-	file, err := os.Open(path)
+	file, err := files.Open(path)
 	if err != nil {
 		return err
 	}

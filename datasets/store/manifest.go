@@ -9,9 +9,10 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
+
+	"foxing/internal/files"
 )
 
 // FormatVersion numbers the layout of folders and streams. Readers refuse any other.
@@ -74,7 +75,7 @@ type Input struct {
 
 // HashFile reads a file to identify it.
 func HashFile(path string) (Input, error) {
-	file, err := os.Open(path)
+	file, err := files.Open(path)
 	if err != nil {
 		return Input{}, err
 	}

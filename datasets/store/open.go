@@ -1,17 +1,19 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
+
+	"foxing/internal/files"
 )
 
 // keptFooterGroups bounds the footers that stay parsed, at some 20 KB a row group. Reading from
@@ -45,13 +47,13 @@ var ErrNotParquet = errors.New("only Parquet can be read here")
 // Open lists the row groups at path. In a foreign folder, the names of files or of their folders
 // give the split, and where they name none it is train.
 func Open(path string) (*Dataset, error) {
-	info, err := os.Stat(path)
+	info, err := files.Stat(path)
 	if err != nil {
 		return nil, err
 	}
 	d := &Dataset{groups: map[string][]Group{}}
 	if !info.IsDir() {
-		err = d.add(path, guessSplit(filepath.Base(path)))
+		err = d.addAll(splitPath{path, guessSplit(filepath.Base(path))})
 	} else if d.Manifest, err = readManifest(path); err == nil {
 		err = d.addReceipts(path)
 	} else if errors.Is(err, fs.ErrNotExist) {
@@ -93,34 +95,46 @@ func (d *Dataset) addReceipts(folder string) error {
 	}
 	first, end := d.Manifest.Shards()
 	d.Unfinished = int64(len(shards)) != end-first
-	for _, shard := range shards {
-		receipt, err := readReceipt(folder, shard)
-		if err != nil {
-			return err
-		}
+	var found []splitPath
+	err = readEach(shards, func(shard int64) (*Receipt, error) { return readReceipt(folder, shard) }, func(receipt *Receipt) error {
 		for _, file := range receipt.Files {
-			if err := d.add(filepath.Join(folder, file.Name), file.Split); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (d *Dataset) addForeign(folder string) error {
-	return fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return fmt.Errorf("%s: %w", folder, err)
-		case name != "." && strings.HasPrefix(entry.Name(), "."):
-			if entry.IsDir() {
-				return fs.SkipDir
-			}
-		case !entry.IsDir() && strings.EqualFold(filepath.Ext(name), ".parquet"):
-			return d.add(filepath.Join(folder, name), guessSplit(name))
+			found = append(found, splitPath{files.Join(folder, file.Name), file.Split})
 		}
 		return nil
 	})
+	if err != nil {
+		return err
+	}
+	return d.addAll(found...)
+}
+
+// splitPath is a Parquet file and the split of its rows.
+type splitPath struct{ path, split string }
+
+func (d *Dataset) addForeign(folder string) error {
+	found, err := findParquet(folder, "")
+	if err != nil {
+		return err
+	}
+	return d.addAll(found...)
+}
+
+func findParquet(root, within string) (found []splitPath, _ error) {
+	entries, err := files.ReadDir(files.Join(root, within))
+	for _, entry := range entries {
+		switch name := filepath.Join(within, entry.Name()); {
+		case strings.HasPrefix(entry.Name(), "."):
+		case entry.IsDir():
+			inside, err := findParquet(root, name)
+			if err != nil {
+				return nil, err
+			}
+			found = append(found, inside...)
+		case strings.EqualFold(filepath.Ext(name), ".parquet"):
+			found = append(found, splitPath{files.Join(root, name), guessSplit(name)})
+		}
+	}
+	return found, err
 }
 
 // splitWord follows Hugging Face's rule: a keyword between separators, as in data/dev-00000.parquet.
@@ -137,11 +151,22 @@ func guessSplit(name string) string {
 	return Test + match[2]
 }
 
-func (d *Dataset) add(path, split string) error {
-	file, err := openFooter(path)
-	if err != nil {
-		return err
+func (d *Dataset) addAll(found ...splitPath) error {
+	type footer struct {
+		splitPath
+		file *parquet.File
 	}
+	read := func(at splitPath) (footer, error) {
+		file, err := openFooter(at.path)
+		return footer{at, file}, err
+	}
+	return readEach(found, read, func(f footer) error {
+		d.add(f.path, f.split, f.file)
+		return nil
+	})
+}
+
+func (d *Dataset) add(path, split string, file *parquet.File) {
 	if d.columns == nil {
 		for _, column := range file.Root().Columns() {
 			d.columns = append(d.columns, column.Name())
@@ -156,30 +181,24 @@ func (d *Dataset) add(path, split string) error {
 			d.groups[split] = append(d.groups[split], Group{Path: path, Number: i, Rows: int(group.NumRows()), file: file})
 		}
 	}
-	return nil
 }
 
+// bucketRead fetches the images of a row group in one request.
+const bucketRead = 16 << 20
+
 func openFooter(path string) (*parquet.File, error) {
-	info, err := os.Stat(path)
+	info, err := files.Stat(path)
 	if err != nil {
 		return nil, err
 	}
-	file, err := parquet.OpenFile(reopened(path), info.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	options := []parquet.FileOption{parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true)}
+	if files.Remote(path) {
+		options = append(options, parquet.ReadBufferSize(bucketRead))
+	}
+	// A dataset may have more shards than a process may have files open.
+	file, err := parquet.OpenFile(files.At(path), info.Size(), options...)
 	if err != nil {
-		return nil, fmt.Errorf("%s is not a whole Parquet file: %w", path, err)
+		return nil, cmp.Or(files.Fault(), fmt.Errorf("%s is not a whole Parquet file: %w", path, err))
 	}
 	return file, nil
-}
-
-// reopened opens its file for each read, since a dataset may have more shards than a process may
-// have files open.
-type reopened string
-
-func (path reopened) ReadAt(p []byte, offset int64) (int, error) {
-	file, err := os.Open(string(path))
-	if err != nil {
-		return 0, err
-	}
-	defer file.Close()
-	return file.ReadAt(p, offset)
 }

@@ -1,15 +1,18 @@
 package store
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+
+	"foxing/internal/files"
+	"foxing/pipeline"
 )
 
 // Receipt vouches for one finished shard. It is written last, so a shard without one is made again.
@@ -65,7 +68,7 @@ func (t *Totals) Add(r *Receipt) {
 func receiptFile(shard int64) string { return fmt.Sprintf("%s/%05d.json", receiptFolder, shard) }
 
 func receiptNumbers(folder string) ([]int64, error) {
-	entries, err := os.ReadDir(filepath.Join(folder, receiptFolder))
+	entries, err := files.ReadDir(files.Join(folder, receiptFolder))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
@@ -80,8 +83,8 @@ func receiptNumbers(folder string) ([]int64, error) {
 }
 
 func readReceipt(folder string, shard int64) (*Receipt, error) {
-	path := filepath.Join(folder, receiptFile(shard))
-	data, err := os.ReadFile(path)
+	path := files.Join(folder, receiptFile(shard))
+	data, err := files.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
@@ -97,13 +100,23 @@ func readReceipt(folder string, shard int64) (*Receipt, error) {
 	return &receipt, nil
 }
 
+// A bucket takes tens of milliseconds to answer, and a dataset may have tens of thousands of shards.
+const readsAtOnce = 32
+
+// readEach reads many small things at once, and hands them over in order.
+func readEach[In, Out any](wanted []In, read func(In) (Out, error), take func(Out) error) error {
+	one := func(_ context.Context, in In) (Out, error) { return read(in) }
+	newWorker := func() (func(context.Context, In) (Out, error), error) { return one, nil }
+	return pipeline.Map(context.Background(), min(readsAtOnce, len(wanted)), pipeline.Each(wanted), newWorker, take)
+}
+
 // check reads the shard's files, and says what is wrong with the first that is not as it was written.
 func (r *Receipt) check(folder, fingerprint string) error {
 	if r.Manifest != fingerprint {
 		return errors.New("it was made under another manifest")
 	}
 	for _, file := range r.Files {
-		info, err := os.Stat(filepath.Join(folder, file.Name))
+		info, err := files.Stat(files.Join(folder, file.Name))
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			return fmt.Errorf("%s is missing", file.Name)
@@ -124,7 +137,7 @@ func (r *Receipt) check(folder, fingerprint string) error {
 }
 
 func checkHash(folder, name, hash string) error {
-	found, err := HashFile(filepath.Join(folder, name))
+	found, err := HashFile(files.Join(folder, name))
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("%s is missing", name)

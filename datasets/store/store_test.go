@@ -2,7 +2,6 @@ package store_test
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -290,11 +289,9 @@ func damaged(f *testing.F, data []byte) {
 // The fuzz targets pass if damage gives rows or an error, and never a panic.
 func FuzzReadStream(f *testing.F) {
 	whole := writeStream(f, rapid.SliceOfN(anyLabels, 3, 3).Example(2), 3)
-	// The schema stays sound: arrow-go allocates whatever a damaged one asks for.
-	schema := whole[:8+binary.LittleEndian.Uint32(whole[4:])]
-	damaged(f, whole[len(schema):])
-	f.Fuzz(func(_ *testing.T, batches []byte) {
-		stream, err := store.ReadStream(io.MultiReader(bytes.NewReader(schema), bytes.NewReader(batches)))
+	damaged(f, whole)
+	f.Fuzz(func(_ *testing.T, data []byte) {
+		stream, err := store.ReadStream(bytes.NewReader(data))
 		for err == nil {
 			if _, err = stream.Next(); err == nil {
 				err = stream.Scan(new(labels))

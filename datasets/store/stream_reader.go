@@ -37,10 +37,10 @@ type StreamRow struct {
 }
 
 // ReadStream waits for the stream's schema and reads the manifest from it.
-func ReadStream(r io.Reader) (*Stream, error) {
+func ReadStream(r io.Reader) (_ *Stream, err error) {
+	defer reportDamage(&err)
 	s := &Stream{source: &markedSource{Reader: r}}
-	var err error
-	s.reader, err = ipc.NewReader(s.source, ipc.WithAllocator(new(recycler)))
+	s.reader, err = newCheckedReader(s.source, new(recycler))
 	switch {
 	case err != nil && s.source.ended && s.source.read == 0:
 		return nil, fmt.Errorf("no data arrived: %w", ErrTruncated)
@@ -193,6 +193,9 @@ func (m *markedSource) Read(p []byte) (int, error) {
 type recycler struct{ free []byte }
 
 func (r *recycler) Allocate(size int) []byte {
+	if size < 0 || size > maxBatchBytes {
+		panic("a buffer has an impossible size") // an allocator has no other way to refuse
+	}
 	buffer := r.free
 	if cap(buffer) < size {
 		return make([]byte, size, size+size/8) // labels make batches differ a little

@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,8 @@ import (
 	"github.com/alecthomas/kong"
 
 	"foxing/datasets"
+	"foxing/datasets/recipe"
+	"foxing/internal/files"
 )
 
 // The exit statuses.
@@ -44,6 +47,7 @@ func Main(name, description string, commands any, options ...kong.Option) {
 	context.AfterFunc(ctx, stop)
 	// With a listener, writing to a closed pipe is an error to handle, not the end of the process.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	enableBuckets(ctx)
 	os.Exit(run(ctx, name, description, commands, os.Args[1:], options))
 }
 
@@ -55,6 +59,8 @@ func run(ctx context.Context, name, description string, commands any, args []str
 	parser := kong.Must(commands, append([]kong.Option{
 		kong.Name(name), kong.Description(description), kong.Embed(&common),
 		kong.Vars{"version": name + " (Foxing) " + datasets.Version},
+		kong.DynamicCommand("completion", "Print the script that has a shell complete commands and flags.", "", &completionCommand{program: name}),
+		Choices("recipe", recipe.Names()), Choices("format", []string{"parquet", "arrow", "webdataset", "files"}),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 110}),
 	}, options...)...)
@@ -63,11 +69,16 @@ func run(ctx context.Context, name, description string, commands any, args []str
 		parser.Exit = func(int) { os.Exit(statusUsage) }
 		args = []string{"--help"}
 	}
-	command, err := parser.Parse(args)
-	if err != nil {
-		err = Usagef("%w (see %s --help)", err, name)
-	} else {
+	if args[0] == completeWord {
+		for _, offer := range completions(parser.Model, args[1:]) {
+			fmt.Fprintln(parser.Stdout, offer)
+		}
+		return statusDone
+	}
+	command, err := parse(parser, args)
+	if err == nil {
 		err = profiled(common.CPUProfile, func() error { return command.Run() })
+		err = cmp.Or(files.Fault(), err) // any other error is likely to follow from it
 	}
 	switch {
 	case err == nil:
@@ -82,6 +93,17 @@ func run(ctx context.Context, name, description string, commands any, args []str
 		return statusUsage
 	}
 	return statusFailed
+}
+
+func parse(parser *kong.Kong, args []string) (*kong.Context, error) {
+	if err := checkArguments(args); err != nil {
+		return nil, err
+	}
+	command, err := parser.Parse(args)
+	if err != nil {
+		return nil, Usagef("%w (see %s --help)", err, parser.Model.Name)
+	}
+	return command, checkOut(command)
 }
 
 func profiled(path string, work func() error) error {

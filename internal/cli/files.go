@@ -10,7 +10,7 @@ import (
 
 // FileFlags are the flags of commands that write files for each scanned page. Embed them with `embed:""`.
 type FileFlags struct {
-	Out       string        `required:"" short:"o" placeholder:"DIR" help:"The folder for the results."`
+	Out       string        `required:"" short:"o" placeholder:"DIR" bucket:"" help:"The folder for the results, which may be in s3:// or gs://."`
 	Overwrite bool          `help:"Replace files that differ from the new ones."`
 	Workers   uint16        `placeholder:"N" help:"Parallel workers (default: the CPUs available). Never changes the output."`
 	Part      pipeline.Part `placeholder:"I/N" help:"Do only part I (from 0) of N."`

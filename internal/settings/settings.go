@@ -11,7 +11,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"reflect"
 	"regexp"
 	"strings"
@@ -19,6 +18,8 @@ import (
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"foxing/internal/files"
 )
 
 // Settings are written by hand, so these limits are far above any real file.
@@ -30,7 +31,7 @@ const (
 
 // ReadFile returns a settings file as UTF-8, refusing one that is too large to be such.
 func ReadFile(path string) ([]byte, error) {
-	file, err := os.Open(path)
+	file, err := files.Open(path)
 	if err != nil {
 		return nil, err
 	}

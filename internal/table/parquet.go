@@ -5,9 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/parquet-go/parquet-go"
+
+	"foxing/internal/files"
 )
 
 func openParquet(t *Table, header Header) error {
@@ -26,7 +27,7 @@ func openParquet(t *Table, header Header) error {
 }
 
 func withParquet(path string, read func(*parquet.File) error) (err error) {
-	file, err := os.Open(path)
+	file, err := files.Fetch(path)
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"foxing/internal/files"
 )
 
 // Columns are the names in a table's header, without the spaces around them.
@@ -115,7 +117,7 @@ func (h Header) check(columns Columns) error {
 
 // ReadText hands the file's text to read: UTF-8, or what its byte-order mark says.
 func ReadText(path string, read func(io.Reader) error) error {
-	file, err := os.Open(path)
+	file, err := files.Open(path)
 	if err != nil {
 		return err
 	}

@@ -1,9 +1,11 @@
 package vips
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"runtime"
+	"strings"
 	"unsafe"
 
 	"foxing/internal/pixel"
@@ -39,6 +41,9 @@ func (f *File) Decode(n int, into *page.Image) error {
 	} else {
 		err = attempt("error")
 	}
+	if err != nil && f.fetched != nil {
+		err = errors.New(strings.ReplaceAll(err.Error(), f.local(), f.path))
+	}
 	switch {
 	case err == nil:
 		return nil
@@ -52,7 +57,7 @@ func (f *File) decode(options string, into *page.Image) error {
 	runtime.LockOSThread() // a libvips region belongs to the thread that made it
 	defer runtime.UnlockOSThread()
 
-	image, err := run(f.loader, f.path, options)
+	image, err := run(f.loader, f.local(), options)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"foxing/internal/files"
 	"foxing/page"
 )
 
@@ -56,9 +57,10 @@ func IsImage(path string) bool {
 	return slices.ContainsFunc(formats, func(f format) bool { return slices.Contains(f.extensions, extension) })
 }
 
-// File is an image file of one or more pages. It holds no resources, and is safe for concurrent use.
+// File is an image file of one or more pages. It is safe for concurrent use.
 type File struct {
 	path, loader string
+	fetched      *os.File // the copy of a file in a bucket
 	options      Options
 	pages        []string // for each page, the loader's options that select it
 }
@@ -71,16 +73,36 @@ func Open(path string, options Options) (*File, error) {
 	if options.MaxMegapixels == 0 {
 		options.MaxMegapixels = DefaultMaxMegapixels
 	}
-	source, err := os.Open(path)
+	source, err := files.Fetch(path)
 	if err != nil {
 		return nil, err
 	}
-	defer source.Close()
 	f := &File{path: path, options: options}
+	if files.Remote(path) {
+		f.fetched = source
+	} else {
+		defer source.Close()
+	}
 	if err := f.listPages(source); err != nil {
+		f.Close()
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return f, nil
+}
+
+// Close gives up the copy of a file in a bucket. A local file holds no resources.
+func (f *File) Close() {
+	if f.fetched != nil {
+		_ = f.fetched.Close() // only read
+	}
+}
+
+// local returns a name by which libvips can open the file.
+func (f *File) local() string {
+	if f.fetched == nil {
+		return f.path
+	}
+	return fmt.Sprint("/dev/fd/", f.fetched.Fd())
 }
 
 func (f *File) listPages(source *os.File) (err error) {
@@ -120,6 +142,7 @@ func Read(path string, options Options) (page.Image, error) {
 	if err != nil {
 		return im, err
 	}
+	defer f.Close()
 	if f.Pages() > 1 {
 		return im, fmt.Errorf("%s: has %d pages, where one image is needed", path, f.Pages())
 	}

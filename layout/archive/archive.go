@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"foxing/internal/files"
 	"foxing/internal/vips"
 	"foxing/layout/markup"
 )
@@ -43,7 +43,7 @@ func Find(paths []string) ([]Scan, error) {
 	var scans []Scan
 	seen := map[string]bool{} // real paths, so that no link or repeated argument gives a page twice
 	for _, root := range paths {
-		info, err := os.Stat(root)
+		info, err := files.Stat(root)
 		if err != nil {
 			return nil, err
 		}
@@ -88,7 +88,7 @@ func (s *search) firstVisit(file string) bool {
 func (s *search) add(file, name string) {
 	if absolute, _ := filepath.Abs(file); !s.seen[absolute] {
 		s.seen[absolute] = true
-		s.scans = append(s.scans, Scan{Path: filepath.Clean(file), Name: name, given: name})
+		s.scans = append(s.scans, Scan{Path: files.Join(file), Name: name, given: name})
 	}
 }
 
@@ -96,13 +96,13 @@ func (s *search) folder(folder, name string) {
 	if !s.firstVisit(folder) {
 		return
 	}
-	entries, err := os.ReadDir(folder)
+	entries, err := files.ReadDir(folder)
 	if err != nil {
 		s.scans = append(s.scans, Scan{Path: folder, Name: name, Problem: err})
 	}
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return naturally(a.Name(), b.Name()) })
 	for _, entry := range entries {
-		file, name := filepath.Join(folder, entry.Name()), path.Join(name, entry.Name())
+		file, name := files.Join(folder, entry.Name()), path.Join(name, entry.Name())
 		switch {
 		case strings.HasPrefix(entry.Name(), ".") || entry.Name() == "__MACOSX" || strings.HasSuffix(name, OverlaySuffix):
 		case entry.IsDir() || entry.Type()&fs.ModeSymlink != 0 && isFolder(file):
@@ -116,12 +116,12 @@ func (s *search) folder(folder, name string) {
 }
 
 func isFolder(file string) bool {
-	info, err := os.Stat(file)
+	info, err := files.Lookup(file)
 	return err == nil && info.IsDir()
 }
 
 func exists(file string) bool {
-	info, err := os.Stat(file)
+	info, err := files.Lookup(file)
 	return err == nil && !info.IsDir() || errors.Is(err, fs.ErrPermission)
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"foxing/internal/files"
 	"foxing/internal/vips"
 	"foxing/layout/markup"
 )
@@ -30,7 +31,7 @@ func (s *search) readMETS(file, name string) (images []string) {
 	for _, references := range mets.Pages {
 		var copies, layouts []string
 		for _, reference := range references {
-			switch local := locate(filepath.Dir(file), reference); {
+			switch local := locate(files.Dir(file), reference); {
 			case local == "":
 			case vips.IsImage(local):
 				copies = append(copies, local)
@@ -45,7 +46,7 @@ func (s *search) readMETS(file, name string) (images []string) {
 		images = append(images, copies[:min(len(copies), 1)]...)
 	}
 	for _, reference := range mets.Files { // such as a PDF of the whole issue
-		local := locate(filepath.Dir(file), reference)
+		local := locate(files.Dir(file), reference)
 		if _, known := s.listed[local]; !known && strings.EqualFold(filepath.Ext(local), ".pdf") {
 			s.listed[local] = listing{issue: issue, copy: len(images) > 0}
 		}
@@ -66,7 +67,7 @@ func locate(folder, reference string) string {
 	unescaped, _ := url.PathUnescape(reference)
 	base := path.Base(unescaped)
 	for _, name := range []string{reference, unescaped, path.Join(path.Base(path.Dir(unescaped)), base), base} {
-		if file := filepath.Join(folder, filepath.FromSlash(name)); exists(file) {
+		if file := files.Join(folder, filepath.FromSlash(name)); exists(file) {
 			return file
 		}
 	}

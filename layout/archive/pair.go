@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 
+	"foxing/internal/files"
 	"foxing/layout"
 	"foxing/layout/markup"
 )
@@ -72,40 +73,40 @@ func (f *Layouts) Source(n int) (file string, page int) { return f.file, min(n, 
 
 // Files returns the files that may hold layouts of the scan, best first.
 func (f *Layouts) Files() []string {
-	files := f.files("")
+	found := f.files("")
 	for n := 0; n < f.Pages && f.Pages > 1; n++ {
-		files = append(files, f.files(pageSuffix(n, f.Pages))...)
+		found = append(found, f.files(pageSuffix(n, f.Pages))...)
 	}
-	return files
+	return found
 }
 
 // files returns those that exist with the scan's base name and the suffix.
 func (f *Layouts) files(suffix string) []string {
-	var files, stems []string
+	var found, stems []string
 	base := filepath.Base(f.Scan.Path)
 	if f.Folder != "" {
-		stems = append(stems, filepath.Join(f.Folder, filepath.FromSlash(f.Scan.Stem)))
+		stems = append(stems, files.Join(f.Folder, filepath.FromSlash(f.Scan.Stem)))
 		if flat := path.Base(f.Scan.Stem); flat != f.Scan.Stem && !f.Scan.namesake {
-			stems = append(stems, filepath.Join(f.Folder, flat))
+			stems = append(stems, files.Join(f.Folder, flat))
 		}
 	} else {
 		if suffix == "" {
-			files = append(files, f.Scan.metsLayouts...)
+			found = append(found, f.Scan.metsLayouts...)
 		}
 		stems = append(stems, f.Scan.Path)
 		for _, folder := range layoutFolders {
-			stems = append(stems, filepath.Join(filepath.Dir(f.Scan.Path), folder, withoutExtension(base)))
+			stems = append(stems, files.Join(files.Dir(f.Scan.Path), folder, withoutExtension(base)))
 		}
 	}
 	for _, stem := range stems {
-		if !isFolder(filepath.Dir(stem)) {
+		if !isFolder(files.Dir(stem)) {
 			continue
 		}
 		for _, extension := range layoutExtensions {
 			if file := stem + suffix + extension; exists(file) {
-				files = append(files, file)
+				found = append(found, file)
 			}
 		}
 	}
-	return files
+	return found
 }

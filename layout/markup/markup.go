@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
 
+	"foxing/internal/files"
 	"foxing/layout"
 	"foxing/page"
 )
@@ -21,7 +21,7 @@ var ErrNotLayout = errors.New("not a PAGE, ALTO or hOCR file")
 // ReadFile returns the pages of a PAGE, ALTO or hOCR file. Call [layout.Layout.Fit] on a page to
 // have its coordinates in pixels of an image.
 func ReadFile(path string) ([]*layout.Layout, error) {
-	data, err := os.ReadFile(path)
+	data, err := files.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}

@@ -4,9 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
+
+	"foxing/internal/files"
 )
 
 // METS is what a METS file says about the files of one issue or book.
@@ -21,7 +22,7 @@ type METS struct {
 
 // IsMETS reports whether a file is METS, from its first few kilobytes.
 func IsMETS(path string) bool {
-	file, err := os.Open(path)
+	file, err := files.Open(path)
 	if err != nil {
 		return false
 	}
@@ -34,7 +35,7 @@ func IsMETS(path string) bool {
 
 // ReadMETS reads the file section and the physical structure of a METS file.
 func ReadMETS(path string) (METS, error) {
-	data, err := os.ReadFile(path)
+	data, err := files.ReadFile(path)
 	if err != nil {
 		return METS{}, err
 	}

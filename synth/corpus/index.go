@@ -15,6 +15,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"foxing/internal/files"
 )
 
 // An index file holds the paragraphs' text, their records, the summary as JSON, and the summary's
@@ -52,7 +54,7 @@ func identify(inputs []input, options Options) (name, stamp string, err error) {
 	fmt.Fprintf(names, "%q %q\n", options.Column, options.Encoding)
 	fmt.Fprintln(stamps, indexVersion)
 	for _, in := range inputs {
-		path, err := filepath.Abs(in.path)
+		path, err := files.Abs(in.path)
 		if err != nil {
 			return "", "", err
 		}

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"foxing/internal/files"
 )
 
 type format int
@@ -49,7 +51,10 @@ func (in input) open() (io.ReadCloser, error) {
 	if in.builtIn {
 		return io.NopCloser(strings.NewReader(sample)), nil
 	}
-	return os.Open(in.path)
+	if in.format == parquetFile {
+		return files.Fetch(in.path)
+	}
+	return files.Open(in.path)
 }
 
 // findInputs lists the files at paths, each folder's in order of name, and those of the folders'
@@ -60,7 +65,7 @@ func findInputs(paths []string) (inputs []input, ignored []string, err error) {
 	}
 	var search folderSearch
 	for _, path := range paths {
-		info, err := os.Stat(path)
+		info, err := files.Stat(path)
 		if err != nil {
 			return nil, nil, fmt.Errorf("text %s: %w", path, errors.Unwrap(err))
 		}
@@ -88,7 +93,7 @@ type folderSearch struct {
 // walk follows links, of which Hugging Face's download cache is made, but not back into one of
 // the folders that it is in.
 func (s *folderSearch) walk(folder string, within []fs.FileInfo) error {
-	entries, err := os.ReadDir(folder)
+	entries, err := files.ReadDir(folder)
 	if err != nil {
 		return err
 	}
@@ -96,8 +101,8 @@ func (s *folderSearch) walk(folder string, within []fs.FileInfo) error {
 		if strings.HasPrefix(entry.Name(), ".") {
 			continue
 		}
-		path := filepath.Join(folder, entry.Name())
-		info, err := os.Stat(path)
+		path := files.Join(folder, entry.Name())
+		info, err := files.Lookup(path)
 		if err != nil {
 			return err
 		}

@@ -1,0 +1,7 @@
+//go:build nocloud
+
+package cli
+
+import "context"
+
+func enableBuckets(context.Context) {}
