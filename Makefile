@@ -3,12 +3,18 @@
 # make fonts   install the period faces that the recipes newsprint and broadsheet use
 # make gallery draw the pictures of docs/effects.md
 # make test    install what is missing, then lint and run every test
+# make test-cluster  the long runs: a real Slurm, a restarted S3 server, 140 kills (needs root)
+# make test-release  the README's commands from a release archive and from a fresh clone
+# make fuzz    run each fuzz target for FUZZTIME
+# make dist    release archives for PLATFORMS, into dist/
 # make lint    the linters alone
 # make bench   time Foxing beside its Python peers
 
 SHELL := /bin/bash
 export GOTOOLCHAIN := go1.27.3
 export GOEXPERIMENT := simd
+# Leaves out a service mesh that Google's storage client would bring: 150 packages that nothing calls.
+export GOFLAGS += -tags=disable_grpc_modules
 export PATH := $(CURDIR)/.tools/go/bin:$(PATH)
 
 LINTER_VERSION := v2.15.0
@@ -16,7 +22,10 @@ LINTER := .tools/golangci-lint
 DATA_PROGRAMS := ./cmd/synth ./cmd/scans ./cmd/glueviz ./cmd/squadviz
 # Packages whose tests reach a kernel that has both assembly and plain Go.
 KERNEL_USERS := ./internal/pixel/... ./internal/png/... ./degrade/... ./datasets/recipe
+FUZZTIME := 5m
+PLATFORMS := linux/amd64 linux/arm64 darwin/arm64
 
+.PHONY: test-cluster test-release fuzz dist seaweedfs
 .PHONY: build run gallery fonts test lint bench tools go packages linter clean
 
 build: go
@@ -29,14 +38,28 @@ run: go
 
 test: export FOXING_TEST_ALL := 1
 test: export PATH := $(CURDIR)/.venv/bin:$(PATH)
-test: lint build fonts
+test: lint build fonts seaweedfs
 	go test ./...
 	go test -tags purego $(KERNEL_USERS)
 	go test -tags gosseract ./ocr/...
 	go test -race ./pipeline
-	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 go build $(DATA_PROGRAMS)
-	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build $(DATA_PROGRAMS)
+	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 go build -tags nocloud $(DATA_PROGRAMS)
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -tags nocloud $(DATA_PROGRAMS)
 	.venv/bin/pytest
+
+test-cluster: tools build seaweedfs
+	@test -x .tools/seaweedfs/bin/weed || { echo "SeaweedFS comes from conda-forge: install micromamba" >&2; exit 1; }
+	@scripts/install-packages slurm-wlm munge
+	scripts/local-slurm .venv/bin/pytest -m cluster
+
+test-release: tools dist
+	.venv/bin/pytest -m release
+
+fuzz: go
+	scripts/fuzz $(FUZZTIME) $(FUZZFLAGS)
+
+dist: go
+	scripts/dist $(PLATFORMS)
 
 lint: tools
 	go vet ./...
@@ -67,6 +90,10 @@ go:
 packages:
 	@scripts/install-packages $$(sed 's/#.*//' requirements/apt.txt)
 
+seaweedfs:
+	@test -x .tools/seaweedfs/bin/weed || ! command -v micromamba >/dev/null || \
+		micromamba create --yes --quiet --prefix '$(CURDIR)/.tools/seaweedfs' --channel conda-forge seaweedfs=4.18
+
 linter:
 	@$(LINTER) version --short 2>/dev/null | grep -qx '$(LINTER_VERSION:v%=%)' || \
 		GOBIN='$(CURDIR)/.tools' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)
@@ -93,4 +120,4 @@ linter:
 	touch $@
 
 clean:
-	rm -rf bin out
+	rm -rf bin out dist

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times `synth generate` beside its Python peers, in one run, and prints a Markdown table.
+"""Times `synth generate --recipe phd` beside its Python peers, in one run, as a Markdown table.
 
 Foxing's CPU time is that of the whole process, start-up and system time included. The peers' is
 what baseline.py reports, which leaves out imports and warm-up. Both run on the same one core, in
@@ -49,7 +49,8 @@ def on_cores(count: int) -> Callable[[], None]:
 
 
 def command(flags: Flags) -> list[str]:
-    return [str(ROOT / "bin/synth"), "generate", "--quiet", *map(str, flags)]
+    recipe = [] if "--recipe" in flags else ["--recipe", "phd"]  # the pages that the peers make
+    return [str(ROOT / "bin/synth"), "generate", "--quiet", *recipe, *map(str, flags)]
 
 
 def peak_megabytes(pid: int) -> float:

@@ -15,7 +15,7 @@ import pytest
 from PIL import Image
 
 COUNT = 330
-PAGES = ["--count", COUNT, "--shard-size", 250, "--validation", 0.2, "--seed", 7]
+PAGES = ["--recipe", "phd", "--count", COUNT, "--shard-size", 250, "--validation", 0.2, "--seed", 7]
 LABELS = ["text", "words", "lines", "fonts", "effects"]
 END_MARKER = b"\xff\xff\xff\xff\0\0\0\0"
 

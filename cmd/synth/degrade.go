@@ -43,8 +43,11 @@ func (c *degradeCommand) Run(ctx context.Context) (err error) {
 	if options.FileOutput, err = c.Files.Output(); err != nil {
 		return err
 	}
-	if options.Recipe, err = cli.LoadRecipe(cmp.Or(c.Recipe, "newsprint"), c.Severity); err != nil {
+	if options.Recipe, err = cli.LoadRecipe(cmp.Or(c.Recipe, defaultRecipe), c.Severity); err != nil {
 		return err
+	}
+	if options.Recipe.Strip != nil {
+		return cli.Usagef("the recipe %s makes strips, and has no effects", options.Recipe.Name)
 	}
 	cli.KeepHeapSmall()
 	return cli.FinishFiles(scans.Degrade(ctx, options))

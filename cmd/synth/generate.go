@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"strconv"
@@ -15,12 +16,14 @@ import (
 // defaultCount is enough to look at and to try a loader on, and takes about a second.
 const defaultCount = 1000
 
+const defaultRecipe = "newsprint"
+
 // pageFlags say what pages are made of.
 type pageFlags struct {
 	Text       []string `group:"Pages" sep:"none" placeholder:"PATH" help:"Text, JSON Lines or Parquet: a file or a folder, plain, gzip or zstd. Repeat it for more (default: a built-in sample)."`
 	TextColumn string   `group:"Pages" placeholder:"NAME" help:"The column or key that holds the text (default: text)."`
 	Encoding   string   `group:"Pages" placeholder:"NAME" help:"The encoding of text that is not UTF-8, such as latin1."`
-	Recipe     string   `group:"Pages" placeholder:"NAME|FILE" help:"How pages are typeset and degraded (default: phd)."`
+	Recipe     string   `group:"Pages" placeholder:"NAME|FILE" help:"How pages are typeset and degraded (default: newsprint)."`
 	Severity   *float64 `group:"Pages" placeholder:"X" help:"How degraded: 0 is clean, 1 barely legible (default: 0.5, the recipe's own look)."`
 	PageSize   string   `group:"Pages" placeholder:"WxH" help:"The width and height of a page in pixels, such as 3000x4000 (default: the recipe's)."`
 	Fonts      []string `group:"Pages" sep:"none" placeholder:"DIR|FILE|FAMILY" help:"Fonts to draw with. Repeat it for more (default: the recipe's)."`
@@ -36,11 +39,7 @@ func (f *pageFlags) options(start, count int64) (synthetic.Options, error) {
 	if start < 0 {
 		return synthetic.Options{}, cli.Usagef("--start is %d; it cannot be negative", start)
 	}
-	name := f.Recipe
-	if name == "" {
-		name = "phd"
-	}
-	loaded, err := cli.LoadRecipe(name, f.Severity)
+	loaded, err := cli.LoadRecipe(cmp.Or(f.Recipe, defaultRecipe), f.Severity)
 	if err == nil {
 		err = f.Strips.apply(loaded)
 	}
@@ -88,7 +87,7 @@ Examples:
 	synth generate --recipe broadsheet --count 100 --export page --out ground-truth
 	synth generate --recipe ptp --text books/ --out strips
 	synth generate --text wikipedia/ --count 10000000 --part 3/64 --out pages
-	synth generate --text books/ | trainer pretrain --model phd-tiny --steps 1000 --out run`
+	synth generate --recipe phd --text books/ | trainer pretrain --model phd-tiny --steps 1000 --out run`
 }
 
 func (c *generateCommand) Run(ctx context.Context) error {

@@ -64,7 +64,7 @@ func files(t *testing.T, pattern string) map[string]string {
 func shards(t *testing.T, program string, args ...string) map[string]string {
 	t.Helper()
 	folder := t.TempDir()
-	execute(t, 0, program, append([]string{"generate", "--shard-size=150", "--validation=0.2", "--out", folder}, args...)...)
+	execute(t, 0, program, append([]string{"generate", "--recipe=phd", "--shard-size=150", "--validation=0.2", "--out", folder}, args...)...)
 	return files(t, folder+"/*.parquet")
 }
 
@@ -183,7 +183,7 @@ func TestAStoppedRunResumesToTheSameBytes(t *testing.T) {
 	want := shards(t, self, "--count=1500")
 	for _, signal := range []os.Signal{os.Interrupt, os.Kill} {
 		folder := t.TempDir()
-		args := []string{"generate", "--shard-size=150", "--validation=0.2", "--count=1500", "--out", folder}
+		args := []string{"generate", "--recipe=phd", "--shard-size=150", "--validation=0.2", "--count=1500", "--out", folder}
 		command := exec.CommandContext(t.Context(), self, append(args, "--workers=1")...)
 		check(t, command.Start())
 		for deadline := time.Now().Add(time.Minute); len(files(t, folder+"/.foxing/receipts/*")) == 0 && time.Now().Before(deadline); {
@@ -206,11 +206,11 @@ func TestAStoppedRunResumesToTheSameBytes(t *testing.T) {
 
 func TestPreviewShowsTheSamePagesFromAnySource(t *testing.T) {
 	t.Chdir(t.TempDir())
-	recipe, _ := execute(t, 0, self, "recipe", "show", "phd")
+	recipe, _ := execute(t, 0, self, "recipe", "show", "newsprint")
 	check(t, os.WriteFile("mine.yaml", []byte(recipe), 0o666))
 	execute(t, 0, self, "generate", "--count=120", "--shard-size=100", "--out=parquet")
 	execute(t, 0, self, "generate", "--count=120", "--shard-size=100", "--out=arrow", "--format=arrow")
-	for i, source := range []string{"--recipe=phd", "--recipe=mine.yaml", "parquet", "arrow"} {
+	for i, source := range []string{"--recipe=newsprint", "--recipe=mine.yaml", "parquet", "arrow"} {
 		execute(t, 0, self, "preview", source, "--labels", "--start=98", "--count=4", fmt.Sprintf("--out=%d.png", i))
 	}
 	sheets := files(t, "*.png")

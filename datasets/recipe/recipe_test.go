@@ -87,8 +87,21 @@ func TestAMissingRecipe(t *testing.T) {
 // The hash holds with and without assembly and on every architecture. When it changes on purpose,
 // stored datasets can no longer be made again from their seeds.
 func TestDegradedFilesAreTheSameEverywhere(t *testing.T) {
+	for name, want := range map[string]string{"phd": "9002d41de441d520", "newsprint": "5989429746230a6b"} {
+		if got := hashOf(must(recipe.Load(name))); got != want {
+			t.Errorf("the hash of %s is %s", name, got)
+		}
+	}
+}
+
+func hashOf(r *recipe.Recipe) string {
 	var encoder png.Encoder
-	degrader, hash := degrade.New(must(recipe.Load("phd")).Degrade, 3), sha256.New()
+	degrader, hash := degrade.New(r.Degrade, 3), sha256.New()
+	degrader.Verso = func(width, height int, _ float64, _ uint64) page.Image {
+		back := page.NewImage(width, height, 1)
+		clear(back.Row(height / 2))
+		return back
+	}
 	for i := range int64(300) {
 		p := page.Page{Image: page.NewImage(page.Side, page.Side, 1)}
 		for at := 0; at < len(p.Pix); at += 11 {
@@ -99,7 +112,5 @@ func TestDegradedFilesAreTheSameEverywhere(t *testing.T) {
 		degrader.Apply(&p, 0, i)
 		hash.Write(fmt.Append(encoder.Encode(nil, p.Image), p.Effects))
 	}
-	if got := fmt.Sprintf("%.8x", hash.Sum(nil)); got != "9002d41de441d520" {
-		t.Errorf("the hash is %s", got)
-	}
+	return fmt.Sprintf("%.8x", hash.Sum(nil))
 }

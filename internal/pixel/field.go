@@ -69,7 +69,7 @@ func (f *Field) Reset(width int, level float64) {
 // noiseDeviation is that of random bytes, 73.9, after the spline has averaged them along both axes.
 const noiseDeviation = 35.4
 
-// AddNoise adds nearly normal noise with a standard deviation of up to 800 levels, and cells of the
+// AddNoise adds nearly normal noise with a standard deviation of up to 500 levels, and cells of the
 // given size in pixels.
 func (f *Field) AddNoise(seed uint64, cellWidth, cellHeight, deviation float64) {
 	l := f.add(newAxis(cellWidth, uint16(seed)), newAxis(cellHeight, uint16(seed>>16)), deviation/noiseDeviation)
@@ -82,7 +82,7 @@ func (f *Field) AddShape(cellWidth, cellHeight, levels float64, shape func(x, y 
 }
 
 func (f *Field) add(across, down axis, gain float64) *layer {
-	const maxGain = 23 // times the largest weight, 2/3, fills 16 bits
+	const maxGain = 15 // keeps a layer within 16 bits
 	f.layers = resized(f.layers, len(f.layers)+1)
 	l := &f.layers[len(f.layers)-1]
 	l.across, l.down, l.held = across, down, [4]int{-1, -1, -1, -1}
@@ -137,12 +137,13 @@ func (l *layer) load(row int) {
 		splineAVX2(dst, l.cells, &l.taps[0].offsets[0][0])
 		return
 	}
-	for x := range dst {
-		block, i, sum := &l.taps[x/Block], x%Block, 0
-		for tap, cell := range l.cells[int(block.base)+int(block.offsets[i][0]):][:4] {
-			sum += times(int(int16(uint16(cell)*0x101)), int(block.weights[tap][i]))
+	for k := range l.taps {
+		block, out := &l.taps[k], (*[Block]int16)(dst[k*Block:])
+		for i := range out {
+			cells := (*[4]uint8)(l.cells[int(block.base)+int(block.offsets[i][0]):])
+			tap := func(n int) int { return times(int(int16(uint16(cells[n])*0x101)), int(block.weights[n][i])) }
+			out[i] = int16(tap(0) + tap(1) + tap(2) + tap(3))
 		}
-		dst[x] = int16(sum)
 	}
 }
 
@@ -171,11 +172,11 @@ func weave(dst []uint8, sums, before []int16, rows *[4][]int16, weights *[4]int1
 		weaveAVX2(dst, sums, before, &[4]*int16{&rows[0][0], &rows[1][0], &rows[2][0], &rows[3][0]}, weights)
 		return
 	}
+	a, b, c, d := rows[0][:len(dst)], rows[1][:len(dst)], rows[2][:len(dst)], rows[3][:len(dst)]
+	wa, wb, wc, wd := int(weights[0]), int(weights[1]), int(weights[2]), int(weights[3])
+	sums, before = sums[:len(dst)], before[:len(dst)]
 	for x := range dst {
-		sum := int(before[x])
-		for tap, weight := range weights {
-			sum = min(max(sum+times(int(rows[tap][x]), int(weight)), math.MinInt16), math.MaxInt16)
-		}
-		sums[x], dst[x] = int16(sum), clamped(sum>>4)
+		sum := int(before[x]) + times(int(a[x]), wa) + times(int(b[x]), wb) + times(int(c[x]), wc) + times(int(d[x]), wd)
+		sums[x], dst[x] = int16(min(max(sum, math.MinInt16), math.MaxInt16)), clamped(sum>>4)
 	}
 }

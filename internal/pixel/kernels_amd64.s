@@ -990,15 +990,16 @@ TEXT ·weaveAVX2(SB), NOSPLIT, $0-88
 	XORQ         R10, R10
 
 loop:
-	VMOVDQU      (DX)(R10*2), Y4
+	VPXOR        Y4, Y4, Y4
 	VPMULHRSW    (DI)(R10*2), Y0, Y5
-	VPADDSW      Y5, Y4, Y4
+	VPADDW       Y5, Y4, Y4
 	VPMULHRSW    (R8)(R10*2), Y1, Y5
-	VPADDSW      Y5, Y4, Y4
+	VPADDW       Y5, Y4, Y4
 	VPMULHRSW    (R9)(R10*2), Y2, Y5
-	VPADDSW      Y5, Y4, Y4
+	VPADDW       Y5, Y4, Y4
 	VPMULHRSW    (BX)(R10*2), Y3, Y5
-	VPADDSW      Y5, Y4, Y4
+	VPADDW       Y5, Y4, Y4
+	VPADDSW      (DX)(R10*2), Y4, Y4
 	VMOVDQU      Y4, (CX)(R10*2)
 	VPSRAW       $0x04, Y4, Y4
 	VEXTRACTI128 $0x01, Y4, X5

@@ -83,6 +83,12 @@ func (s *sampler) sample(into []uint8, u, v int) {
 		return
 	}
 	right, down := u>>(unitBits-phaseBits)&(phases-1), v>>(unitBits-phaseBits)&(phases-1)
+	if len(into) == 1 && s.wellInside(u, v) { // nearly always, and several times as fast
+		above, below := s.pix[y*s.width+x:][:2], s.pix[(y+1)*s.width+x:][:2]
+		upper, lower := int(above[0])*(phases-right)+int(above[1])*right, int(below[0])*(phases-right)+int(below[1])*right
+		into[0] = uint8((upper*(phases-down) + lower*down + phases*phases/2) >> (2 * phaseBits))
+		return
+	}
 	for c := range into {
 		upper := s.at(x, y, c)*(phases-right) + s.at(x+1, y, c)*right
 		lower := s.at(x, y+1, c)*(phases-right) + s.at(x+1, y+1, c)*right

@@ -46,10 +46,11 @@ func weave() {
 		weights[tap] = apply(build.VPBROADCASTW, operand.Mem{Base: source, Disp: 2 * tap})
 	}
 	loop(length("dst"), block, func(i reg.GPVirtual) {
-		sum := apply(build.VMOVDQU, at(before, i, 2))
+		sum := zero()
 		for tap := range rows {
-			build.VPADDSW(apply(build.VPMULHRSW, at(rows[tap], i, 2), weights[tap]), sum, sum)
+			build.VPADDW(apply(build.VPMULHRSW, at(rows[tap], i, 2), weights[tap]), sum, sum)
 		}
+		build.VPADDSW(at(before, i, 2), sum, sum)
 		build.VMOVDQU(sum, at(sums, i, 2))
 		storeBytes(apply(build.VPSRAW, operand.U8(4), sum), at(dst, i, 1))
 	})
