@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [gosseract]
+  build-tags: [gosseract, disable_grpc_modules]
 
 linters:
   default: standard

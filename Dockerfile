@@ -1,0 +1,19 @@
+# All five programs, with libvips, Tesseract and the fonts:  docker build --tag foxing:0.1.0 .
+# To train on a GPU, add a PJRT plugin as docs/training.md says.
+FROM golang:1.27-bookworm AS build
+WORKDIR /src
+COPY . .
+RUN make dist PLATFORMS="linux/$(go env GOARCH)" && mkdir /foxing && tar -xzf dist/*.tar.gz -C /foxing --strip-components 1
+RUN XDG_DATA_HOME=/period scripts/install-fonts
+
+FROM debian:bookworm-slim
+RUN apt-get update && apt-get install --yes --no-install-recommends \
+        ca-certificates libvips42 tesseract-ocr tesseract-ocr-deu tesseract-ocr-eng tesseract-ocr-frk \
+        fonts-blankenburg fonts-ebgaramond fonts-gnutypewriter fonts-joscelyn fonts-noto-cjk fonts-noto-core fonts-oldstandard \
+    && rm -rf /var/lib/apt/lists/* && useradd --create-home --uid 1000 foxing
+COPY --from=build /period/fonts /usr/local/share/fonts
+COPY --from=build /foxing /opt/foxing
+ENV PATH=/opt/foxing/bin:$PATH
+USER 1000
+WORKDIR /home/foxing
+CMD ["synth", "--help"]

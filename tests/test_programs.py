@@ -1,0 +1,79 @@
+"""What all five programs have in common, and the README's commands as a new user runs them."""
+
+import os
+import platform
+import re
+import subprocess
+import tarfile
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+PROGRAMS = ["synth", "scans", "glueviz", "squadviz", "trainer"]
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_the_version_and_an_example_in_every_help(run, name):
+    version = re.search(r"^## (\S+)", (ROOT / "CHANGELOG.md").read_text(), re.MULTILINE)[1]
+    assert run(name, "--version").stdout == f"{name} (Foxing) {version}\n"
+    commands = run(name, "__complete", "").stdout.split()
+    assert len(commands) > 1
+    for command in [[], *([command] for command in commands)]:
+        assert name in run(name, *command, "--help").stdout.partition("Examples:")[2], command
+
+
+@pytest.mark.parametrize(
+    ("line", "offers"),
+    [
+        ("synth ge", ["generate"]),
+        ("synth generate --rec", ["--recipe"]),
+        ("synth generate --quiet --recipe new", ["newsprint"]),
+        ("synth generate --export = a", ["alto"]),
+        ("synth generate --text ", []),
+        ("synth recipe show cl", ["clean"]),
+        ("scans crop --layout ", ["auto", "detect", "files"]),
+        ("glueviz build --task m", ["mnli", "mrpc"]),
+        ("squadviz completion ", ["bash", "fish", "zsh"]),
+        ("trainer pretrain --device c", ["cpu", "cuda"]),
+    ],
+)
+def test_bash_completes(on_path, line, offers):
+    script = """eval "$($1 completion bash)"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
+        $(complete -p $1 | awk '{print $(NF-1)}'); echo "${COMPREPLY[@]}" """
+    found = subprocess.check_output(["bash", "-c", script, "bash", *line.split(" ")], env=on_path, text=True)
+    assert sorted(found.split()) == offers
+
+
+def run_the_readme(folder, home):
+    """Runs its commands that start with bin/, with fewer pages and steps."""
+    lines = [line for line in (folder / "README.md").read_text().splitlines() if line.startswith("bin/")]
+    assert len(lines) >= 3
+    script = re.sub(r"--steps \d+", "--steps 2", re.sub(r"--count \d+", "--count 300", "\n".join(lines)))
+    (folder / "books").mkdir()
+    (folder / "books/book.txt").write_bytes((ROOT / "synth/corpus/sample.txt").read_bytes())
+    home.mkdir()
+    script += "".join(f"\nbin/{name} --version" for name in PROGRAMS)
+    env = {"HOME": str(home), "PATH": os.defpath}
+    subprocess.run(["bash", "-eo", "pipefail", "-c", script], cwd=folder, env=env, check=True)
+    assert (folder / "sheet.png").exists()
+    assert (folder / "run/model.safetensors").exists()
+
+
+@pytest.mark.release
+def test_a_release_archive(tmp_path):
+    machine = {"x86_64": "amd64", "aarch64": "arm64"}.get(platform.machine(), platform.machine())
+    (archive,) = (ROOT / "dist").glob(f"*-{platform.system().lower()}-{machine}.tar.gz")
+    with tarfile.open(archive) as unpacked:
+        unpacked.extractall(tmp_path, filter="data")
+    (folder,) = tmp_path.iterdir()
+    for family in ["dejavu", "latin-modern", "liberation", "stix"]:
+        assert any((folder / "licenses/codeberg.org/go-fonts" / family).iterdir())
+    run_the_readme(folder, tmp_path / "home")
+
+
+@pytest.mark.release
+def test_a_clone(tmp_path):
+    subprocess.run(["git", "clone", "--quiet", ROOT.as_uri(), tmp_path / "foxing"], check=True)
+    subprocess.run(["make", "run", "build"], cwd=tmp_path / "foxing", check=True)
+    run_the_readme(tmp_path / "foxing", tmp_path / "home")
