@@ -89,5 +89,5 @@ def real_lines(image: Path) -> Iterator[Line]:
         found = [path.attrib["points"].split() for path in paths if path is not None]
         if text and len(found) == 2:
             baseline, polygon = (np.array([p.split(",") for p in path], np.float32) for path in found)
-            height = cv2.contourArea(polygon) / max(np.ptp(polygon[:, 0]), 1)
+            height = cv2.contourArea(polygon) / max(float(np.ptp(polygon[:, 0])), 1)
             yield Line(straighten(page, baseline, max(height, 8))[0], text.translate(SPELLING))
