@@ -156,10 +156,10 @@ func (t *Typesetter) dropCapital(p *Paragraph, frame *column) (int, error) {
 		capital.Baseline+leading > cmp.Or(frame.foot, g.page.Height) {
 		return 0, nil
 	}
-	// The rest must be sure to follow.
+	// A character that no font has would leave the letter alone.
 	trial := *p
 	trial.Left, trial.Right = frame.left, frame.right
-	if _, err := t.compositor.Measure(g.page.Width, (lines+1)*leading, trial); err != nil {
+	if _, err := t.compositor.Measure(g.page.Width, g.page.Height, trial); err != nil {
 		return 0, err
 	}
 	beside := *frame

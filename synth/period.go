@@ -88,7 +88,7 @@ func withLongS(text string) string {
 	var spelt strings.Builder
 	spelt.Grow(len(text) + len(text)/8)
 	done := 0
-	for at := 0; at < len(text); at++ {
+	for at := range len(text) {
 		if text[at] != 's' || at > 0 && text[at-1] == 'f' {
 			continue
 		}

@@ -3,7 +3,6 @@ package main
 
 import (
 	"os"
-	"runtime/debug"
 
 	"foxing/datasets/recipe"
 	"foxing/internal/cli"
@@ -11,7 +10,7 @@ import (
 
 func main() {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50) // the heap is mostly fonts and pixels that stay, so it need not double
+		limitHeapGrowth(struct{}{})
 	}
 	var commands struct {
 		Generate generateCommand `cmd:"" help:"Make a dataset of pages, or stream them to another program."`

@@ -52,16 +52,6 @@ func (f *Face) Has(r rune) bool {
 	return ok && glyph != 0
 }
 
-// Parse reads the whole face, and returns it with the size of its file. It remembers nothing.
-func (f *Face) Parse() (parsed *font.Font, size int64, err error) {
-	err = f.withTables(func(loader *opentype.Loader, fileSize int64) (err error) {
-		parsed, err = font.NewFont(loader)
-		size = fileSize
-		return err
-	})
-	return parsed, size, err
-}
-
 // Broken returns the error that tells the user why the face cannot be used.
 func (f *Face) Broken(cause error) error {
 	return fmt.Errorf("%s is not a usable font: %w; replace it with a whole TrueType or OpenType file, or leave it out",

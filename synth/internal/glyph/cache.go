@@ -3,7 +3,6 @@
 package glyph
 
 import (
-	"cmp"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -13,18 +12,25 @@ import (
 
 // The budgets are in bytes. The garbage collector may hold as much again.
 const (
-	// Holds the built-in faces, a CJK font and a dozen others.
-	fontBudget = 64 << 20
-	// For glyphs and shaped words. English in the built-in faces at PHD's sizes needs less than half of it.
-	memoryBudget = 32 << 20
+	// Holds some 300 faces for European languages, or a CJK font and half as many.
+	fontBudget = 84 << 20
+	// The outlines and words of English in as many faces.
+	shapesBudget = 24 << 20
+	// Enough for the pages in hand. Bitmaps may also take a share of what the fonts leave, of which
+	// English in the built-in faces at PHD's sizes needs less than half.
+	sizesBudget, spareShare = 4 << 20, 3
 )
 
-var cache struct {
-	loaders    sync.Map // *fonts.Face to func() (*Font, error)
-	remembered atomic.Int64
+var cache = struct {
+	loaders sync.Map // *fonts.Face to func() (*Font, error)
+	shapes  account[shapes]
+	sizes   account[sizes]
 
 	mutex sync.Mutex
 	fonts []*Font // oldest first
+}{
+	shapes: account[shapes]{budget: shapesBudget, of: func(f *Font) *memory[shapes] { return &f.shapes }},
+	sizes:  account[sizes]{budget: sizesBudget, of: func(f *Font) *memory[sizes] { return &f.sizes }},
 }
 
 // Load returns a face ready for use. Hold the result no longer than a page takes, or the budget
@@ -58,42 +64,81 @@ func admit(font *Font) {
 		cache.fonts, total = slices.Delete(cache.fonts, 0, 1), total-oldest.bytes
 	}
 	cache.fonts = append(cache.fonts, font)
+	cache.sizes.bonus.Store(max(fontBudget-total, 0) / spareShare)
 }
 
-// memory is what has been worked out about a font. Dropping it whole keeps look-ups free of
-// book-keeping.
-type memory struct {
-	bytes    atomic.Int64
+// shapes is what has been worked out about a font for any size.
+type shapes struct {
 	outlines table[outline]
 
-	mutex   sync.RWMutex
-	strikes map[float64]*Strike
-	words   map[wordKey][]Glyph
+	mutex sync.RWMutex
+	words map[wordKey][]Glyph
 }
 
-func newMemory() *memory {
-	return &memory{strikes: map[float64]*Strike{}, words: map[wordKey][]Glyph{}}
+// sizes holds a font's bitmaps. They are many and quick to make again, so they have a budget of
+// their own, and never push out the shapes that they are made from.
+type sizes struct {
+	mutex   sync.RWMutex
+	strikes map[float64]*Strike
+}
+
+// A memory is dropped whole, which keeps look-ups free of book-keeping.
+type memory[T any] struct {
+	content atomic.Pointer[T]
+	bytes   atomic.Int64
+}
+
+func (m *memory[T]) load() *T {
+	for {
+		if content := m.content.Load(); content != nil {
+			return content
+		}
+		m.content.CompareAndSwap(nil, new(T))
+	}
+}
+
+// An account keeps one kind of memory of all the fonts within a budget.
+type account[T any] struct {
+	budget int64
+	bonus  atomic.Int64
+	of     func(*Font) *memory[T]
+	spent  atomic.Int64
 }
 
 // spend accounts for something remembered. Over budget, the font that remembers most forgets.
-func (m *memory) spend(bytes int) {
+func (a *account[T]) spend(m *memory[T], bytes int) {
 	m.bytes.Add(int64(bytes))
-	if cache.remembered.Add(int64(bytes)) <= memoryBudget {
+	if a.spent.Add(int64(bytes)) <= a.budget+a.bonus.Load() {
 		return
 	}
 	cache.mutex.Lock()
 	defer cache.mutex.Unlock()
-	size := func(f *Font) int64 { return f.memory.Load().bytes.Load() }
-	var total int64 // without the fonts dropped since it was last added up
+	total, largest := int64(0), m // without the fonts dropped since it was last added up
 	for _, f := range cache.fonts {
-		total += size(f)
+		other := a.of(f)
+		if total += other.bytes.Load(); other.bytes.Load() > largest.bytes.Load() {
+			largest = other
+		}
 	}
-	if total > memoryBudget {
-		largest := slices.MaxFunc(cache.fonts, func(a, b *Font) int { return cmp.Compare(size(a), size(b)) })
-		total -= size(largest)
-		largest.memory.Store(newMemory())
+	if total > a.budget+a.bonus.Load() {
+		total -= largest.bytes.Swap(0)
+		largest.content.Store(nil)
 	}
-	cache.remembered.Store(total)
+	a.spent.Store(total)
+}
+
+// A block is a run of slots that takes memory only once one of them is used.
+type block [blockSlots]atomic.Uint64
+
+const blockSlots = 32 // the small letters of ASCII
+
+func slot(blocks []atomic.Pointer[block], i uint32) *atomic.Uint64 {
+	b := blocks[i/blockSlots].Load()
+	if b == nil {
+		b = new(block)
+		blocks[i/blockSlots].Store(b) // what another goroutine has just put there is learnt again
+	}
+	return &b[i%blockSlots]
 }
 
 // table is a sparse array that needs no lock, since two writers of a key hold equal values.

@@ -27,13 +27,12 @@ func rasterise(t *testing.T, f *Font, r rune, size float64) *[Phases]Bitmap {
 func TestSpentBudgetsFreeMemoryAndChangeNothing(t *testing.T) {
 	before := load(t)[0]
 	want, strike := rasterise(t, before, 'g', 17), before.Strike(17)
-	before.memory.Load().spend(memoryBudget)
+	cache.sizes.spend(&before.sizes, sizesBudget+fontBudget)
+	cache.shapes.spend(&before.shapes, shapesBudget)
 	if before.Strike(17) == strike || !reflect.DeepEqual(rasterise(t, before, 'g', 17), want) {
 		t.Error("the glyph outlived the budget, or changed")
 	}
-	giant := &Font{bytes: fontBudget}
-	giant.memory.Store(newMemory())
-	admit(giant)
+	admit(&Font{bytes: fontBudget})
 	if after := load(t)[0]; after == before || !reflect.DeepEqual(rasterise(t, after, 'g', 17), want) {
 		t.Error("the font outlived the budget, or changed")
 	}

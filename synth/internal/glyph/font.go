@@ -6,9 +6,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/go-text/typesetting/font"
-	"github.com/go-text/typesetting/font/opentype"
-
 	"foxing/synth/fonts"
 )
 
@@ -16,16 +13,17 @@ import (
 type Font struct {
 	Face *fonts.Face
 
-	parsed *font.Font
-	bytes  int64 // an estimate, without its memory
+	parsed *fonts.Parsed
+	bytes  int64 // an estimate, without its memories
 	// Vertical metrics and the width of a space, in ems.
 	ascent, descent, xHeight, space float64
 	evenness                        float64 // what sizes are multiplied by
 
-	pairs    [pairSlots]atomic.Uint64
-	coverage [(math.MaxUint16 + 1) / 32]atomic.Uint64 // two bits for each character
+	pairs    [pairSlots / blockSlots]atomic.Pointer[block]
+	coverage [(math.MaxUint16 + 1) / 32 / blockSlots]atomic.Pointer[block] // two bits for each character
 	context  contextRules
-	memory   atomic.Pointer[memory]
+	shapes   memory[shapes]
+	sizes    memory[sizes]
 
 	mutex sync.Mutex
 	idle  []*shaper
@@ -36,27 +34,21 @@ const (
 	standardXHeight = 940.0 / 2048
 	// A display face's "x" can be anything, so the correction has limits.
 	minEvenness, maxEvenness = 0.75, 1.5
-	// A parsed font takes about this many times its file's size, and its tables and a shaper the rest.
-	perFileByte, ownBytes = 3, 512 << 10
-	// A large PostScript font is nearly all outlines, which stay as they are in the file.
-	compactFrom = 2 << 20
+	// The pairs of one language and a shaper take about this much.
+	ownBytes = 80 << 10
 )
 
 func newFont(face *fonts.Face) (*Font, error) {
-	parsed, size, err := face.Parse()
+	parsed, err := face.Parse()
 	if err != nil {
 		return nil, err
 	}
-	f := &Font{Face: face, parsed: parsed, context: newContextRules(parsed), bytes: size*perFileByte + ownBytes}
-	if parsed.Flavor == opentype.OpenType && size > compactFrom {
-		f.bytes = size + size/4
-	}
-	f.memory.Store(newMemory())
+	f := &Font{Face: face, parsed: parsed, context: newContextRules(parsed.Font), bytes: parsed.Bytes + ownBytes}
 	s := f.takeShaper()
 	defer f.returnShaper(s)
 	// go-text takes unreadable outlines or metrics for absent ones.
 	extents, ok := s.face.FontHExtents()
-	if _, drawn := s.face.GlyphDataOutline(0); !drawn || !ok || extents.Ascender <= extents.Descender {
+	if _, drawn := parsed.Outline(nil, s.face, 0); !drawn || !ok || extents.Ascender <= extents.Descender {
 		return nil, face.Broken(errors.New("its outlines or metrics are damaged"))
 	}
 	em := float64(parsed.Upem())
@@ -68,8 +60,8 @@ func newFont(face *fonts.Face) (*Font, error) {
 	}
 	// The Latin letters of a CJK font say nothing about the size of its ideographs.
 	if id, ok := parsed.NominalGlyph('x'); ok && !face.Has('一') {
-		if x, ok := s.face.GlyphExtents(id); ok && x.YBearing > 0 {
-			f.xHeight = float64(x.YBearing) / em
+		if top := parsed.Top(s.face, uint16(id)); top > 0 {
+			f.xHeight = float64(top) / em
 			f.evenness = min(max(standardXHeight/f.xHeight, minEvenness), maxEvenness)
 		}
 	}
@@ -93,7 +85,7 @@ func (f *Font) Has(r rune) bool {
 	if r > math.MaxUint16 {
 		return f.draws(r)
 	}
-	word, shift := &f.coverage[r/32], r%32*2
+	word, shift := slot(f.coverage[:], uint32(r/32)), r%32*2
 	const known, present = 1, 2
 	state := word.Load() >> shift
 	if state&known == 0 {

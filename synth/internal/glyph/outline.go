@@ -2,6 +2,8 @@ package glyph
 
 import (
 	"math"
+	"slices"
+	"sync"
 
 	"github.com/go-text/typesetting/font"
 	"github.com/go-text/typesetting/font/opentype"
@@ -29,23 +31,35 @@ const (
 )
 
 func (f *Font) outline(id uint16) *outline {
-	m := f.memory.Load()
+	m := f.shapes.load()
 	if o := m.outlines.get(id); o != nil {
 		return o
 	}
 	s := f.takeShaper()
-	data, ok := s.face.GlyphDataOutline(font.GID(id))
+	room := scratches.Get().(*scratch)
+	defer scratches.Put(room)
+	var ok bool
+	room.segments, ok = f.parsed.Outline(room.segments[:0], s.face, id)
 	f.returnShaper(s)
 	em := float32(f.parsed.Upem())
-	o := flatten(data.Segments, em*tolerance)
+	o := flatten(room.points[:0], room.segments, em*tolerance)
+	room.points, o.points = o.points, slices.Clone(o.points)
 	o.damaged = !ok || max(-o.low.x, -o.low.y, o.high.x, o.high.y) > maxEms*em
 	const headerBytes, pointBytes = 128, 8
-	m.spend(m.outlines.put(id, o) + headerBytes + pointBytes*cap(o.points))
+	cache.shapes.spend(&f.shapes, m.outlines.put(id, o)+headerBytes+pointBytes*cap(o.points))
 	return o
 }
 
-func flatten(segments []font.Segment, tolerance float32) *outline {
-	o := &outline{points: make([]point, 0, 3*len(segments))}
+// scratch is room to make an outline in, so that the one that is kept has none to spare.
+type scratch struct {
+	segments []font.Segment
+	points   []point
+}
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
+
+func flatten(room []point, segments []font.Segment, tolerance float32) *outline {
+	o := &outline{points: room}
 	for _, segment := range segments {
 		var controls [4]point
 		args := segment.ArgsSlice()

@@ -43,11 +43,11 @@ func (f *Font) ShapeWord(glyphs []Glyph, text string) (_ []Glyph, width int32, s
 			}
 		}
 		key := uint64(this)<<16 | uint64(following)
-		slot := &f.pairs[slotOf(this, following)]
-		pair := slot.Load()
+		known := slot(f.pairs[:], slotOf(this, following))
+		pair := known.Load()
 		if pair>>32 != key {
 			pair = key<<32 | f.learnPair(this, following)
-			slot.Store(pair)
+			known.Store(pair)
 		}
 		id, advance := uint16(pair>>16), int32(int16(pair))
 		if id == 0 {

@@ -31,7 +31,7 @@ const maxRememberedBytes = 64
 func (f *Font) Shape(glyphs []Glyph, text string, script language.Script, rtl bool) ([]Glyph, int32) {
 	start := len(glyphs)
 	key := wordKey{text, script, rtl}
-	m := f.memory.Load()
+	m := f.shapes.load()
 	m.mutex.RLock()
 	known, ok := m.words[key]
 	m.mutex.RUnlock()
@@ -42,7 +42,7 @@ func (f *Font) Shape(glyphs []Glyph, text string, script language.Script, rtl bo
 		glyphs = s.shape(glyphs, text, script, rtl)
 		f.returnShaper(s)
 		if len(text) <= maxRememberedBytes {
-			m.remember(key, glyphs[start:])
+			cache.shapes.spend(&f.shapes, m.remember(key, glyphs[start:]))
 		}
 	}
 	var width int32
@@ -52,13 +52,17 @@ func (f *Font) Shape(glyphs []Glyph, text string, script language.Script, rtl bo
 	return glyphs, width
 }
 
-func (m *memory) remember(key wordKey, glyphs []Glyph) {
+// remember returns the bytes that it took.
+func (m *shapes) remember(key wordKey, glyphs []Glyph) int {
 	const entryBytes, glyphBytes = 128, 24
 	key.text = strings.Clone(key.text) // or it would keep its whole paragraph alive
 	m.mutex.Lock()
+	if m.words == nil {
+		m.words = map[wordKey][]Glyph{}
+	}
 	m.words[key] = slices.Clone(glyphs)
 	m.mutex.Unlock()
-	m.spend(entryBytes + len(key.text) + glyphBytes*len(glyphs))
+	return entryBytes + len(key.text) + glyphBytes*len(glyphs)
 }
 
 // shaper is the part of go-text that serves one goroutine at a time.
@@ -78,7 +82,7 @@ func (f *Font) takeShaper() *shaper {
 		return s
 	}
 	f.mutex.Unlock()
-	face := font.NewFace(f.parsed)
+	face := font.NewFace(f.parsed.Font)
 	return &shaper{face: face, font: harfbuzz.NewFont(face), buffer: harfbuzz.NewBuffer()}
 }
 

@@ -26,13 +26,12 @@ type Strike struct {
 	// Ascent and Descent each include half of the gap between lines.
 	Em, Ascent, Descent, XHeight, Space Fixed
 
-	memory  *memory
 	bitmaps table[[Phases]Bitmap]
 }
 
 // Strike returns the font at a size in pixels, corrected so that all faces look equally large.
 func (f *Font) Strike(size float64) *Strike {
-	m := f.memory.Load()
+	m := f.sizes.load()
 	m.mutex.RLock()
 	s := m.strikes[size]
 	m.mutex.RUnlock()
@@ -41,13 +40,16 @@ func (f *Font) Strike(size float64) *Strike {
 	}
 	ems := func(n float64) Fixed { return Fixed(math.Round(n * size * f.evenness * float64(Pixel))) }
 	s = &Strike{
-		Font: f, Unit: ems(1 / float64(f.parsed.Upem())), memory: m,
+		Font: f, Unit: ems(1 / float64(f.parsed.Upem())),
 		Em: ems(1), Ascent: ems(f.ascent), Descent: ems(f.descent), XHeight: ems(f.xHeight), Space: ems(f.space),
 	}
 	m.mutex.Lock()
+	if m.strikes == nil {
+		m.strikes = map[float64]*Strike{}
+	}
 	m.strikes[size] = s
 	m.mutex.Unlock()
-	m.spend(tableBytes)
+	cache.sizes.spend(&f.sizes, tableBytes)
 	return s
 }
 
@@ -61,7 +63,7 @@ func (s *Strike) Rasterise(id uint16, r *Rasteriser) (*[Phases]Bitmap, error) {
 		return nil, s.Font.Face.Broken(fmt.Errorf("the outline of glyph %d is damaged", id))
 	}
 	bitmaps, bytes := r.draw(o, float32(s.Unit)/float32(Pixel))
-	s.memory.spend(s.bitmaps.put(id, bitmaps) + bytes)
+	cache.sizes.spend(&s.Font.sizes, s.bitmaps.put(id, bitmaps)+bytes)
 	return bitmaps, nil
 }
 

@@ -1,0 +1,93 @@
+package fonts
+
+import (
+	"bytes"
+	"slices"
+	"unicode"
+
+	"github.com/go-text/typesetting/font"
+	"github.com/go-text/typesetting/font/opentype"
+)
+
+// Parsed is a face that is ready to be shaped and drawn. It is safe for concurrent use.
+type Parsed struct {
+	*font.Font
+	Bytes int64 // an estimate of its memory
+
+	glyphs *glyphTable // nil where Font has the outlines
+}
+
+// unshaped are the large tables of a TrueType font that shaping never reads: outlines, their
+// variations and hints, and names.
+var unshaped = []string{"glyf", "loca", "gvar", "fpgm", "prep", "cvt ", "hdmx", "VDMX", "LTSH", "post", "name", "DSIG"}
+
+// Parse reads the face, and remembers nothing.
+//
+// go-text decodes every TrueType outline as it opens a font, which takes most of the time and the
+// memory, although a page needs some sixty of thousands. So it is given the font without them.
+func (f *Face) Parse() (parsed *Parsed, err error) {
+	parsed = new(Parsed)
+	err = f.withTables(func(loader *opentype.Loader, size int64) (err error) {
+		// Without rules for placing marks, the shaper goes by their outlines.
+		if !loader.HasTable(glyfTag) || !loader.HasTable(opentype.MustNewTag("GPOS")) && f.hasMarks() {
+			const perByte = 3 // PostScript outlines stay as they are in the file
+			if parsed.Bytes = size + size/4; loader.HasTable(glyfTag) {
+				parsed.Bytes = size * perByte
+			}
+			parsed.Font, err = font.NewFont(loader)
+			return err
+		}
+		var kept []opentype.Table
+		for _, tag := range loader.Tables() {
+			if !slices.Contains(unshaped, tag.String()) {
+				content, err := loader.RawTable(tag)
+				if err != nil {
+					return err
+				}
+				const perByte = 3 // as rules take once they are parsed
+				kept, parsed.Bytes = append(kept, opentype.Table{Tag: tag, Content: content}), parsed.Bytes+perByte*int64(len(content))
+			}
+		}
+		if parsed.glyphs, err = newGlyphTable(f, loader); err != nil {
+			return err
+		}
+		parsed.Bytes += parsed.glyphs.bytes()
+		if loader, err = opentype.NewLoader(bytes.NewReader(opentype.WriteTTF(kept))); err == nil {
+			parsed.Font, err = font.NewFont(loader)
+		}
+		return err
+	})
+	return parsed, err
+}
+
+func (f *Face) hasMarks() bool {
+	if f.readCmap() != nil {
+		return false
+	}
+	for chars := f.cmap.Iter(); chars.Next(); {
+		if r, _ := chars.Char(); unicode.IsMark(r) {
+			return true
+		}
+	}
+	return false
+}
+
+// Outline appends a glyph's contours, unless it is absent or damaged. Face must be of this font,
+// and in no other goroutine's use.
+func (p *Parsed) Outline(segments []font.Segment, face *font.Face, id uint16) (_ []font.Segment, ok bool) {
+	if p.glyphs != nil {
+		return p.glyphs.outline(segments, id)
+	}
+	outline, ok := face.GlyphDataOutline(font.GID(id))
+	return append(segments, outline.Segments...), ok
+}
+
+// Top returns how far above the baseline the font says that a glyph reaches, or 0.
+func (p *Parsed) Top(face *font.Face, id uint16) float32 {
+	if p.glyphs != nil {
+		glyph, _ := p.glyphs.glyph(p.glyphs.table(), id)
+		return float32(glyph.YMax)
+	}
+	extents, _ := face.GlyphExtents(font.GID(id))
+	return extents.YBearing
+}
