@@ -45,6 +45,39 @@ def test_bash_completes(on_path, line, offers):
     assert sorted(found.split()) == offers
 
 
+GENERATE = ["synth", "generate", "--out", "out"]
+RECIPE = [*GENERATE, "--recipe", "input.yaml"]
+LAUGHS = "".join(f"a{i}: &a{i} [{f'*a{i - 1}, ' * 9 if i else 0}]\n" for i in range(12))
+LIMITS = {
+    "longer than 64 MB": ([*GENERATE, "--text", "input.jsonl"], lambda: "x" * (65 << 20)),
+    "longer than 4 MB": (
+        ["glueviz", "build", "--out", "out", "--data", "input.csv"],
+        lambda: "x" * (5 << 20),
+    ),
+    "max depth": (["squadviz", "build", "--out", "out", "--data", "input.json"], lambda: "[" * 20_000),
+    "32": (RECIPE, lambda: "degrade: " + "[" * 40 + "]" * 40),
+    "100000": (RECIPE, lambda: LAUGHS),
+    "line 1: probability": (RECIPE, lambda: "degrade: [{effect: blur, probability: 2}]"),
+    "to 512": (RECIPE, lambda: "typesetting: {size: [9, 9000]}"),
+    "to 16384": ([*GENERATE, "--page-size", "99999x99999"], None),
+    "raise --shard-size": ([*GENERATE, "--count", 10**12], None),
+    "to 4096": ([*GENERATE, "--workers", 10**6], None),
+}
+
+
+@pytest.mark.parametrize("cause", LIMITS)
+def test_input_past_a_limit_is_refused(on_path, tmp_path, cause):
+    command, contents = LIMITS[cause]
+    if contents:
+        (tmp_path / command[-1]).write_text(contents())
+    done = subprocess.run(
+        map(str, command), env=on_path, cwd=tmp_path, capture_output=True, text=True, timeout=60
+    )
+    assert done.returncode in (1, 2)
+    assert cause in done.stderr
+    assert not (tmp_path / "out").exists()
+
+
 def run_the_readme(folder, home):
     """Runs its commands that start with bin/, with fewer pages and steps."""
     lines = [line for line in (folder / "README.md").read_text().splitlines() if line.startswith("bin/")]

@@ -27,6 +27,9 @@ const (
 	RejectsFile = sideFolder + "/rejects.jsonl"
 )
 
+// maxShards is fifty times what the paper's run needs. Every part lists them all.
+const maxShards = 1_000_000
+
 // shardFile also matches Hugging Face's train-00000-of-00004.parquet, which readers would mix with ours.
 var shardFile = regexp.MustCompile(`^\w+-\d{5,}.*\.(parquet|arrow)$`)
 
@@ -55,6 +58,9 @@ func Create(path string, schema *Schema, overwrite bool) (*Folder, error) {
 	}
 	if files.Remote(path) && schema.manifest.Format == Files {
 		return nil, errors.New("a folder of files cannot appear in a bucket all at once: add --format webdataset, or write to a local folder")
+	}
+	if first, end := schema.manifest.Shards(); end-first > maxShards {
+		return nil, fmt.Errorf("this would make %d shards, over the limit of %d: raise --shard-size", end-first, maxShards)
 	}
 	f := &Folder{path: path, schema: schema, fingerprint: fingerprint(facts)}
 	// The listing comes first: whatever another part has put in it came after the manifest.

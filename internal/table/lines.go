@@ -25,7 +25,14 @@ type lineReader struct {
 func newLineReader(text io.Reader) *lineReader {
 	scanner := bufio.NewScanner(text)
 	scanner.Buffer(make([]byte, 64<<10), maxRecord)
-	scanner.Split(splitLines)
+	searched := 0 // of an unfinished line, which the scanner offers again after every read
+	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		advance, line := splitLine(data, searched, atEOF)
+		if searched = 0; advance == 0 {
+			searched = max(len(data)-1, 0)
+		}
+		return advance, line, nil
+	})
 	return &lineReader{scanner: scanner, number: 1}
 }
 
@@ -40,7 +47,9 @@ func (r *lineReader) peek(offset int) (string, bool) {
 				r.err = fmt.Errorf("line %d is longer than %d MB", number, maxRecord>>20)
 			}
 			return "", false
-		case !utf8.Valid(r.scanner.Bytes()) || bytes.IndexByte(r.scanner.Bytes(), 0) >= 0:
+		case bytes.IndexByte(r.scanner.Bytes(), 0) >= 0:
+			r.err = fmt.Errorf("line %d is not UTF-8 text: it holds a zero byte, so the file is damaged or is UTF-16", number)
+		case !utf8.Valid(r.scanner.Bytes()):
 			r.err = fmt.Errorf("line %d is not UTF-8 text; save the file as UTF-8", number)
 		default:
 			r.ahead = append(r.ahead, r.scanner.Text())
@@ -59,16 +68,19 @@ func (r *lineReader) skip(lines int) {
 
 func (r *lineReader) place() string { return fmt.Sprintf("line %d", r.number) }
 
-// splitLines ends a line at LF, CRLF or the lone CR of spreadsheets on the Mac.
-func splitLines(data []byte, atEOF bool) (int, []byte, error) {
-	end := bytes.IndexAny(data, "\r\n")
+// splitLine ends a line at LF, CRLF or the lone CR of spreadsheets on the Mac.
+func splitLine(data []byte, searched int, atEOF bool) (advance int, line []byte) {
+	end := bytes.IndexAny(data[searched:], "\r\n")
+	if end >= 0 {
+		end += searched
+	}
 	switch {
 	case end < 0 && atEOF && len(data) > 0:
-		return len(data), data, nil
+		return len(data), data
 	case end < 0, data[end] == '\r' && end+1 == len(data) && !atEOF:
-		return 0, nil, nil
+		return 0, nil
 	case bytes.HasPrefix(data[end:], []byte("\r\n")):
-		return end + 2, data[:end], nil
+		return end + 2, data[:end]
 	}
-	return end + 1, data[:end], nil
+	return end + 1, data[:end]
 }

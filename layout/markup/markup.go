@@ -21,7 +21,7 @@ var ErrNotLayout = errors.New("not a PAGE, ALTO or hOCR file")
 // ReadFile returns the pages of a PAGE, ALTO or hOCR file. Call [layout.Layout.Fit] on a page to
 // have its coordinates in pixels of an image.
 func ReadFile(path string) ([]*layout.Layout, error) {
-	data, err := files.ReadFile(path)
+	data, err := readWhole(path)
 	if err != nil {
 		return nil, err
 	}
@@ -30,6 +30,16 @@ func ReadFile(path string) ([]*layout.Layout, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return pages, nil
+}
+
+// maxFileBytes is a hundred times the ALTO of a broadsheet page, and enough for the hOCR of a volume.
+const maxFileBytes = 512 << 20
+
+func readWhole(path string) ([]byte, error) {
+	if info, err := files.Lookup(path); err == nil && info.Size() > maxFileBytes {
+		return nil, fmt.Errorf("%s: the file is larger than %d MB", path, maxFileBytes>>20)
+	}
+	return files.ReadFile(path)
 }
 
 // Parse is ReadFile for the contents of a file, which it may overwrite.

@@ -35,7 +35,7 @@ func IsMETS(path string) bool {
 
 // ReadMETS reads the file section and the physical structure of a METS file.
 func ReadMETS(path string) (METS, error) {
-	data, err := files.ReadFile(path)
+	data, err := readWhole(path)
 	if err != nil {
 		return METS{}, err
 	}

@@ -19,8 +19,14 @@ import (
 // A row is read whole. The longest book in PG-19 has 5 MB.
 const maxRowBytes = 64 << 20
 
+// filling reads as much as it is asked for. A scanner searches its line again after every read, so
+// small ones would make a long line take minutes.
+type filling struct{ io.Reader }
+
+func (f filling) Read(p []byte) (int, error) { return fill(f.Reader, p) }
+
 func (r *reader) readJSONLines(text io.Reader) error {
-	lines := bufio.NewScanner(text)
+	lines := bufio.NewScanner(filling{text})
 	lines.Buffer(nil, maxRowBytes)
 	fields := map[string]jsontext.Value{}
 	var row []byte
