@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"foxing/internal/chance"
 	"foxing/internal/settings"
 	"foxing/internal/testenv"
 	"foxing/ocr"
@@ -97,6 +98,42 @@ func TestPeriodPagesOfAnySizeHaveTrueLabels(t *testing.T) {
 		}
 		if !bytes.Equal(p.Pix, again.Pix) || !reflect.DeepEqual(p.Words, again.Words) {
 			t.Fatal("the page differs on a used typesetter")
+		}
+		checkPeriodPage(t, &p)
+	})
+}
+
+func TestAnyTextInAnyPeriodStyleHasTrueLabels(t *testing.T) {
+	parts := []string{
+		"Brig", "ßs", "ǆ", "ſ", "Office", "İ", "-", "—", "(", "12", " ", " ", " ", " ", "e\u0301", "\u0301", "Жук", "אב",
+		"\u200b", "\u202e", "ﬁ", strings.Repeat("Mississippi", 9),
+	}
+	random := chance.Stream(0, 0, "text")
+	var lines strings.Builder
+	for i := range 200 {
+		for range 80 {
+			lines.WriteString(parts[random.IntN(len(parts))])
+		}
+		if i%10 == 0 {
+			lines.WriteString("\U0010FFFD") // which no font has
+		}
+		lines.WriteString("\n\n")
+	}
+	text := must(corpus.Open(t.Context(), []string{writeText(t, "odd.txt", lines.String())}, corpus.Options{}))(t)
+	faces, styles := must(fonts.Open(nil))(t), []synth.Style{styled(t, everyHabit), styled(t, everyHabit+newspaper)}
+	rapid.Check(t, func(t *rapid.T) {
+		style := rapid.SampledFrom(styles).Draw(t, "style").Loosened(rapid.Float64Range(0, 4).Draw(t, "play"))
+		size := rapid.IntRange(6, 90).Draw(t, "size")
+		style.Size, style.Inset, style.Margin = [2]int{size, size}, 0, rapid.IntRange(0, 20).Draw(t, "margin")
+		style.Width, style.Height = rapid.IntRange(16, 500).Draw(t, "width"), rapid.IntRange(16, 500).Draw(t, "height")
+		style.Period.Leading.Low = rapid.Float64Range(0, 1).Draw(t, "leading")
+		source, err := synth.NewSource(text, faces, style)
+		if err != nil {
+			t.Skip(err)
+		}
+		var p page.Page
+		if _, err := source.NewTypesetter().Fill(&p, 0, rapid.Int64Range(0, 1e6).Draw(t, "index")); err != nil {
+			t.Fatal(err)
 		}
 		checkPeriodPage(t, &p)
 	})

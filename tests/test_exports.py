@@ -71,7 +71,7 @@ def test_xml_is_valid_and_kraken_cuts_its_lines(run, tmp_path, recipe, export):
 def test_tesseract_reads_straightened_lines_as_kraken_labels_them(run, tmp_path):
     recipe, out = tmp_path / "bent.yaml", tmp_path / "out"
     recipe.write_text(
-        "typesetting: {width: 900, height: 500, size: [30, 32], margin: 40, fonts: [Liberation Serif Regular]}\n"
+        "typesetting: {width: 900, height: 500, size: [30, 32], margin: 40, fonts: [DejaVu Serif]}\n"
         "degrade: [{effect: rotation}, {effect: wavy_lines}, {effect: gutter}]\n"
     )
     run("synth", "generate", "--recipe", recipe, "--count", 4, "--export", "lines", "--out", out)
@@ -80,7 +80,9 @@ def test_tesseract_reads_straightened_lines_as_kraken_labels_them(run, tmp_path)
     assert max(Image.open(image).height for image in images) <= 44  # a turned line's box would be twice that
     listing = tmp_path / "lines.txt"
     listing.write_text("".join(f"{image}\n" for image in images))
-    read = subprocess.check_output(["tesseract", listing, "-", "--psm", "7"], text=True)
+    read = subprocess.check_output(
+        ["tesseract", listing, "-", "--psm", "7"], text=True, stderr=subprocess.DEVNULL
+    )
     truth = " ".join(parse_path(image)["lines"][0]["text"] for image in images)
     assert difflib.SequenceMatcher(None, truth, " ".join(read.split()), autojunk=False).ratio() >= 0.98
 
@@ -148,8 +150,39 @@ def test_scans_layout_finds_the_columns_of_broadsheets(run, tmp_path):
     run("scans", "layout", truth / "train-00000", "--out", found)
     command = [sys.executable, BENCH / "layout_score.py", truth / "train-00000", found]
     *_, means = map(json.loads, subprocess.check_output(command).splitlines())
-    print(means)
     assert means["pages"] == 12
     assert means["covered"] >= 0.985
     assert means["intact"] >= 0.96
     assert means["order"] >= 0.94
+
+
+def test_a_recipe_works_without_its_optional_fonts_and_says_so(run, tmp_path):
+    outputs = {}
+    for name, optional in (("lacking", "[No Such Fraktur, absent/face.ttf]"), ("plain", "[]")):
+        recipe = tmp_path / f"{name}.yaml"
+        recipe.write_text(f"typesetting: {{optional_fonts: {optional}, period: {{italics: 0.1}}}}")
+        outputs[name] = run("synth", "generate", "--recipe", recipe, "--count", 5, "--out", tmp_path / name)
+    assert "No Such Fraktur" in outputs["lacking"].stderr
+    manifest = json.loads((tmp_path / "lacking/.foxing/manifest.json").read_text())
+    assert manifest["settings"]["missing_fonts"] == ["No Such Fraktur", "absent/face.ttf"]
+    assert len({(tmp_path / name / "train-00000.parquet").read_bytes() for name in outputs}) == 1
+
+
+@pytest.mark.parametrize("recipe", ["newsprint", "broadsheet"])
+def test_make_fonts_installs_all_that_the_recipes_name(run, tmp_path, recipe):
+    run("synth", "generate", "--recipe", recipe, "--count", 1, "--out", tmp_path)
+    assert "missing_fonts" not in json.loads((tmp_path / ".foxing/manifest.json").read_text())["settings"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--export", "hocr"], "page, alto or lines"),
+        (["--export", "lines"], "lines vary in size"),
+        (["--format", "files"], "needs --out DIR"),
+        (["--page-size", "3000"], "such as 3000x4000"),
+        (["--page-size", "20000x100"], "from 16 to 16384"),
+    ],
+)
+def test_wrong_flags_are_named(run, flags, message):
+    assert message in run("synth", "generate", "--count", 1, "--out", "-", *flags, status=2).stderr
