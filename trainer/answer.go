@@ -50,11 +50,11 @@ func Answer(ctx context.Context, options AnswerOptions) (rejects int, err error)
 	}
 	scans = slices.DeleteFunc(scans, func(scan archive.Scan) bool { return strings.HasSuffix(scan.Path, saliencySuffix) })
 	a := answerer{options: options, table: [][]string{{"file", "page", "has_answer", "x0", "y0", "x1", "y1", "confidence"}}}
-	if a.model, err = options.load(ctx, model.Head{Kind: model.Answers}); err != nil {
+	if a.model, err = options.load(ctx, model.Head{Kind: model.Answers}, "", pages); err != nil {
 		return 0, err
 	}
 	defer a.model.device.Close()
-	if a.composer, err = window.NewComposer(a.model.side, a.model.side); err != nil {
+	if a.composer, err = window.NewComposer(a.model.Config.ImageSide, a.model.Config.ImageSide); err != nil {
 		return 0, err
 	}
 	if _, err := a.composer.Strip(options.Question); err != nil {
@@ -100,6 +100,7 @@ func (a *answerer) file(ctx context.Context, scan archive.Scan) error {
 	if err != nil {
 		return unreadable{err}
 	}
+	defer file.Close()
 	var im page.Image
 	for n := range file.Pages() {
 		if err := file.Decode(n, &im); err != nil {

@@ -14,7 +14,6 @@ import (
 	"foxing/pipeline"
 	"foxing/trainer/feed"
 	"foxing/trainer/model"
-	"foxing/trainer/objective"
 	"foxing/trainer/report"
 )
 
@@ -47,12 +46,12 @@ func Complete(ctx context.Context, options CompleteOptions) error {
 		return err
 	}
 	options.Batch = 1 // each mask has a size of its own
-	m, err := options.load(ctx, model.Head{Kind: model.Pixels})
+	m, err := options.load(ctx, model.Head{Kind: model.Pretraining}, "", pages)
 	if err != nil {
 		return err
 	}
 	defer m.device.Close()
-	fitted, err := newColumn(options.Image, scan, m.side)
+	fitted, err := newColumn(options.Image, scan, m.Config.ImageSide)
 	if err != nil {
 		return err
 	}
@@ -67,7 +66,7 @@ func Complete(ctx context.Context, options CompleteOptions) error {
 			return fmt.Errorf("%s: the box hides all that the model would see", options.Image)
 		}
 	}
-	_, tiles, err := scoreMasked(ctx, m.runner, m.objective.(*objective.Masked), pipeline.Each(samples), len(samples))
+	_, tiles, err := scorePretraining(ctx, m.runner, pipeline.Each(samples), len(samples))
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,6 @@ import (
 
 	"foxing/datasets/store"
 	"foxing/pipeline"
-	"foxing/trainer/checkpoint"
 	"foxing/trainer/feed"
 	"foxing/trainer/model"
 	"foxing/trainer/objective"
@@ -35,14 +34,14 @@ func Embed(ctx context.Context, options EmbedOptions) error {
 	if err != nil {
 		return err
 	}
-	m, err := options.load(ctx, model.Head{Kind: model.Embeddings})
+	m, err := options.load(ctx, model.Head{Kind: model.Embeddings}, options.Data, dataset.Manifest)
 	if err != nil {
 		return err
 	}
 	defer m.device.Close()
 	description := search.Description{
-		Checkpoint: fullPath(options.Checkpoint), Model: m.fingerprint(), Dataset: fullPath(options.Data),
-		Contents: feed.Identify(dataset), Width: m.Config.Width, ImageSide: m.side,
+		Checkpoint: fullPath(options.Checkpoint), Model: m.fingerprint, Dataset: fullPath(options.Data),
+		Contents: feed.Identify(dataset), Width: m.Config.Width, ImageSide: m.Config.ImageSide,
 	}
 	for _, split := range dataset.Splits() {
 		description.Rows += dataset.Rows(split)
@@ -55,9 +54,9 @@ func Embed(ctx context.Context, options EmbedOptions) error {
 	progress := pipeline.NewProgress(options.Log, "images", description.Rows)
 	progress.Resume(done)
 	defer progress.Close()
-	samples := feed.InOrder[struct{}](dataset, false, done, dataset.Splits()...)
+	samples := feed.InOrder[struct{}](dataset, done, dataset.Splits()...)
 	if dataset.Manifest != nil { // a foreign column of one of these names may mean anything
-		samples = feed.InOrder[cropColumns](dataset, false, done, dataset.Splits()...)
+		samples = feed.InOrder[cropColumns](dataset, done, dataset.Splits()...)
 	}
 	var entries []search.Entry
 	err = m.each(ctx, samples, func(sample feed.Sample, results [][]float32) error {
@@ -76,11 +75,6 @@ func Embed(ctx context.Context, options EmbedOptions) error {
 		progress.Println(fmt.Sprintf("%s holds the embeddings of %d images", options.Out, done))
 	}
 	return err
-}
-
-// fingerprint is the same for two models exactly when their embeddings are.
-func (l *loaded) fingerprint() string {
-	return checkpoint.Fingerprint(l.weights, l.Config.Heads, l.Config.NormEpsilon, l.Config.Mean, l.Config.Deviation)
 }
 
 // fullPath makes a local path good from any working folder, and leaves a name on the hub alone.

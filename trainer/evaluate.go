@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"maps"
 	"os"
 	"slices"
@@ -69,7 +70,7 @@ func Evaluate(ctx context.Context, options EvaluateOptions) (_ Evaluations, err 
 	if err != nil {
 		return nil, err
 	}
-	m, err := options.load(ctx, head)
+	m, err := options.load(ctx, head, options.Data, dataset.Manifest)
 	if err != nil {
 		return nil, err
 	}
@@ -85,14 +86,14 @@ func Evaluate(ctx context.Context, options EvaluateOptions) (_ Evaluations, err 
 	}
 	var all Evaluations
 	for _, split := range splits {
-		progress := pipeline.NewProgress(options.Log, "rows of "+split, dataset.Rows(split))
-		e := evaluation{Evaluation: Evaluation{Split: split}, model: m, head: head, progress: progress}
-		if masked, ok := m.objective.(*objective.Masked); ok {
-			e.Scores, _, err = scoreMasked(ctx, m.runner, masked, counted(feed.InOrder[struct{}](dataset, false, 0, split), progress), 0)
+		e := evaluation{Evaluation: Evaluation{Split: split}, model: m, head: head, dataset: dataset, log: options.Log}
+		if language, ok := m.objective.(*objective.Language); ok {
+			err = e.perplexities(ctx, language)
+		} else if head.Kind == model.Pretraining {
+			e.Scores, _, err = scorePretraining(ctx, m.runner, rowsOf[struct{}](&e, ""), 0)
 		} else {
-			err = e.run(ctx, dataset, json.NewEncoder(predictions))
+			err = e.predict(ctx, json.NewEncoder(predictions))
 		}
-		progress.Close()
 		if err == nil && options.Submission != "" {
 			err = writeSubmission(options.Submission, head, split, e.submitted)
 		}
@@ -115,7 +116,7 @@ func (o EvaluateOptions) splits(dataset *store.Dataset, head model.Head) ([]stri
 		}
 	}
 	switch {
-	case o.Predictions != "" && head.Kind == model.Pixels:
+	case o.Predictions != "" && head.Kind == model.Pretraining:
 		return nil, fmt.Errorf("%s has no labels to predict; `trainer complete` shows predicted pixels", o.Data)
 	case o.Submission != "" && submissionNames[head.Task] == "":
 		return nil, fmt.Errorf("%s is not one of GLUE's tasks, so there is nothing to submit", o.Data)
@@ -131,13 +132,51 @@ func (o EvaluateOptions) splits(dataset *store.Dataset, head model.Head) ([]stri
 	return have, nil
 }
 
-// evaluation is the work on one split of a labelled dataset.
+// evaluation is the work on one split.
 type evaluation struct {
 	Evaluation
 	model     *loaded
 	head      model.Head
-	progress  *pipeline.Progress
+	dataset   *store.Dataset
+	log       io.Writer
 	submitted []submissionRow
+}
+
+// rowsOf yields the split's rows, and shows progress as they are taken.
+func rowsOf[Note any](e *evaluation, detail string) iter.Seq2[feed.Sample, error] {
+	return func(yield func(feed.Sample, error) bool) {
+		progress := pipeline.NewProgress(e.log, "rows of "+e.Split+detail, e.dataset.Rows(e.Split))
+		defer progress.Close()
+		for sample, err := range feed.InOrder[Note](e.dataset, 0, e.Split) {
+			if progress.Add(1); !yield(sample, err) {
+				return
+			}
+		}
+	}
+}
+
+// perplexities scores the same tokens after each kind of context that the model can read.
+func (e *evaluation) perplexities(ctx context.Context, language *objective.Language) error {
+	e.Scores = metric.Scores{}
+	for _, form := range []objective.Context{objective.AsScreenshot, objective.AsText, objective.NoContext} {
+		if form == objective.AsScreenshot && e.model.Config.TextOnly {
+			continue
+		}
+		r := newRunner(e.model.device, language.Given(form), e.model.batch)
+		r.weights = e.model.weights
+		scores, _, err := scorePretraining(ctx, r, rowsOf[struct{}](e, ", context: "+string(form)), 0)
+		if err != nil {
+			return err
+		}
+		for name, score := range scores {
+			if name == "perplexity" {
+				e.Scores[name+"_"+string(form)] = score
+			} else if name == "rows" || strings.HasPrefix(name, "patch") {
+				e.Scores[name] = score
+			}
+		}
+	}
+	return nil
 }
 
 // identity is the columns that say which row of its source an image shows.
@@ -147,16 +186,13 @@ type identity struct {
 	Window, Copy int32
 }
 
-func (e *evaluation) run(ctx context.Context, dataset *store.Dataset, lines *json.Encoder) error {
+func (e *evaluation) predict(ctx context.Context, lines *json.Encoder) error {
 	tally := tally{head: e.head, reading: e.model.objective.(*objective.Reading)}
 	var questions metric.Answers
 	var windows []metric.Answer // of one question, whose rows are adjacent
 	var last identity
-	err := e.model.each(ctx, counted(feed.InOrder[identity](dataset, true, 0, e.Split), e.progress), func(sample feed.Sample, results [][]float32) error {
-		p, err := tally.add(sample, results)
-		if err != nil {
-			return err
-		}
+	err := e.model.each(ctx, rowsOf[identity](e, ""), func(sample feed.Sample, results [][]float32) error {
+		p := tally.add(sample, results)
 		row, line := sample.Note.(identity), map[string]any{"split": e.Split, "index": sample.Index}
 		if e.head.Kind == model.Answers {
 			if len(windows) > 0 && (row.ID != last.ID || row.Copy != last.Copy) {

@@ -3,11 +3,11 @@ package trainer
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"foxing/datasets/store"
 	"foxing/pipeline"
-	"foxing/trainer/device"
 	"foxing/trainer/feed"
 	"foxing/trainer/metric"
 	"foxing/trainer/model"
@@ -18,33 +18,33 @@ import (
 // Finetune teaches a network the labels of a dataset, whose manifest selects the head. The run
 // folder keeps the model that scored best on the validation rows.
 func Finetune(ctx context.Context, options RunOptions) error {
-	return train(ctx, options, true, func(from origin, data *feed.Feed, d *device.Device) (course, error) {
-		head, err := commonHead(options.Data, data.Manifests)
+	return train(ctx, options, func(from *origin, data *feed.Feed, shapes objective.Shapes) (course, error) {
+		head, err := options.head(ctx, from, data.Manifests)
 		if err != nil {
 			return course{}, err
 		}
-		plan, err := options.adjust(finetuningPlan(from, head))
+		plan, err := options.adjust(finetuningPlan(*from, head))
 		if err != nil {
-			return course{}, err
+			return course{}, fmt.Errorf("the settings for %s: %w", head, err)
 		}
-		config := from.network.Config
-		config.Dropout = plan.Dropout
-		reading := objective.NewReading(config, head, d)
+		n := &from.network
+		n.Config.Dropout = plan.Dropout
+		reading := objective.NewReading(n.Config, head, n.Tokenizer, shapes)
 		validate := func(ctx context.Context, r *runner, samples []feed.Sample) (metric.Scores, error) {
 			tally := tally{head: head, reading: reading}
 			err := r.each(ctx, pipeline.Each(samples), func(sample feed.Sample, results [][]float32) error {
-				_, err := tally.add(sample, results)
-				return err
+				tally.add(sample, results)
+				return nil
 			})
 			return tally.scores(), err
 		}
-		return course{head: head, plan: plan, objective: reading, check: reading.Check, validate: validate}, nil
+		return course{head: head, plan: plan, objective: reading, validate: validate}, nil
 	})
 }
 
 func finetuningPlan(from origin, head model.Head) preset.Plan {
 	switch {
-	case head.Kind == model.Answers && from.initHead.Kind == model.Answers:
+	case head.Kind == model.Answers && from.began == model.Answers:
 		return from.preset.AnswerAgain
 	case head.Kind == model.Answers:
 		return from.preset.Answer
@@ -54,33 +54,48 @@ func finetuningPlan(from origin, head model.Head) preset.Plan {
 	return plan
 }
 
-// headOf returns the head that a dataset's labels call for. One without labels is for pixels.
+// headOf returns the head that a dataset's labels call for. One without labels is for pretraining.
 func headOf(manifest *store.Manifest) model.Head {
 	if manifest == nil {
-		return model.Head{Kind: model.Pixels}
+		return model.Head{Kind: model.Pretraining}
 	}
-	task, _ := manifest.Settings["task"].(string)
-	classes := manifest.ClassNames["label"]
+	task, classes := setting(manifest, "task", ""), manifest.ClassNames["label"]
 	switch {
 	case manifest.Kind == "Visual SQuAD":
 		return model.Head{Kind: model.Answers, Task: task}
 	case len(classes) > 0:
 		return model.Head{Kind: model.Classes, Task: task, Classes: classes}
-	case manifest.Settings["regression"] == true:
+	case setting(manifest, "regression", false):
 		return model.Head{Kind: model.Score, Task: task}
 	}
-	return model.Head{Kind: model.Pixels}
+	return model.Head{Kind: model.Pretraining}
 }
 
-func commonHead(names []string, manifests []*store.Manifest) (model.Head, error) {
-	first := headOf(manifests[0])
+// head returns the one head that all the datasets call for, and readies the network for it.
+func (o RunOptions) head(ctx context.Context, from *origin, manifests []*store.Manifest) (model.Head, error) {
+	n, first := &from.network, headOf(manifests[0])
 	for i, manifest := range manifests {
 		switch head := headOf(manifest); {
-		case head.Kind == model.Pixels:
-			return head, fmt.Errorf("--data %s has no labels to learn; `glueviz build` and `squadviz build` make datasets that do", names[i])
+		case head.Kind == model.Pretraining:
+			return head, fmt.Errorf("--data %s has no labels to learn; `glueviz build` and `squadviz build` make datasets that do", o.Data[i])
 		case !head.Fits(first):
-			return head, fmt.Errorf("%s is for %s, but %s is for %s", names[0], first, names[i], head)
+			return head, fmt.Errorf("%s is for %s, but %s is for %s", o.Data[0], first, o.Data[i], head)
+		}
+		if err := checkData(*n, o.Data[i], manifest, false); err != nil {
+			return first, err
 		}
 	}
-	return first, nil
+	var err error
+	switch {
+	case n.Config.Family == model.LLaMA:
+		return first, errors.New("an autoregressive model has no encoder to fine-tune; `trainer pretrain --init` trains it further")
+	case o.Sequence && (n.Config.Family != model.PTP || !n.Config.TextLoss):
+		return first, errors.New("--s2s needs a decoder of text, which only a ptp model has")
+	case o.Sequence:
+		first.Words, err = objective.Words(first)
+	}
+	if err == nil && (o.Sequence || n.Config.TextOnly) {
+		err = equip(ctx, n, cmp.Or(o.Tokenizer, from.preset.Tokenizer))
+	}
+	return first, err
 }

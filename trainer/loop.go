@@ -13,6 +13,7 @@ import (
 	"foxing/trainer/device"
 	"foxing/trainer/feed"
 	"foxing/trainer/learn"
+	"foxing/trainer/model"
 	"foxing/trainer/objective"
 	"foxing/trainer/report"
 )
@@ -69,11 +70,10 @@ func (r *run) prepare(_ context.Context, batch feed.Batch) (ready, error) {
 	out := ready{Batch: batch}
 	for samples := range slices.Chunk(batch.Samples, r.micro) {
 		var part []device.Array
-		for i := 0; i < len(samples) && r.check != nil && out.End == nil; i++ {
-			out.End = r.check(samples[i])
-		}
-		if out.End == nil {
-			part, out.End = upload(r.device, r.objective, r.network.Config.ImageSide, samples)
+		if at := slices.IndexFunc(samples, r.lacksLabel); at >= 0 {
+			out.End = fmt.Errorf("%s has no label", samples[at])
+		} else {
+			part, out.End = upload(r.device, r.objective, samples)
 		}
 		if out.End != nil {
 			return out, nil
@@ -85,6 +85,10 @@ func (r *run) prepare(_ context.Context, batch feed.Batch) (ready, error) {
 		out.held = append(out.held, checkpoint.HeldRow{Index: sample.Index, Labels: sample.Labels, PNG: encoder.Encode(nil, sample.Image)})
 	}
 	return out, nil
+}
+
+func (r *run) lacksLabel(sample feed.Sample) bool {
+	return sample.Label == nil && (r.head.Kind == model.Classes || r.head.Kind == model.Score)
 }
 
 // step learns from a batch that the loop has waited for since idle.

@@ -2,12 +2,9 @@ package trainer
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
 	"io"
 
-	"foxing/trainer/checkpoint"
 	"foxing/trainer/device"
 	"foxing/trainer/model"
 	"foxing/trainer/preset"
@@ -18,6 +15,10 @@ type RunOptions struct {
 	Model string // a preset's name or file; with Init, the checkpoint's own by default
 	Init  string // the checkpoint to start from
 	Out   string // the run folder, from which an earlier run is resumed
+
+	Tokenizer string // where the model needs one, and neither the checkpoint nor the data has it
+	Switches  Switches
+	Sequence  bool // fine-tune the decoder of text to write the label
 
 	Data    []string  // dataset folders, Parquet files, or "-" for Stdin
 	Weights []float64 // each dataset's share of the samples
@@ -41,58 +42,18 @@ type RunOptions struct {
 	Log    io.Writer // progress and messages; may be nil
 }
 
-// origin is where a run's network comes from.
-type origin struct {
-	preset  *preset.Preset
-	init    *checkpoint.Model // nil for new weights, and for a run that resumes
-	network checkpoint.Network
-	// initHead is that of the checkpoint that the run began from, which decides between plans.
-	initHead model.Head
+// Switches change what a network is pretrained on, as in the ablations of PTP's paper. The zero
+// value keeps the preset's choices.
+type Switches struct {
+	MaskRatio                                        *float64
+	Masking                                          model.Masking
+	NoPatchLoss, NoTextLoss, TextOnly, EmbeddingNorm bool
 }
 
-// origin finds the preset and the network. A run that resumes needs its --init no longer.
-func (o RunOptions) origin(ctx context.Context) (origin, error) {
-	var from origin
-	var stored *checkpoint.Network
-	switch {
-	case checkpoint.HasState(o.Out):
-		progress, network, err := checkpoint.ReadProgress(o.Out)
-		if err != nil {
-			return origin{}, err
-		}
-		stored, from.initHead = &network, model.Head{Kind: progress.Began}
-	case o.Init != "":
-		var err error
-		if from.init, err = checkpoint.Load(ctx, o.Init); err != nil {
-			return origin{}, err
-		}
-		stored, from.initHead = &from.init.Network, from.init.Head
-	case o.Model == "":
-		return origin{}, errors.New("give --model or --init")
-	default:
-		stored = &checkpoint.Network{}
-	}
-	var err error
-	if from.preset, err = preset.Load(cmp.Or(o.Model, stored.Preset, preset.Default)); err != nil {
-		return origin{}, err
-	}
-	from.network = checkpoint.Network{Config: from.preset.Network, Preset: cmp.Or(from.preset.Name, stored.Preset, preset.Default)}
-	if stored.Config.Width == 0 {
-		return from, nil
-	}
-	wanted, config := from.preset.Network, stored.Config
-	if o.Model != "" && wanted.Dimensions() != config.Dimensions() {
-		holder := o.Out
-		if from.init != nil {
-			holder = o.Init
-		}
-		return origin{}, fmt.Errorf("%s holds a network of %s, but %s is %s", holder, config.Dimensions(), o.Model, wanted.Dimensions())
-	}
-	if from.init != nil && (o.Model != "" || stored.Preset == "") {
-		config.ImageSide, config.MaskRatio, config.NormalisePatches = wanted.ImageSide, wanted.MaskRatio, wanted.NormalisePatches
-	}
-	from.network.Config, from.network.Head = config, stored.Head
-	return from, nil
+func (s Switches) apply(c *model.Config) {
+	c.MaskRatio, c.Masking = *cmp.Or(s.MaskRatio, &c.MaskRatio), cmp.Or(s.Masking, c.Masking)
+	c.PatchLoss, c.TextLoss = c.PatchLoss && !s.NoPatchLoss, c.TextLoss && !s.NoTextLoss
+	c.TextOnly, c.EmbeddingNorm = c.TextOnly || s.TextOnly, c.EmbeddingNorm || s.EmbeddingNorm
 }
 
 // adjust applies the user's settings to a preset's plan.
@@ -112,15 +73,20 @@ func (o RunOptions) adjust(plan preset.Plan) (preset.Plan, error) {
 const cpuWeightSamples = 200_000_000
 
 // microBatch returns how many samples go through the network at once.
-func microBatch(batch, accumulate int, layout *model.Layout, d *device.Device) (int, error) {
+func microBatch(plan preset.Plan, accumulate int, layout *model.Layout, d *device.Device) (int, error) {
+	batch := plan.Batch
 	if accumulate < 0 || batch%(max(accumulate, 1)*d.Replicas) != 0 {
 		return 0, fmt.Errorf("a batch of %d cannot be cut evenly into %d micro-batches on %d devices; change --batch or --accumulate",
 			batch, max(accumulate, 1), d.Replicas)
 	}
-	if accumulate > 0 || d.GPU {
-		return batch / max(accumulate, 1), nil
+	if accumulate > 0 {
+		return batch / accumulate, nil
 	}
-	each := max(1, min(batch/d.Replicas, cpuWeightSamples/layout.Size))
+	limit := max(cpuWeightSamples/layout.Size, 1)
+	if d.GPU {
+		limit = cmp.Or(plan.GPUBatch, batch)
+	}
+	each := min(batch/d.Replicas, limit)
 	for batch%(each*d.Replicas) != 0 {
 		each--
 	}

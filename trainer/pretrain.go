@@ -1,6 +1,7 @@
 package trainer
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -8,7 +9,6 @@ import (
 
 	"foxing/internal/sheet"
 	"foxing/pipeline"
-	"foxing/trainer/device"
 	"foxing/trainer/feed"
 	"foxing/trainer/metric"
 	"foxing/trainer/model"
@@ -19,46 +19,62 @@ import (
 // shownPages is how many validation pages the run folder's picture shows.
 const shownPages = 4
 
-// Pretrain teaches a network to fill in masked patches. If the run folder holds a checkpoint, it
-// goes on from there. When ctx ends, it saves before it returns.
+// Pretrain teaches a network its family's objective: masked patches, text, or both. If the run
+// folder holds a checkpoint, it goes on from there. When ctx ends, it saves before it returns.
 func Pretrain(ctx context.Context, options RunOptions) error {
-	return train(ctx, options, false, func(from origin, _ *feed.Feed, _ *device.Device) (course, error) {
-		plan := from.preset.Pretrain
-		if from.initHead.Kind != "" {
-			plan.Warmup = 0 // the paper's second stage
+	return train(ctx, options, func(from *origin, data *feed.Feed, shapes objective.Shapes) (course, error) {
+		n, plan := &from.network, from.preset.Pretrain
+		if from.began != "" && n.Config.Family != model.LLaMA {
+			plan.Warmup = 0 // PHD's second stage
 		}
 		plan, err := options.adjust(plan)
+		if err == nil && n.Config.Tokenised() {
+			err = equip(ctx, n, cmp.Or(options.Tokenizer, setting(data.Manifests[0], "tokenizer", from.preset.Tokenizer)))
+		}
+		for i, manifest := range data.Manifests {
+			if err == nil {
+				err = checkData(*n, options.Data[i], manifest, n.Config.Tokenised())
+			}
+		}
 		if err != nil {
 			return course{}, err
 		}
-		config := from.network.Config
-		config.Dropout = plan.Dropout
-		masked := objective.NewMasked(config, options.Seed)
+		n.Config.Dropout = plan.Dropout
 		validate := func(ctx context.Context, r *runner, samples []feed.Sample) (metric.Scores, error) {
-			scores, tiles, err := scoreMasked(ctx, r, masked, pipeline.Each(samples), shownPages)
-			if err != nil {
-				return nil, err
+			scores, tiles, err := scorePretraining(ctx, r, pipeline.Each(samples), shownPages)
+			if err != nil || len(tiles) == 0 {
+				return scores, err
 			}
 			return scores, sheet.Save(filepath.Join(options.Out, "reconstructions.png"), tiles, report.CompletionTiles)
 		}
-		return course{head: model.Head{Kind: model.Pixels}, plan: plan, objective: masked, validate: validate}, nil
+		goal := pretrainingObjective(n.Config, options.Seed, shapes)
+		return course{head: model.Head{Kind: model.Pretraining}, plan: plan, objective: goal, validate: validate}, nil
 	})
 }
 
-// scoreMasked returns the mean losses over the samples, and pictures of the first few.
-func scoreMasked(
-	ctx context.Context, r *runner, masked *objective.Masked, samples iter.Seq2[feed.Sample, error], shown int,
-) (metric.Scores, []sheet.Tile, error) {
-	var loss, flatLoss, rows float64
+func pretrainingObjective(c model.Config, seed uint64, shapes objective.Shapes) objective.Objective {
+	if c.Family == model.LLaMA {
+		return objective.NewLanguage(c, shapes)
+	}
+	return objective.NewMasked(c, seed, shapes)
+}
+
+// scorePretraining returns the mean losses over the samples, and where patches are filled in,
+// pictures of the first few.
+func scorePretraining(ctx context.Context, r *runner, samples iter.Seq2[feed.Sample, error], shown int) (metric.Scores, []sheet.Tile, error) {
+	var totals objective.Totals
 	var tiles []sheet.Tile
+	masked, _ := r.objective.(*objective.Masked)
 	err := r.each(ctx, samples, func(sample feed.Sample, results [][]float32) error {
-		own := float64(results[objective.MaskedLoss][0])
-		loss, flatLoss, rows = loss+own, flatLoss+float64(results[objective.MaskedFlatLoss][0]), rows+1
-		if rows <= float64(shown) {
-			completed := masked.Complete(sample, results[objective.MaskedPrediction])
-			tiles = append(tiles, report.Completion(sample.Image, completed, masked.Mask(sample), fmt.Sprintf("loss %.3f", own))...)
+		totals.Add(results)
+		if masked != nil && masked.Paints() && len(tiles) < shown*report.CompletionTiles {
+			var own objective.Totals
+			own.Add(results)
+			completed := masked.Complete(sample, results[objective.PretrainingPatches])
+			caption := fmt.Sprintf("loss %.3f", own.Scores()["loss"])
+			tiles = append(tiles, report.Completion(sample.Image, completed, masked.Mask(sample), caption)...)
 		}
 		return nil
 	})
-	return metric.Scores{"loss": loss / rows, "patch_mean_loss": flatLoss / rows, "rows": rows}, tiles, err
+	return totals.Scores(), tiles, err
 }

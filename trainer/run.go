@@ -28,7 +28,6 @@ type course struct {
 	head      model.Head
 	plan      preset.Plan
 	objective objective.Objective
-	check     func(feed.Sample) error // may be nil
 	// validate scores the weights that the runner holds. Where it gives a "score", higher is better,
 	// and the best checkpoint is kept rather than the newest.
 	validate func(ctx context.Context, r *runner, samples []feed.Sample) (metric.Scores, error)
@@ -51,16 +50,12 @@ type run struct {
 }
 
 // train is the whole of a run. The plan callback sees the opened datasets and says what to learn.
-func train(ctx context.Context, options RunOptions, labelled bool, plan func(origin, *feed.Feed, *device.Device) (course, error)) error {
+func train(ctx context.Context, options RunOptions, plan func(*origin, *feed.Feed, objective.Shapes) (course, error)) error {
 	unlock, err := claim(options.Out)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	from, err := options.origin(ctx)
-	if err != nil {
-		return err
-	}
 	r := &run{options: options}
 	if r.device, err = device.Open(options.Device); err != nil {
 		return err
@@ -69,12 +64,16 @@ func train(ctx context.Context, options RunOptions, labelled bool, plan func(ori
 	reading, stopReading := context.WithCancel(ctx)
 	defer stopReading()
 	r.feed, err = feed.Open(reading, feed.Options{
-		Data: options.Data, Weights: options.Weights, Stdin: options.Stdin, Seed: options.Seed, Labelled: labelled,
+		Data: options.Data, Weights: options.Weights, Stdin: options.Stdin, Seed: options.Seed,
 	})
 	if err != nil {
 		return err
 	}
-	if r.course, err = plan(from, r.feed, r.device); err != nil {
+	from, err := options.origin(ctx, r.feed.Manifests[0])
+	if err != nil {
+		return err
+	}
+	if r.course, err = plan(&from, r.feed, objective.ShapesFor(r.device)); err != nil {
 		return err
 	}
 	if err := r.start(ctx, from); err != nil {
@@ -111,20 +110,21 @@ func claim(folder string) (release func(), err error) {
 // start puts new, given or resumed weights on the device, and opens the log.
 func (r *run) start(ctx context.Context, from origin) (err error) {
 	r.network = from.network
-	r.network.Head, r.network.Config.Dropout = r.head, r.plan.Dropout
+	r.network.Head = r.head
 	layout, out := r.objective.Layout(), r.options.Out
-	if r.micro, err = microBatch(r.plan.Batch, r.options.Accumulate, layout, r.device); err != nil {
+	if r.micro, err = microBatch(r.plan, r.options.Accumulate, layout, r.device); err != nil {
 		return err
 	}
 	if err := r.feed.Reserve(r.plan.ValidationRows); err != nil {
 		return err
 	}
-	state := checkpoint.State{Progress: checkpoint.Progress{Seed: r.options.Seed, Began: from.initHead.Kind}}
+	state := checkpoint.State{Progress: checkpoint.Progress{Seed: r.options.Seed, Began: from.began}}
+	var fresh []model.Part
 	switch {
 	case checkpoint.HasState(out):
 		state, err = r.resume(ctx, from.network.Head)
 	case from.init != nil:
-		state.Optimiser.Weights, err = from.init.Weights(layout, r.head, r.options.Seed)
+		state.Optimiser.Weights, fresh, err = from.init.Weights(layout, r.head, r.options.Seed)
 	default:
 		state.Optimiser.Weights = layout.Initial(r.options.Seed)
 	}
@@ -135,12 +135,15 @@ func (r *run) start(ctx context.Context, from origin) (err error) {
 	if r.learner, err = learn.New(r.device, r.objective, r.plan.Settings, r.options.Seed, state.Optimiser); err != nil {
 		return err
 	}
-	r.validator = newRunner(r.device, r.objective, r.network.Config.ImageSide, r.micro)
+	r.validator = newRunner(r.device, r.objective, r.micro)
 	r.log, err = report.OpenLog(out, report.LogOptions{
 		Screen: r.options.Log, Step: state.Step, Steps: r.plan.Steps, Every: r.options.LogEvery, Batches: r.options.RecordBatches,
 	})
 	if err != nil {
 		return err
+	}
+	for _, part := range fresh {
+		r.log.Say(fmt.Sprintf("%s lacks this model's %s, so that starts afresh", r.options.Init, part))
 	}
 	for _, note := range r.feed.Notes {
 		r.log.Say(note)
@@ -153,7 +156,7 @@ func (r *run) start(ctx context.Context, from origin) (err error) {
 // resume reads the saved state and moves the feed to where it was.
 func (r *run) resume(ctx context.Context, head model.Head) (checkpoint.State, error) {
 	out, layout := r.options.Out, r.objective.Layout()
-	if !head.Fits(r.head) {
+	if !head.Fits(r.head) || !slices.Equal(head.Words, r.head.Words) {
 		return checkpoint.State{}, fmt.Errorf("%s is a run for %s; for %s, pass it as --init and use another --out", out, head, r.head)
 	}
 	state, err := checkpoint.LoadState(out, layout)
@@ -261,6 +264,6 @@ func Position(folder string) (int64, error) {
 	if !checkpoint.HasState(folder) {
 		return 0, nil
 	}
-	progress, _, err := checkpoint.ReadProgress(folder)
+	progress, err := checkpoint.ReadProgress(folder)
 	return progress.Position.NextIndex(), err
 }

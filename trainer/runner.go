@@ -15,29 +15,33 @@ import (
 
 // runner computes an objective on any number of samples, without learning.
 type runner struct {
-	device      *device.Device
-	objective   objective.Objective
-	side, batch int
-	program     *device.Program
-	weights     device.Array
+	device    *device.Device
+	objective objective.Objective
+	batch     int
+	program   *device.Program
+	weights   device.Array
 }
 
-func newRunner(d *device.Device, o objective.Objective, side, batch int) *runner {
+func newRunner(d *device.Device, o objective.Objective, batch int) *runner {
 	program := d.Program("predictions", func(in []*model.Node) []*model.Node {
 		return o.Compute(model.NewPass(o.Layout(), in[0], d.DType, nil), in[1:])
 	})
-	return &runner{device: d, objective: o, side: side, batch: batch, program: program}
+	return &runner{device: d, objective: o, batch: batch, program: program}
 }
 
 // upload decodes samples in place and puts them on the device as one batch.
-func upload(d *device.Device, o objective.Objective, side int, samples []feed.Sample) ([]device.Array, error) {
+func upload(d *device.Device, o objective.Objective, samples []feed.Sample) ([]device.Array, error) {
 	for i := range samples {
 		if err := samples[i].Decode(); err != nil {
 			return nil, err
 		}
-		if im := samples[i].Image; im.Width != side || im.Height != side {
-			return nil, fmt.Errorf("%s: the image is %d×%d, but the model reads %d×%d; `scans crop` cuts pages to size",
-				samples[i], im.Width, im.Height, side, side)
+		im, first := samples[i].Image, samples[0].Image
+		err := o.Check(samples[i])
+		if err == nil && im.Bounds() != first.Bounds() {
+			err = fmt.Errorf("it is %d wide, and others in its batch are %d", im.Width, first.Width)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", samples[i], err)
 		}
 	}
 	return d.Deal(o.Pack(samples)...)
@@ -56,7 +60,7 @@ func (r *runner) each(ctx context.Context, samples iter.Seq2[feed.Sample, error]
 		for len(padded) < r.batch && !r.device.CompilesQuickly() {
 			padded = append(padded, samples[0])
 		}
-		arrays, err := upload(r.device, r.objective, r.side, padded)
+		arrays, err := upload(r.device, r.objective, padded)
 		return uploaded{padded[:len(samples)], len(padded), arrays}, err
 	}
 	worker := func() (func(context.Context, []feed.Sample) (uploaded, error), error) { return prepare, nil }
@@ -84,16 +88,6 @@ func (r *runner) compute(batch []device.Array) ([][]float32, error) {
 		results[i], err = device.Collect[float32](outputs[i])
 	}
 	return results, err
-}
-
-// counted shows progress as the values are taken.
-func counted[T any](values iter.Seq2[T, error], progress *pipeline.Progress) iter.Seq2[T, error] {
-	return func(yield func(T, error) bool) {
-		values(func(value T, err error) bool {
-			progress.Add(1)
-			return yield(value, err)
-		})
-	}
 }
 
 // chunks groups values by size; the last group may be short.

@@ -88,12 +88,12 @@ func (o SearchOptions) embedQuery(ctx context.Context, index *search.Index) ([]f
 		samples = append(samples, feed.Sample{Image: im, Origin: o.Like})
 	}
 	o.Checkpoint = cmp.Or(o.Checkpoint, index.Checkpoint)
-	m, err := o.load(ctx, model.Head{Kind: model.Embeddings})
+	m, err := o.load(ctx, model.Head{Kind: model.Embeddings}, "", pages)
 	if err != nil {
 		return nil, page.Image{}, fmt.Errorf("a query needs the model that made %s (--checkpoint says where it is now): %w", o.Index, err)
 	}
 	defer m.device.Close()
-	if m.fingerprint() != index.Model {
+	if m.fingerprint != index.Model {
 		return nil, page.Image{}, fmt.Errorf("%s was made by another model than %s holds now, and the embeddings of two models "+
 			"cannot be compared; give that model with --checkpoint, or run `trainer embed` again", o.Index, o.Checkpoint)
 	}

@@ -26,7 +26,7 @@ type tally struct {
 }
 
 // add counts a sample, unless it has no label, and returns its prediction.
-func (t *tally) add(sample feed.Sample, results [][]float32) (prediction, error) {
+func (t *tally) add(sample feed.Sample, results [][]float32) prediction {
 	var p prediction
 	output := results[objective.ReadingOutput]
 	switch t.head.Kind {
@@ -40,15 +40,12 @@ func (t *tally) add(sample feed.Sample, results [][]float32) (prediction, error)
 	}
 	if t.head.Kind != model.Answers {
 		if sample.Label == nil {
-			return p, nil
-		}
-		if err := t.reading.Check(sample); err != nil {
-			return p, err
+			return p
 		}
 		t.labels, t.predictions = append(t.labels, *sample.Label), append(t.predictions, p.value)
 	}
 	t.loss, t.labelled = t.loss+float64(results[objective.ReadingLoss][0]), t.labelled+1
-	return p, nil
+	return p
 }
 
 func (t *tally) scores() metric.Scores {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 
+	"foxing/datasets/store"
 	"foxing/internal/pixel"
 	"foxing/page"
 	"foxing/trainer/checkpoint"
@@ -17,6 +18,7 @@ import (
 // UseOptions say which trained model to apply, and where.
 type UseOptions struct {
 	Checkpoint string // a run folder, a folder in Hugging Face's layout, or a name on the hub
+	Tokenizer  string // for a checkpoint that needs one and has none
 	Batch      int    // 0 picks one that suits the device
 	Device     device.Options
 	Log        io.Writer // progress and messages; may be nil
@@ -28,53 +30,84 @@ const gpuBatch, cpuBatch = 64, 8
 // loaded is a trained model on its device.
 type loaded struct {
 	*runner
-	*checkpoint.Model
-	weights []float32
+	checkpoint.Network
+	fingerprint string // of an encoder for embeddings: the same for two exactly when those are
 }
 
-// load puts a checkpoint on the device for one purpose, and refuses one that was not trained for it.
-// Any checkpoint gives embeddings. The caller closes the device.
-func (o UseOptions) load(ctx context.Context, purpose model.Head) (*loaded, error) {
+// pages stands for the manifest of a user's scans, which are cut to pages of the model's size.
+var pages = &store.Manifest{}
+
+// load puts a checkpoint on the device for one purpose, and refuses one that was not trained for it
+// or cannot read the data, whose manifest may be nil. The caller closes the device.
+func (o UseOptions) load(ctx context.Context, purpose model.Head, name string, data *store.Manifest) (*loaded, error) {
 	m, err := checkpoint.Load(ctx, o.Checkpoint)
 	if err != nil {
 		return nil, err
 	}
-	if purpose.Kind != model.Embeddings && !m.Head.Fits(purpose) {
-		remedy := "`trainer finetune --init " + o.Checkpoint + "` teaches it that"
-		if purpose.Kind == model.Pixels {
-			remedy = "that takes the checkpoint of `trainer pretrain`"
-		}
-		return nil, fmt.Errorf("%s is a model for %s, not for %s; %s", o.Checkpoint, m.Head, purpose, remedy)
+	if purpose, err = o.admit(ctx, m, purpose, name, data); err != nil {
+		return nil, err
 	}
 	d, err := device.Open(o.Device)
 	if err != nil {
 		return nil, err
 	}
-	var goal objective.Objective = objective.NewReading(m.Config, purpose, d)
-	if purpose.Kind == model.Pixels {
-		if m.Preset == "" {
-			m.Config.MaskRatio = paperMaskRatio
-		}
-		goal = objective.NewMasked(m.Config, 0)
+	var goal objective.Objective
+	if purpose.Kind == model.Pretraining {
+		goal = pretrainingObjective(m.Config, 0, objective.ShapesFor(d))
+	} else {
+		goal = objective.NewReading(m.Config, purpose, m.Tokenizer, objective.ShapesFor(d))
 	}
 	batch := min(max(cpuWeightSamples/goal.Layout().Size, 1), cpuBatch)
 	if d.GPU {
 		batch = gpuBatch
 	}
 	batch = (cmp.Or(o.Batch, batch) + d.Replicas - 1) / d.Replicas * d.Replicas
-	l := &loaded{runner: newRunner(d, goal, m.Config.ImageSide, batch), Model: m}
-	if l.weights, err = m.Weights(goal.Layout(), purpose, 0); err == nil {
-		l.runner.weights, err = d.Copy(device.NewHost(l.weights, len(l.weights)))
+	l := &loaded{runner: newRunner(d, goal, batch), Network: m.Network}
+	weights, fresh, err := m.Weights(goal.Layout(), purpose, 0)
+	if err == nil && len(fresh) > 0 {
+		err = fmt.Errorf("%s lacks the weights of its %s", o.Checkpoint, fresh[0])
+	}
+	if err == nil {
+		l.weights, err = d.Copy(device.NewHost(weights, len(weights)))
 	}
 	if err != nil {
 		d.Close()
 		return nil, err
 	}
+	if c := m.Config; purpose.Kind == model.Embeddings {
+		l.fingerprint = checkpoint.Fingerprint(weights, c.Heads, c.NormEpsilon, c.Mean, c.Deviation)
+	}
 	return l, nil
 }
 
-// paperMaskRatio is what we hide from a model that another program trained.
-const paperMaskRatio = 0.28
+// admit readies a checkpoint for a purpose and a dataset, and returns the head to build. Any encoder
+// of images gives embeddings.
+func (o UseOptions) admit(ctx context.Context, m *checkpoint.Model, purpose model.Head, name string, data *store.Manifest) (model.Head, error) {
+	if family := familyFor(m.Config.Family, data); m.Preset == "" && family != m.Config.Family {
+		m.Config.Family, m.Config.Training = family, model.DefaultConfig(family).Training
+	}
+	c := m.Config
+	switch embeds := purpose.Kind == model.Embeddings; {
+	case data == pages && c.Strips():
+		return purpose, fmt.Errorf("%s is a %s model, which reads strips of text; this takes a model of pages, such as phd", o.Checkpoint, c.Family)
+	case embeds && (c.TextOnly || c.Family == model.LLaMA):
+		return purpose, fmt.Errorf("%s has no encoder of images to embed them with", o.Checkpoint)
+	case embeds:
+	case m.Head.Fits(purpose):
+		purpose.Words = m.Head.Words
+	case purpose.Kind == model.Pretraining:
+		return purpose, fmt.Errorf("%s is a model for %s; this takes the checkpoint of `trainer pretrain`", o.Checkpoint, m.Head)
+	default:
+		return purpose, fmt.Errorf("%s is a model for %s, not for %s; `trainer finetune --init %[1]s` teaches it that", o.Checkpoint, m.Head, purpose)
+	}
+	tokens := purpose.Kind == model.Pretraining && c.Tokenised()
+	if tokens || purpose.Words != nil || c.TextOnly {
+		if err := equip(ctx, &m.Network, cmp.Or(o.Tokenizer, setting(data, "tokenizer", o.Checkpoint))); err != nil {
+			return purpose, err
+		}
+	}
+	return purpose, checkData(m.Network, name, data, tokens && name != "")
+}
 
 // maxColumnRows bounds a scan once it is scaled to a model's width: some 800 windows.
 const maxColumnRows = 100_000

@@ -14,6 +14,7 @@ import (
 	"foxing/trainer"
 	"foxing/trainer/device"
 	"foxing/trainer/feed"
+	"foxing/trainer/model"
 	"foxing/trainer/preset"
 )
 
@@ -29,12 +30,13 @@ func (f deviceFlags) options() device.Options {
 
 // runFlags are those of every command that trains.
 type runFlags struct {
-	Model  string    `group:"Run" placeholder:"NAME|FILE" help:"A built-in model (see trainer preset) or an edited copy of one."`
-	Init   string    `group:"Run" placeholder:"CHECKPOINT" help:"Start from these weights: a run folder, a Hugging Face folder or a name on the hub."`
-	Data   []string  `group:"Run" sep:"none" placeholder:"DATASET|-" help:"A dataset folder or Parquet file, or - for a stream on stdin (the default). Repeat it to mix several."`
-	Weight []float64 `group:"Run" placeholder:"W" help:"The share of each --data, in their order (default: by size)."`
-	Out    string    `group:"Run" short:"o" default:"run" placeholder:"RUN" help:"The run folder (default: run). If it holds a checkpoint, the run resumes."`
-	Seed   uint64    `group:"Run" placeholder:"N" help:"Seed of the first weights, the order of rows, masks and dropout (default: 0)."`
+	Model     string    `group:"Run" placeholder:"NAME|FILE" help:"A built-in model (see trainer preset) or an edited copy of one."`
+	Init      string    `group:"Run" placeholder:"CHECKPOINT" help:"Start from these weights: a run folder, a Hugging Face folder or a name on the hub."`
+	Data      []string  `group:"Run" sep:"none" placeholder:"DATASET|-" help:"A dataset folder or Parquet file, or - for a stream on stdin (the default). Repeat it to mix several."`
+	Weight    []float64 `group:"Run" placeholder:"W" help:"The share of each --data, in their order (default: by size)."`
+	Out       string    `group:"Run" short:"o" default:"run" placeholder:"RUN" help:"The run folder (default: run). If it holds a checkpoint, the run resumes."`
+	Tokenizer string    `group:"Run" placeholder:"PATH|HUB-NAME" help:"For a model that needs one, where neither the checkpoint nor the data names it."`
+	Seed      uint64    `group:"Run" placeholder:"N" help:"Seed of the first weights, the order of rows, masks and dropout (default: 0)."`
 
 	Steps        *int64   `group:"Settings (default: the model's)" placeholder:"N" help:"Optimiser steps in all."`
 	Batch        *int     `group:"Settings (default: the model's)" placeholder:"N" help:"Samples in each step, over all devices."`
@@ -54,7 +56,7 @@ type runFlags struct {
 
 func (f *runFlags) options() (trainer.RunOptions, error) {
 	options := trainer.RunOptions{
-		Model: f.Model, Init: f.Init, Out: f.Out, Data: f.Data, Weights: f.Weight, Stdin: os.Stdin, Seed: f.Seed,
+		Model: f.Model, Init: f.Init, Out: f.Out, Data: f.Data, Weights: f.Weight, Stdin: os.Stdin, Seed: f.Seed, Tokenizer: f.Tokenizer,
 		Accumulate: int(f.Accumulate), Warmup: f.Warmup, Dropout: f.Dropout, LogEvery: int64(f.LogEvery),
 		RepeatBatch: f.RepeatBatch, RecordBatches: f.RecordBatches, Device: f.Device.options(), Log: screen(f.Quiet),
 	}
@@ -90,6 +92,13 @@ func screen(quiet bool) io.Writer {
 
 type pretrainCommand struct {
 	Flags runFlags `embed:""`
+
+	MaskRatio     *float64 `group:"Objective (default: the model's)" placeholder:"X" help:"The share of patches hidden; 0 hides none."`
+	Masking       string   `group:"Objective (default: the model's)" placeholder:"KIND" help:"rectangles, spans or uniform."`
+	NoPatchLoss   bool     `group:"Objective (default: the model's)" help:"Do not predict patches."`
+	NoTextLoss    bool     `group:"Objective (default: the model's)" help:"Do not predict text."`
+	TextOnly      bool     `group:"Objective (default: the model's)" help:"Train the baseline that reads tokens in place of the image."`
+	EmbeddingNorm bool     `group:"Objective (default: the model's)" help:"Add a LayerNorm after the patches' embeddings."`
 }
 
 func (*pretrainCommand) Help() string {
@@ -100,7 +109,8 @@ Examples:
 	synth generate | trainer pretrain --model phd-tiny --out run
 	synth generate --text books/ --start $(trainer position run) | trainer pretrain --model phd --out run
 	trainer pretrain --init run --data crops --steps 100000 --out run2
-	trainer pretrain --model phd --data pages --data crops --weight 3,1 --out mixed`
+	trainer pretrain --model phd --data pages --data crops --weight 3,1 --out mixed
+	synth generate --recipe ptp | trainer pretrain --model ptp-tiny --out ptp-run`
 }
 
 func (c *pretrainCommand) Run(ctx context.Context) error {
@@ -108,11 +118,16 @@ func (c *pretrainCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	options.Switches = trainer.Switches{
+		MaskRatio: c.MaskRatio, Masking: model.Masking(c.Masking),
+		NoPatchLoss: c.NoPatchLoss, NoTextLoss: c.NoTextLoss, TextOnly: c.TextOnly, EmbeddingNorm: c.EmbeddingNorm,
+	}
 	return trainer.Pretrain(ctx, options)
 }
 
 type finetuneCommand struct {
 	Flags    runFlags `embed:""`
+	S2S      bool     `name:"s2s" group:"Run" help:"Teach PTP's decoder of text to write the label, in place of a head."`
 	Patience *int     `group:"Settings (default: the model's)" placeholder:"N" help:"Stop after N validations without a better score; 0 never stops early."`
 }
 
@@ -131,7 +146,7 @@ func (c *finetuneCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	options.Patience = c.Patience
+	options.Patience, options.Sequence = c.Patience, c.S2S
 	return trainer.Finetune(ctx, options)
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"os"
 
 	"foxing/internal/cli"
@@ -27,6 +28,7 @@ type evalCommand struct {
 	Split       []string `placeholder:"NAME" help:"The splits to score (default: validation, or else test)."`
 	Predictions string   `placeholder:"FILE" help:"Write each row's prediction here, as JSON lines."`
 	Submission  string   `placeholder:"DIR" help:"Write GLUE's submission file for the test split here."`
+	Tokenizer   string   `placeholder:"PATH|HUB-NAME" help:"For a checkpoint that has none (default: the dataset's)."`
 	Flags       useFlags `embed:""`
 }
 
@@ -41,8 +43,10 @@ Examples:
 }
 
 func (c *evalCommand) Run(ctx context.Context) error {
+	use := c.Flags.options(c.Checkpoint)
+	use.Tokenizer = c.Tokenizer
 	scores, err := trainer.Evaluate(ctx, trainer.EvaluateOptions{
-		UseOptions: c.Flags.options(c.Checkpoint), Data: c.Data, Splits: c.Split, Predictions: c.Predictions, Submission: c.Submission,
+		UseOptions: use, Data: c.Data, Splits: c.Split, Predictions: c.Predictions, Submission: c.Submission,
 	})
 	if err != nil {
 		return err
@@ -103,6 +107,42 @@ func (c *answerCommand) Run(ctx context.Context) error {
 	})
 	if err == nil && rejects > 0 {
 		return cli.ErrRejects
+	}
+	return err
+}
+
+type generateCommand struct {
+	Checkpoint  string      `arg:"" help:"${checkpoint}"`
+	Image       string      `arg:"" optional:"" help:"The image of one line of text."`
+	Text        string      `placeholder:"TEXT" help:"Draw this as the screenshot. A model of text alone gets its tokens."`
+	AsText      bool        `help:"Give --text as tokens to any model."`
+	MaxTokens   int         `default:"64" placeholder:"N" help:"Stop after this many (default: 64)."`
+	Temperature float64     `placeholder:"X" help:"Draw tokens at random; 0, the default, takes the likeliest."`
+	Seed        uint64      `placeholder:"N" help:"Seed of the draws."`
+	Logits      string      `placeholder:"FILE" help:"Write each step's logits here, as safetensors."`
+	Tokenizer   string      `placeholder:"PATH|HUB-NAME" help:"For a checkpoint that has none."`
+	Device      deviceFlags `embed:""`
+}
+
+func (*generateCommand) Help() string {
+	return `The continuation goes to stdout.
+
+Examples:
+
+	trainer generate lm-run line.png
+	trainer generate lm-run --text "The packet sailed for" --temperature 0.8`
+}
+
+func (c *generateCommand) Run(ctx context.Context) error {
+	if (c.Image == "") == (c.Text == "") {
+		return cli.Usagef("give an image or --text, and not both")
+	}
+	text, err := trainer.Generate(ctx, trainer.GenerateOptions{
+		UseOptions: trainer.UseOptions{Checkpoint: c.Checkpoint, Tokenizer: c.Tokenizer, Device: c.Device.options()},
+		Image:      c.Image, Text: c.Text, AsText: c.AsText, Tokens: c.MaxTokens, Temperature: c.Temperature, Seed: c.Seed, Logits: c.Logits,
+	})
+	if err == nil {
+		fmt.Println(text)
 	}
 	return err
 }

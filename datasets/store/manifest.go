@@ -11,6 +11,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strconv"
 
 	"foxing/internal/files"
 )
@@ -184,4 +185,13 @@ func differences(stored, wanted map[string]string) []string {
 		found = append(found[:shown], fmt.Sprintf("%d more", len(found)-shown))
 	}
 	return found
+}
+
+// Number returns a setting that is a number, and 0 if there is none. The manifest may be nil.
+func (m *Manifest) Number(setting string) float64 {
+	if m == nil {
+		return 0
+	}
+	number, _ := strconv.ParseFloat(fmt.Sprint(m.Settings[setting]), 64)
+	return number
 }

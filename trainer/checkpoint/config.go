@@ -1,44 +1,144 @@
 package checkpoint
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"foxing/page"
+	"foxing/tokenizer"
 	"foxing/trainer/model"
 )
 
 // Network says what a checkpoint's tensors are.
 type Network struct {
-	Config model.Config
-	Head   model.Head
-	Preset string // whose settings it was trained with; empty for another program's checkpoint
+	Config    model.Config
+	Head      model.Head
+	Preset    string               // whose settings it was trained with; empty for another program's checkpoint
+	Tokenizer *tokenizer.Tokenizer // may be nil
 }
 
-// configFile is config.json: a ViTMAEConfig, with one key of our own.
-type configFile struct {
-	ModelType     string   `json:"model_type"`
-	Architectures []string `json:"architectures"`
-	model.Config
-	// PIXEL gives its strip's height and width here. Its position table is 23×23 all the same.
-	ImageSize        any     `json:"image_size"`
-	PatchSide        int     `json:"patch_size"`
-	Channels         int     `json:"num_channels"`
-	Activation       string  `json:"hidden_act"`
-	AttentionBias    bool    `json:"qkv_bias"`
-	AttentionDropout float64 `json:"attention_probs_dropout_prob"`
-	Foxing           *origin `json:"foxing,omitempty"`
+// UseTokenizer gives the network its tokenizer.
+func (n *Network) UseTokenizer(t *tokenizer.Tokenizer) {
+	ids := t.Specials
+	if ids.Begin == tokenizer.None {
+		ids.Begin = max(ids.End, 0)
+	}
+	n.Tokenizer, n.Config.Specials = t, model.Specials{Begin: ids.Begin, End: max(ids.End, 0), Newline: max(ids.Newline, 0)}
 }
 
-type origin struct {
-	FormatVersion int        `json:"format_version"`
-	Preset        string     `json:"preset"`
-	Head          model.Head `json:"head"`
+// own is our key in config.json, for what Hugging Face's keys do not say.
+type own struct {
+	FormatVersion int            `json:"format_version"`
+	Preset        string         `json:"preset"`
+	Head          model.Head     `json:"head"`
+	Training      model.Training `json:"training"`
+	ImageSide     int            `json:"image_side"`
+}
+
+// keys is an object of config.json. A value is a pointer into a configuration, another such object,
+// a [required] value, or something that is only written, for other programs.
+type keys map[string]any
+
+// required is a setting that our networks do not have.
+type required struct{ value any }
+
+func (r required) MarshalJSON() ([]byte, error) { return json.Marshal(r.value) }
+
+// patchSize is a side, or a height and a width.
+type patchSize struct{ width *int }
+
+func (p patchSize) MarshalJSON() ([]byte, error) {
+	if *p.width == page.PatchSide {
+		return json.Marshal(page.PatchSide)
+	}
+	return json.Marshal([]int{page.PatchSide, *p.width})
+}
+
+func (p *patchSize) UnmarshalJSON(data []byte) error {
+	var size [2]int
+	if json.Unmarshal(data, &size[0]) == nil {
+		size[1] = size[0]
+	} else if err := json.Unmarshal(data, &size); err != nil {
+		return err
+	}
+	if *p.width = size[1]; size[0] != page.PatchSide {
+		return fmt.Errorf("the trainer needs patches %d high, not %d", page.PatchSide, size[0])
+	}
+	return nil
+}
+
+// keysOf ties a family's config.json to a configuration, for both reading and writing.
+func keysOf(c *model.Config) keys {
+	k := keys{
+		"hidden_size": &c.Width, "num_hidden_layers": &c.Layers, "num_attention_heads": &c.Heads, "intermediate_size": &c.Inner,
+		"norm_pix_loss": &c.NormalisePatches, "patch_size": &patchSize{&c.PatchWidth},
+	}
+	if c.Family == model.LLaMA {
+		maps.Copy(k, keys{
+			"num_key_value_heads": &c.KeyHeads, "head_dim": &c.HeadSize, "tie_word_embeddings": &c.Tied, "vocab_size": &c.Vocabulary,
+			"rms_norm_eps": &c.NormEpsilon, "rope_theta": &c.Rotary.Theta, "rope_scaling": &c.Rotary, "rope_parameters": &c.Rotary,
+			"hidden_act": required{"silu"}, "attention_bias": required{false}, "mlp_bias": required{false},
+			"bos_token_id": c.Specials.Begin, "eos_token_id": c.Specials.End,
+		})
+		if !c.TextOnly {
+			maps.Copy(k, keys{
+				"img_begin_token_id": c.ImageBegin(), "img_end_token_id": c.ImageEnd(), "patch_token_id": c.PatchToken(),
+				"newline_token_id": c.Specials.Newline, "patch_embed_size": c.PatchValues(),
+			})
+		}
+		return k
+	}
+	maps.Copy(k, keys{
+		"decoder_hidden_size": &c.DecoderWidth, "decoder_num_hidden_layers": &c.DecoderLayers,
+		"decoder_num_attention_heads": &c.DecoderHeads, "decoder_intermediate_size": &c.DecoderInner,
+		"layer_norm_eps": &c.NormEpsilon, "hidden_dropout_prob": &c.Dropout, "embedding_layernorm": &c.EmbeddingNorm,
+		"hidden_act": required{"gelu"}, "num_channels": required{model.Channels}, "qkv_bias": required{true},
+		"attention_probs_dropout_prob": 0.0, "mask_ratio": c.MaskRatio, "image_size": c.ImageSide,
+	})
+	if c.Strips() {
+		k["image_size"] = []int{page.PatchSide, c.Grid().Patches() * c.PatchWidth}
+	}
+	if c.Family != model.PTP {
+		return k
+	}
+	return keys{"vision_config": k, "add_mae_decoder": &c.PatchLoss, "add_text_decoder": &c.TextLoss, "text_config": keys{
+		"num_layers": &c.TextLayers, "num_heads": &c.TextHeads, "d_ff": &c.TextInner, "vocab_size": &c.Vocabulary,
+		"dense_act_fn": required{"gelu_new"}, "emb_layer_norm": required{true}, "is_glu": required{true},
+		"hidden_size": c.Width, "d_kv": c.Width / max(c.TextHeads, 1), "dropout_rate": c.Dropout, "decoder_start_token_id": c.Specials.Begin,
+	}}
+}
+
+func (k keys) read(data []byte) error {
+	var values map[string]json.RawMessage
+	if err := json.Unmarshal(data, &values); err != nil {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		var err error
+		switch target := k[name].(type) {
+		case keys:
+			err = target.read(values[name])
+		case required:
+			if want, _ := json.Marshal(target); string(want) != string(values[name]) {
+				err = fmt.Errorf("the trainer needs %s, not %s", want, values[name])
+			}
+		case *int, *bool, *float64, *patchSize, *model.Rotary:
+			err = json.Unmarshal(values[name], target)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return nil
 }
 
 // preprocessorFile is preprocessor_config.json, from which transformers prepares images as we do.
@@ -50,60 +150,71 @@ type preprocessorFile struct {
 	Deviation [model.Channels]float32 `json:"image_std"`
 }
 
-// defaultConfig holds what transformers assumes for a key that a file leaves out.
-func defaultConfig() configFile {
-	return configFile{
-		ModelType: "vit_mae", PatchSide: page.PatchSide, Channels: model.Channels, Activation: "gelu", AttentionBias: true,
-		Config: model.Config{
-			Width: 768, Layers: 12, Heads: 12, Inner: 3072,
-			DecoderWidth: 512, DecoderLayers: 8, DecoderHeads: 16, DecoderInner: 2048,
-			NormEpsilon: 1e-12, MaskRatio: 0.75, Deviation: [...]float32{1, 1, 1},
-		},
-	}
+var architectures = map[model.Family][2]string{ // pretrained, and with a head of ours
+	model.ViTMAE: {"ViTMAEForPreTraining", "ViTMAEModel"},
+	model.PIXEL:  {"PIXELForPreTraining", "PIXELModel"},
+	model.PTP:    {"PTPForConditionalGeneration", "PTPForConditionalGeneration"},
+	model.LLaMA:  {"LlamaForScreenshot"},
 }
 
 func writeConfig(folder string, n Network) error {
-	config := defaultConfig()
-	config.Config, config.ImageSize = n.Config, n.Config.ImageSide
-	config.Foxing = &origin{FormatVersion, n.Preset, n.Head}
-	config.Architectures = []string{"ViTMAEModel"}
-	if n.Head.Kind == model.Pixels {
-		config.Architectures = []string{"ViTMAEForPreTraining"}
+	c := n.Config
+	c.KeyHeads, c.HeadSize = cmp.Or(c.KeyHeads, c.Heads), cmp.Or(c.HeadSize, c.Width/c.Heads)
+	c.Rotary.Type = cmp.Or(c.Rotary.Type, c.Rotary.OlderType, "default")
+	k, architecture := keysOf(&c), architectures[c.Family][0]
+	if n.Head.Kind != model.Pretraining {
+		architecture = architectures[c.Family][1]
+	} else if c.Family == model.LLaMA && c.TextOnly {
+		architecture = "LlamaForCausalLM"
 	}
-	preprocessor := preprocessorFile{"ViTImageProcessor", false, true, n.Config.Mean, n.Config.Deviation}
-	return errors.Join(WriteJSON(filepath.Join(folder, configName), config),
-		WriteJSON(filepath.Join(folder, preprocessorName), preprocessor))
-}
-
-// WriteJSON replaces a file with an indented value, in one step.
-func WriteJSON(path string, value any) error {
-	return WriteWhole(path, func(w io.Writer) error {
-		encoder := json.NewEncoder(w)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(value)
+	k["model_type"], k["architectures"] = c.Family, []string{architecture}
+	k["foxing"] = own{FormatVersion, n.Preset, n.Head, c.Training, c.ImageSide}
+	err := errors.Join(WriteJSON(filepath.Join(folder, configName), k),
+		WriteJSON(filepath.Join(folder, preprocessorName), preprocessorFile{"ViTImageProcessor", false, true, c.Mean, c.Deviation}))
+	if err != nil || n.Tokenizer == nil {
+		return err
+	}
+	return WriteWhole(filepath.Join(folder, tokenizer.FileName), func(w io.Writer) error {
+		_, err := w.Write(n.Tokenizer.File())
+		return err
 	})
 }
 
-// ReadJSON fills a value from a file. The error of a missing file is [fs.ErrNotExist].
-func ReadJSON(path string, into any) error {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return err
+// published returns what a family's own code assumes for a key that a file leaves out.
+func published(modelType string) model.Config {
+	family := model.Family(modelType)
+	if strings.Contains(modelType, "llama") || modelType == "mistral" {
+		family = model.LLaMA
 	}
-	if err := json.Unmarshal(data, into); err != nil {
-		return fmt.Errorf("%s cannot be read: %w", path, err)
+	c := model.DefaultConfig(family)
+	c.NormalisePatches = family != model.ViTMAE
+	if family == model.LLaMA {
+		c.NormEpsilon = 1e-6
+		return c
 	}
-	return nil
+	c.Width, c.Layers, c.Heads, c.Inner = 768, 12, 12, 3072
+	c.DecoderWidth, c.DecoderLayers, c.DecoderHeads, c.DecoderInner = 512, 8, 16, 2048
+	return c
 }
 
+// readConfig reads all of a network but its tokenizer. Another program's position table is fitted
+// to our pages, or taken to be theirs already.
 func readConfig(folder string) (Network, error) {
-	path, config := filepath.Join(folder, configName), defaultConfig()
-	if err := ReadJSON(path, &config); err != nil {
+	path := filepath.Join(folder, configName)
+	var file struct {
+		ModelType string `json:"model_type"`
+		Foxing    *own   `json:"foxing"`
+	}
+	var raw json.RawMessage
+	if err := cmp.Or(ReadJSON(path, &file), ReadJSON(path, &raw)); err != nil {
 		return Network{}, err
 	}
-	n, err := config.network()
-	if err != nil {
+	n := Network{Config: published(file.ModelType)}
+	if err := keysOf(&n.Config).read(raw); err != nil {
 		return Network{}, fmt.Errorf("%s: %w", path, err)
+	}
+	if ours := file.Foxing; ours != nil {
+		n.Preset, n.Head, n.Config.Training, n.Config.ImageSide = ours.Preset, ours.Head, ours.Training, ours.ImageSide
 	}
 	preprocessor := preprocessorFile{Normalise: true, Deviation: n.Config.Deviation}
 	if err := ReadJSON(filepath.Join(folder, preprocessorName), &preprocessor); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -118,21 +229,23 @@ func readConfig(folder string) (Network, error) {
 	return n, nil
 }
 
-func (c configFile) network() (Network, error) {
-	switch {
-	case c.ModelType != "vit_mae" && c.ModelType != "pixel":
-		return Network{}, fmt.Errorf("the model is of type %q; the trainer reads vit_mae and pixel", c.ModelType)
-	case c.PatchSide != page.PatchSide || c.Channels != model.Channels || c.Activation != "gelu" || !c.AttentionBias:
-		return Network{}, fmt.Errorf("the trainer needs patch_size %d, num_channels %d, hidden_act gelu and qkv_bias",
-			page.PatchSide, model.Channels)
+// ReadNetwork reads the configuration of a checkpoint in a folder, and its tokenizer if it uses one.
+func ReadNetwork(folder string) (Network, error) {
+	n, err := readConfig(folder)
+	if err != nil || !n.Config.Tokenised() {
+		return n, err
 	}
-	n := Network{Config: c.Config}
-	if c.Foxing == nil {
-		// Another program's network is fitted to our pages; its mask ratio may be 0, for inference.
-		n.Config.ImageSide, n.Config.MaskRatio = page.Side, defaultConfig().MaskRatio
+	path := filepath.Join(folder, tokenizer.FileName)
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
 		return n, nil
+	} else if err != nil {
+		return n, err
 	}
-	side, _ := c.ImageSize.(float64)
-	n.Config.ImageSide, n.Head, n.Preset = int(side), c.Foxing.Head, c.Foxing.Preset
+	t, err := tokenizer.Parse(data)
+	if err != nil {
+		return n, fmt.Errorf("%s: %w", path, err)
+	}
+	n.UseTokenizer(t)
 	return n, nil
 }

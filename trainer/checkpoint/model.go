@@ -8,12 +8,14 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 
+	"foxing/internal/hub"
+	"foxing/tokenizer"
 	"foxing/trainer/model"
 )
 
@@ -22,100 +24,139 @@ const (
 	configName       = "config.json"
 	preprocessorName = "preprocessor_config.json"
 	weightsName      = "model.safetensors"
-	pickleName       = "pytorch_model.bin"
 	stateName        = "optimizer.safetensors"
 )
+
+// weightsNames are the forms that weights come in, the best first. An index lists shards.
+var weightsNames = []string{weightsName, weightsName + ".index.json", "pytorch_model.bin", "pytorch_model.bin.index.json"}
 
 const stepKey = "step"
 
 // Model is a checkpoint that has been read.
 type Model struct {
 	Network
-	Name string // as the user gave it
-	Step int64  // at which our trainer saved it
-	file tensorFile
+	Step   int64        // at which our trainer saved it
+	family model.Family // decides the names of its tensors, whatever it is then used as
+	file   tensorFile
 }
 
 // Load reads a run folder, a folder in Hugging Face's layout, or a model on the hub.
 func Load(ctx context.Context, name string) (*Model, error) {
-	folder, err := locate(ctx, name)
+	if info, err := os.Stat(name); err == nil && !info.IsDir() {
+		return nil, fmt.Errorf("%s is a file; a checkpoint is the folder that holds %s and %s", name, configName, weightsName)
+	}
+	folder, err := hub.Folder(ctx, name, hub.Required(configName), hub.Required(weightsNames...),
+		hub.Optional(preprocessorName), hub.Optional(tokenizer.FileName))
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{Name: name}
-	if m.Network, err = readConfig(folder); errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s is not a checkpoint: it has no %s", name, configName)
-	} else if err != nil {
+	m := &Model{}
+	if m.Network, err = ReadNetwork(folder); err != nil {
 		return nil, err
 	}
-	m.file, err = readTensors(filepath.Join(folder, weightsName))
-	if pickle := filepath.Join(folder, pickleName); errors.Is(err, fs.ErrNotExist) && exists(pickle) {
-		m.file, err = readPickle(pickle)
-	}
-	if err != nil {
+	if m.file, err = readWeights(ctx, name, findWeights(folder)); err != nil {
 		return nil, err
 	}
+	m.family = m.Config.Family
 	m.Step, _ = strconv.ParseInt(m.file.metadata[stepKey], 10, 64)
-	if m.Head.Kind == "" {
-		m.Head.Kind = model.Embeddings
-		if _, ok := m.file.tensors["decoder.mask_token"]; ok {
-			m.Head.Kind = model.Pixels
+	if m.Preset == "" {
+		_, patches := m.find("model.patch_projection.weight")
+		_, paints := m.find("decoder.mask_token")
+		m.Config.TextOnly, m.Head.Kind = m.family == model.LLaMA && !patches, model.Embeddings
+		if paints || m.Config.Tokenised() {
+			m.Head.Kind = model.Pretraining
 		}
 	}
 	return m, nil
 }
 
+// findWeights returns the path of a folder's weights, or "".
+func findWeights(folder string) string {
+	for _, name := range weightsNames {
+		if path := filepath.Join(folder, name); exists(path) {
+			return path
+		}
+	}
+	return ""
+}
+
 func exists(path string) bool {
 	_, err := os.Stat(path)
-	return err == nil
+	return !errors.Is(err, fs.ErrNotExist)
 }
 
-// Weights returns the flat vector for a network with the given head. If the checkpoint's head does
-// not fit that, the head's tensors start afresh from the seed.
-func (m *Model) Weights(layout *model.Layout, head model.Head, seed uint64) ([]float32, error) {
-	flat := make([]float32, layout.Size)
+// readWeights reads a file of the named checkpoint in any of the forms.
+func readWeights(ctx context.Context, name, path string) (tensorFile, error) {
+	switch filepath.Ext(path) {
+	case ".bin":
+		return readPickle(path)
+	case ".safetensors":
+		return readTensors(path)
+	}
+	var index struct {
+		Shards map[string]string `json:"weight_map"`
+	}
+	if err := ReadJSON(path, &index); err != nil {
+		return tensorFile{}, err
+	}
+	all := newTensorFile(path)
+	for _, shard := range slices.Compact(slices.Sorted(maps.Values(index.Shards))) {
+		if !filepath.IsLocal(shard) || filepath.Ext(shard) == ".json" {
+			return tensorFile{}, fmt.Errorf("%s names %q, which is not a shard in its folder", path, shard)
+		}
+		folder, err := hub.Folder(ctx, name, hub.Required(shard))
+		if err != nil {
+			return tensorFile{}, err
+		}
+		part, err := readWeights(ctx, name, filepath.Join(folder, shard))
+		if err != nil {
+			return tensorFile{}, err
+		}
+		maps.Copy(all.tensors, part.tensors)
+	}
+	return all, nil
+}
+
+// Weights returns the flat vector for a network with the given head. The parts that the checkpoint
+// lacks, and a head that does not fit, start afresh from the seed, and are listed.
+func (m *Model) Weights(layout *model.Layout, head model.Head, seed uint64) (flat []float32, fresh []model.Part, err error) {
+	stored := map[model.Part]bool{model.Body: true}
 	for _, t := range layout.Tensors {
-		if !t.InEncoder() && !m.Head.Fits(head) {
-			t.Reset(flat, seed)
+		if _, found := m.find(t.Name); found && (t.Part != model.TaskHead || m.Head.Fits(head)) {
+			stored[t.Part] = true
+		}
+	}
+	flat = make([]float32, layout.Size)
+	for _, t := range layout.Tensors {
+		if name, _ := m.find(t.Name); stored[t.Part] {
+			if err := m.file.read(name, t, flat); err != nil {
+				return nil, nil, err
+			}
 			continue
 		}
-		if err := m.file.read(m.file.spelling(t.Name), t, flat); err != nil {
-			return nil, err
+		t.Reset(flat, seed)
+		if !slices.Contains(fresh, t.Part) {
+			fresh = append(fresh, t.Part)
 		}
 	}
-	return flat, nil
-}
-
-// spellings turn a tensor's published name into those that transformers also writes.
-var spellings = []*strings.Replacer{
-	strings.NewReplacer("vit.", ""),                                  // a ViTMAEModel saved on its own
-	strings.NewReplacer("decoder_layers.", "decoder_encoder.layer."), // save_pretrained in version 5
-	strings.NewReplacer( // state_dict in version 5
-		"encoder.layer.", "layers.", "attention.query", "q_proj", "attention.key", "k_proj", "attention.value", "v_proj",
-		"attention.output.dense", "attention.o_proj", "intermediate.dense", "mlp.fc1", "output.dense", "mlp.fc2"),
-}
-
-// spelling returns the name under which the file holds a tensor, if it does.
-func (f tensorFile) spelling(name string) string {
-	for _, replacer := range spellings {
-		other := replacer.Replace(name)
-		if _, ok := f.tensors[other]; ok {
-			return other
-		}
-	}
-	return name
+	return flat, fresh, nil
 }
 
 // read copies a stored tensor to its place in a flat vector.
 func (f tensorFile) read(name string, t *model.Tensor, flat []float32) error {
-	values, shape, err := f.values(name)
+	shape, err := f.shape(name)
 	if err != nil {
 		return err
 	}
-	if !slices.Equal(shape, t.Shape) {
-		if values = t.Regrid(values, shape); values == nil {
-			return fmt.Errorf("%s: the tensor %s is %v, but %s calls for %v", f.path, name, shape, configName, t.Shape)
-		}
+	if slices.Equal(shape, t.Shape) {
+		return f.decode(name, t.In(flat))
+	}
+	values := make([]float32, f.tensors[name].DataLen()/f.tensors[name].DType().Size())
+	if err := f.decode(name, values); err != nil {
+		return err
+	}
+	if values = t.Refit(values, shape); values == nil {
+		return fmt.Errorf("%s: the tensor %s is %v, but the network calls for %v", f.path, name, shape, t.Shape)
 	}
 	copy(t.In(flat), values)
 	return nil
@@ -135,7 +176,16 @@ func Save(folder string, n Network, layout *model.Layout, weights []float32, ste
 		return err
 	}
 	f := newTensorFile(filepath.Join(folder, weightsName))
-	f.addAll("", layout, weights)
+	for _, t := range layout.Tensors {
+		f.addFloats(publishedName(n.Config.Family, t.Name), t.Shape, t.In(weights))
+	}
 	f.metadata[stepKey] = strconv.FormatInt(step, 10)
+	return f.write()
+}
+
+// SaveTensor writes a safetensors file of one tensor.
+func SaveTensor(path, name string, shape []int, values []float32) error {
+	f := newTensorFile(path)
+	f.addFloats(name, shape, values)
 	return f.write()
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/nlpodyssey/gopickle/pytorch"
 	"github.com/nlpodyssey/gopickle/types"
-	"github.com/nlpodyssey/safetensors"
 )
 
 // readPickle reads the older format of weights, in which PIXEL was published. Unlike Python, the
@@ -33,7 +32,7 @@ func readPickle(path string) (tensorFile, error) {
 	for key, value := range entries {
 		if tensor, ok := value.(*pytorch.Tensor); ok {
 			if values := contiguous(tensor); values != nil {
-				f.add(fmt.Sprint(key), safetensors.F32, tensor.Size, bytesOf(values))
+				f.addFloats(fmt.Sprint(key), tensor.Size, values)
 			}
 		}
 	}

@@ -54,15 +54,15 @@ func heldName(i int) string { return fmt.Sprint("held.", i) }
 func HasState(folder string) bool { return exists(filepath.Join(folder, stateName)) }
 
 // HasModel reports whether the folder holds a network's weights.
-func HasModel(folder string) bool {
-	return exists(filepath.Join(folder, weightsName)) || exists(filepath.Join(folder, pickleName))
-}
+func HasModel(folder string) bool { return findWeights(folder) != "" }
 
 // SaveState writes the state, and first the configuration that it needs to be understood.
 func SaveState(folder string, n Network, layout *model.Layout, state State) error {
 	f := newTensorFile(filepath.Join(folder, stateName))
 	for prefix, flat := range state.vectors() {
-		f.addAll(prefix, layout, *flat)
+		for _, t := range layout.Tensors {
+			f.addFloats(prefix+t.Name, t.Shape, t.In(*flat))
+		}
 	}
 	for i, row := range state.Held {
 		f.add(heldName(i), safetensors.U8, []int{len(row.PNG)}, row.PNG)
@@ -78,24 +78,23 @@ func SaveState(folder string, n Network, layout *model.Layout, state State) erro
 	return f.write()
 }
 
-// ReadProgress reads how far a run has come, and which network it trains, without the weights.
-func ReadProgress(folder string) (Progress, Network, error) {
+// ReadProgress reads how far a run has come, without the weights.
+func ReadProgress(folder string) (Progress, error) {
 	path := filepath.Join(folder, stateName)
 	metadata, err := readMetadata(path)
 	if err != nil {
-		return Progress{}, Network{}, err
+		return Progress{}, err
 	}
 	var progress Progress
 	if err := json.Unmarshal([]byte(metadata[progressKey]), &progress); err != nil {
-		return Progress{}, Network{}, damaged(path, err)
+		return Progress{}, damaged(path, err)
 	}
-	network, err := readConfig(folder)
-	return progress, network, err
+	return progress, nil
 }
 
 // LoadState reads all of a saved run.
 func LoadState(folder string, layout *model.Layout) (State, error) {
-	progress, _, err := ReadProgress(folder)
+	progress, err := ReadProgress(folder)
 	if err != nil {
 		return State{}, err
 	}

@@ -1,7 +1,6 @@
 package checkpoint
 
 import (
-	"bufio"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -10,7 +9,6 @@ import (
 	"io"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"unsafe"
@@ -18,8 +16,6 @@ import (
 	"github.com/gomlx/compute/dtypes/bfloat16"
 	"github.com/gomlx/compute/dtypes/float16"
 	"github.com/nlpodyssey/safetensors"
-
-	"foxing/trainer/model"
 )
 
 // FormatVersion numbers the layout of what the trainer saves.
@@ -54,11 +50,9 @@ func (f tensorFile) add(name string, dtype safetensors.DType, shape []int, data 
 	f.tensors[name], _ = safetensors.NewTensorView(dtype, dimensions, data) // the data has the shape's size
 }
 
-// addAll adds every tensor of a flat vector, without copying.
-func (f tensorFile) addAll(prefix string, layout *model.Layout, flat []float32) {
-	for _, t := range layout.Tensors {
-		f.add(prefix+t.Name, safetensors.F32, t.Shape, bytesOf(t.In(flat)))
-	}
+// addFloats adds a tensor without copying it.
+func (f tensorFile) addFloats(name string, shape []int, values []float32) {
+	f.add(name, safetensors.F32, shape, bytesOf(values))
 }
 
 // bytesOf views values as the little-endian bytes that they are on every supported CPU.
@@ -66,17 +60,22 @@ func bytesOf(values []float32) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), 4*len(values))
 }
 
-// values returns a tensor in f32, and its shape.
-func (f tensorFile) values(name string) ([]float32, []int, error) {
+func (f tensorFile) shape(name string) ([]int, error) {
 	view, ok := f.tensors[name]
 	if !ok {
-		return nil, nil, fmt.Errorf("%s lacks the tensor %s", f.path, name)
+		return nil, fmt.Errorf("%s lacks the tensor %s", f.path, name)
 	}
 	var shape []int
 	for _, n := range view.Shape() {
 		shape = append(shape, int(n))
 	}
-	values, data := make([]float32, view.DataLen()/view.DType().Size()), view.Data()
+	return shape, nil
+}
+
+// decode converts a tensor to f32, into values of its size.
+func (f tensorFile) decode(name string, values []float32) error {
+	view := f.tensors[name]
+	data := view.Data()
 	switch view.DType() {
 	case safetensors.F32:
 		copy(bytesOf(values), data)
@@ -89,9 +88,9 @@ func (f tensorFile) values(name string) ([]float32, []int, error) {
 			values[i] = float16.FromBits(binary.LittleEndian.Uint16(data[2*i:])).Float32()
 		}
 	default:
-		return nil, nil, fmt.Errorf("%s: the tensor %s is %s, not F32, BF16 or F16", f.path, name, view.DType())
+		return fmt.Errorf("%s: the tensor %s is %s, not F32, BF16 or F16", f.path, name, view.DType())
 	}
-	return values, shape, nil
+	return nil
 }
 
 func (f tensorFile) checksum() string {
@@ -105,30 +104,6 @@ func (f tensorFile) checksum() string {
 func (f tensorFile) write() error {
 	f.metadata[versionKey], f.metadata[checksumKey] = strconv.Itoa(FormatVersion), f.checksum()
 	return WriteWhole(f.path, func(w io.Writer) error { return safetensors.SerializeToWriter(f.tensors, f.metadata, w) })
-}
-
-// WriteWhole replaces a file in one step: a reader, or a run after a crash, finds the old or the new.
-func WriteWhole(path string, write func(io.Writer) error) error {
-	draft := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".draft")
-	file, err := os.Create(draft)
-	if err != nil {
-		return err
-	}
-	buffered := bufio.NewWriter(file)
-	err = write(buffered)
-	for _, finish := range []func() error{buffered.Flush, file.Sync, file.Close, func() error { return os.Rename(draft, path) }} {
-		if err == nil {
-			err = finish()
-		}
-	}
-	if err != nil {
-		_, _ = file.Close(), os.Remove(draft)
-		if onDraft, ok := errors.AsType[*os.PathError](err); ok {
-			err = onDraft.Err
-		}
-		return fmt.Errorf("writing %s: %w", path, err)
-	}
-	return nil
 }
 
 func readTensors(path string) (tensorFile, error) {

@@ -20,10 +20,9 @@ type Options struct {
 	Data []string // folders, Parquet files or [Stdin]
 	// Weights gives each dataset's share of the samples. Without them folders are mixed by size,
 	// and evenly if there is a stream too.
-	Weights  []float64
-	Stdin    io.Reader
-	Seed     uint64
-	Labelled bool
+	Weights []float64
+	Stdin   io.Reader
+	Seed    uint64
 }
 
 // Place is how far a run has come in one dataset.

@@ -22,14 +22,13 @@ const heldBackShare = 10
 // folder draws a dataset's training rows for ever, in a new order each epoch. Which row comes when
 // depends only on the seed and the number drawn so far.
 type folder struct {
-	dataset  *store.Dataset
-	groups   []numberedGroup
-	rows     int64 // to draw from; the groups may hold more
-	labelled bool
-	seed     uint64
-	at       Place
-	window   []Sample
-	coming   chan loadedWindow
+	dataset *store.Dataset
+	groups  []numberedGroup
+	rows    int64 // to draw from; the groups may hold more
+	seed    uint64
+	at      Place
+	window  []Sample
+	coming  chan loadedWindow
 }
 
 type loadedWindow struct {
@@ -40,7 +39,7 @@ type loadedWindow struct {
 func openFolder(path string, dataset *store.Dataset, options Options) (*folder, error) {
 	f := &folder{
 		dataset: dataset, groups: groupsOf(dataset, store.Train), rows: dataset.Rows(store.Train),
-		labelled: options.Labelled, seed: options.Seed,
+		seed: options.Seed,
 	}
 	if f.rows == 0 {
 		return nil, fmt.Errorf("%s has no rows to train on, only the splits %s", path, strings.Join(dataset.Splits(), ", "))
@@ -55,7 +54,7 @@ func (f *folder) reserve(count int) ([]Sample, error) {
 		return f.holdBack(min(int64(count), max(f.rows/heldBackShare, min(f.rows-1, 1))))
 	}
 	// The same rows whatever the seed, so that runs can be compared.
-	other := folder{groups: groupsOf(f.dataset, marked...), labelled: f.labelled}
+	other := folder{groups: groupsOf(f.dataset, marked...)}
 	for _, split := range marked {
 		other.rows += f.dataset.Rows(split)
 	}
@@ -87,7 +86,7 @@ func (f *folder) holdBack(count int64) ([]Sample, error) {
 	var held []Sample
 	for _, group := range f.groups {
 		if f.share(group) < group.Rows {
-			samples, err := group.read(f.labelled)
+			samples, err := group.read()
 			if err != nil {
 				return nil, err
 			}
@@ -119,7 +118,7 @@ func (f *folder) windowFrom(draw int64) ([]Sample, error) {
 	}
 	var window []Sample
 	for _, group := range members {
-		samples, err := group.read(f.labelled)
+		samples, err := group.read()
 		if err != nil {
 			return nil, err
 		}

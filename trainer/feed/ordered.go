@@ -9,13 +9,13 @@ import (
 )
 
 // InOrder yields the rows of some splits from one on, with the columns of Note as each sample's note.
-func InOrder[Note any](dataset *store.Dataset, labelled bool, from int64, splits ...string) iter.Seq2[Sample, error] {
+func InOrder[Note any](dataset *store.Dataset, from int64, splits ...string) iter.Seq2[Sample, error] {
 	return func(yield func(Sample, error) bool) {
 		for _, group := range groupsOf(dataset, splits...) {
 			if group.first+int64(group.Rows) <= from {
 				continue
 			}
-			samples, err := group.read(labelled)
+			samples, err := group.read()
 			if err == nil {
 				err = join(samples, group.Group, func(s *Sample, note Note) { s.Note = note })
 			}
@@ -52,7 +52,7 @@ func (r *Rows) At(row int64) (Sample, error) {
 	}
 	group := r.groups[at]
 	if at != r.current {
-		samples, err := group.read(false)
+		samples, err := group.read()
 		if err == nil && group.indexed {
 			err = join(samples, group.Group, func(s *Sample, columns struct{ Text string }) { s.Note = columns.Text })
 		}

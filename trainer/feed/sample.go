@@ -9,11 +9,15 @@ import (
 	"foxing/page"
 )
 
-// Labels are what fine-tuning learns from.
+// Labels are the columns of Foxing's datasets that objectives use.
 type Labels struct {
 	Label         *float64 // a class's number, or a score
 	AnswerPatches []int32
-	TextPatches   int32 // the patches down to the last row of text; 0 means all
+	TextPatches   int32 // the patches down to the last row of text, or in use in a strip; 0 means all
+	// Tokens are the text to predict. The other two are what is drawn: masked, or the text before.
+	Tokens, InputTokens, ContextTokens []int32
+	Sentence1                          string  `column:"sentence1"`
+	Sentence2                          *string `column:"sentence2"`
 }
 
 // Sample is one image on its way to a network.
@@ -60,9 +64,9 @@ func groupsOf(dataset *store.Dataset, splits ...string) []numberedGroup {
 	return groups
 }
 
-// read returns the group's samples. Foreign datasets may have label columns of any type, so labels
-// are read only where they are needed; their rows are numbered in order.
-func (g numberedGroup) read(labelled bool) ([]Sample, error) {
+// read returns the group's samples. A foreign dataset's other columns may mean anything, so only
+// its images are read, and its rows are numbered in order.
+func (g numberedGroup) read() ([]Sample, error) {
 	images, err := store.Read[struct{ Image store.Image }](g.Group)
 	if err != nil {
 		return nil, err
@@ -72,10 +76,11 @@ func (g numberedGroup) read(labelled bool) ([]Sample, error) {
 		samples[i] = Sample{Stored: row.Image, Origin: g.Path, Index: g.first + int64(i)}
 	}
 	if g.indexed {
-		err = join(samples, g.Group, func(s *Sample, row struct{ Index int64 }) { s.Index = row.Index })
-	}
-	if labelled && err == nil {
-		err = join(samples, g.Group, func(s *Sample, row Labels) { s.Labels = row })
+		type columns struct {
+			Index int64
+			Labels
+		}
+		err = join(samples, g.Group, func(s *Sample, row columns) { s.Index, s.Labels = row.Index, row.Labels })
 	}
 	return samples, err
 }

@@ -15,8 +15,6 @@ import (
 var ErrEnded = errors.New("the stream ended")
 
 const (
-	// synthetic is the kind of stream whose rows are independent, and which can start at any index.
-	synthetic = "synthetic pages"
 	// shuffledRows of any other stream are shuffled together, in at most 830 MB of pixels.
 	shuffledRows = 2048
 	// holdEvery makes the validation set of a stream that marks none fill up soon, but not at the
@@ -26,6 +24,11 @@ const (
 	// sent none is taken to have none.
 	markedWithin = 2000
 )
+
+// synthetic reports whether a stream's rows are independent, and whether it can start at any index.
+func synthetic(manifest *store.Manifest) bool {
+	return manifest.Kind == "synthetic pages" || manifest.Kind == "text strips"
+}
 
 // stream draws the training rows of an Arrow stream, each once.
 type stream struct {
@@ -48,11 +51,10 @@ func openStream(ctx context.Context, options Options) (*stream, error) {
 		return nil, fmt.Errorf("stdin: %w", err)
 	}
 	manifest := rows.Manifest
-	share, _ := manifest.Settings["validation"].(float64)
-	s := &stream{rows: rows, options: options, blockRows: shuffledRows, promised: share > 0}
+	s := &stream{rows: rows, options: options, blockRows: shuffledRows, promised: manifest.Number("validation") > 0}
 	s.at.Source = identify(manifest, nil)
-	if manifest.Kind == synthetic {
-		s.at.Source, s.blockRows = fmt.Sprint(synthetic, ", seed ", manifest.Seed), 1
+	if synthetic(manifest) {
+		s.at.Source, s.blockRows = fmt.Sprint(manifest.Kind, ", seed ", manifest.Seed), 1
 	}
 	return s, nil
 }
@@ -65,12 +67,12 @@ func (s *stream) reserve(count int) ([]Sample, error) {
 // resume goes on from where an earlier run, which holds some validation rows, left this stream.
 func (s *stream) resume(held int) error {
 	manifest := s.rows.Manifest
-	if manifest.Kind != synthetic {
+	if !synthetic(manifest) {
 		return nil // next reads it from the start, exactly as before, and passes over what was used
 	}
 	s.room, s.emitted = s.room-held, s.at.Drawn
 	if manifest.Start < s.at.NextIndex {
-		return fmt.Errorf("the stream starts at page %d, but the run has already seen the pages up to %d; "+
+		return fmt.Errorf("the stream starts at index %d, but the run has already seen those up to %d; "+
 			"go on with `synth generate --start %d`, which `trainer position RUN` prints",
 			manifest.Start, s.at.NextIndex-1, s.at.NextIndex)
 	}
@@ -92,7 +94,7 @@ func (s *stream) next(hold func(Sample)) (Sample, error) {
 		sample := pop(&s.block)
 		if s.emitted++; s.emitted > s.at.Drawn {
 			s.at.Drawn = s.emitted
-			if s.rows.Manifest.Kind == synthetic {
+			if synthetic(s.rows.Manifest) {
 				s.at.NextIndex = sample.Index + 1
 			}
 			return sample, nil
@@ -106,7 +108,7 @@ func (s *stream) fill(hold func(Sample)) {
 		return
 	}
 	for s.ended == nil && len(s.block) < s.blockRows {
-		sample, split, err := readRow(s.rows, s.options.Labelled)
+		sample, split, err := readRow(s.rows)
 		s.read++
 		marked := strings.HasPrefix(split, store.Validation)
 		s.marked = s.marked || marked
@@ -127,11 +129,11 @@ func (s *stream) fill(hold func(Sample)) {
 	s.kept += int64(len(s.block))
 }
 
-func readRow(rows *store.Stream, labelled bool) (Sample, string, error) {
+func readRow(rows *store.Stream) (Sample, string, error) {
 	row, err := rows.Next()
 	sample := Sample{Image: row.Image, Origin: "stdin", Index: row.Index}
 	sample.Image.Pix = slices.Clone(row.Image.Pix)
-	if err == nil && labelled {
+	if err == nil {
 		err = rows.Scan(&sample.Labels)
 	}
 	if err != nil && !errors.Is(err, io.EOF) {

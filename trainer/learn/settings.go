@@ -14,6 +14,7 @@ type Settings struct {
 	Batch       int     `json:"batch"         yaml:"batch"`
 	Rate        float64 `json:"learning_rate" yaml:"learning_rate"`
 	FinalRate   float64 `json:"final_rate"    yaml:"final_rate"`
+	Schedule    string  `json:"schedule" yaml:"schedule"` // of the decay: cosine or linear
 	Warmup      int64   `json:"warmup_steps"  yaml:"warmup_steps"`
 	WeightDecay float64 `json:"weight_decay"  yaml:"weight_decay"`
 	Beta1       float64 `json:"beta1"         yaml:"beta1"`
@@ -33,6 +34,8 @@ func (s Settings) Check() error {
 		return fmt.Errorf("batch is %d; it must be from 1 to %d", s.Batch, maxBatch)
 	case !(s.Rate > 0):
 		return fmt.Errorf("learning_rate is %g; it must be above 0", s.Rate)
+	case s.Schedule != "cosine" && s.Schedule != "linear":
+		return fmt.Errorf("schedule is %q; it must be cosine or linear", s.Schedule)
 	case s.FinalRate < 0 || s.Warmup < 0 || s.WeightDecay < 0 || s.Clip < 0:
 		return errors.New("final_rate, warmup_steps, weight_decay and clip cannot be negative")
 	case s.Beta1 < 0 || s.Beta1 >= 1 || s.Beta2 < 0 || s.Beta2 >= 1:
@@ -42,12 +45,15 @@ func (s Settings) Check() error {
 }
 
 // RateAt returns the learning rate of a step, counted from 1: a straight rise over the warm-up,
-// then half a cosine down to the final rate.
+// then a line or half a cosine down to the final rate.
 func (s Settings) RateAt(step int64) float64 {
 	if step <= s.Warmup {
 		return s.Rate * float64(step) / float64(s.Warmup)
 	}
 	progress := float64(step-1-s.Warmup) / float64(s.Steps-s.Warmup)
 	final := min(s.FinalRate, s.Rate)
+	if s.Schedule == "linear" {
+		return final + (s.Rate-final)*(1-progress)
+	}
 	return final + (s.Rate-final)*(1+math.Cos(math.Pi*progress))/2
 }

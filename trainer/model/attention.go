@@ -10,80 +10,143 @@ import (
 	"github.com/gomlx/gomlx/ml/nn"
 )
 
-// span says which positions take part in attention.
+// span says how rows form sequences, and which positions take part in attention.
 type span struct {
 	batch   int
 	lengths *Node // int32 [batch]: the keys that each sample may look at, which come first; nil for all
-	from    int   // the first position whose result is needed
+	causal  bool
+	// pick takes from [batch, position, ...] the positions whose results are needed; nil keeps all.
+	pick   func(*Node) *Node
+	rotate func(*Node) *Node // gives queries and keys their positions; may be nil
+	cache  *Cache            // may be nil
+	memory *memory           // what a decoder's blocks look across at; may be nil
+}
+
+func (s span) picked(x *Node) *Node {
+	if s.pick == nil {
+		return x
+	}
+	return s.pick(x)
+}
+
+// memory is an encoder's states [row, width].
+type memory struct {
+	states *Node
+	span
 }
 
 type attention struct {
-	norm                      layerNorm
+	norm                      norm
 	query, key, value, output linear
-	heads                     int
+	headSize                  int
+	unscaled                  bool // scores are not divided by the root of the head's size
 }
 
-// apply maps x [row, width] to the results from s.from on.
+// apply maps x [row, width] to the results for the picked positions.
 func (m attention) apply(p *Pass, x *Node, s span) *Node {
-	width := size(x, 1)
-	// The keys' bias adds the same to all of a query's scores, which softmax ignores.
-	projected := m.norm.into(p, x, m.query, linear{weight: m.key.weight}, m.value)
-	split := func(x *Node) *Node { return graph.Reshape(x, s.batch, -1, m.heads, width/m.heads) }
-	q, k, v := split(projected[0]), split(projected[1]), split(projected[2]) // [batch, position, head, value]
-	var mixed *Node
-	switch flash := fuses(x, compute.OpTypeFusedScaledDotProductAttentionVJP); {
-	case flash && p.dtype.IsHalfPrecision():
-		// cuDNN's kernel wants as many queries as keys.
-		mixed = tail(fusedAttention(q, k, v, s.lengths), s.from)
-	case !flash && !p.training() && fuses(x, compute.OpTypeFusedScaledDotProductAttention):
-		mixed = fusedAttention(tail(q, s.from), k, v, s.lengths)
-	default:
-		mixed = plainAttention(tail(q, s.from), k, v, s.lengths)
+	// A bias of the keys adds the same to all of a query's scores, which softmax ignores. Rotated keys have none.
+	projected := m.norm.into(p, x, m.query, linear{weight: m.key.weight, anyShift: true}, m.value)
+	q, k, v := m.split(projected[0], s), m.split(projected[1], s), m.split(projected[2], s)
+	if s.rotate != nil {
+		q, k = s.rotate(q), s.rotate(k)
 	}
-	return m.output.apply(p, graph.Reshape(mixed, -1, width))
+	if s.cache != nil {
+		k, v = s.cache.extend(k), s.cache.extend(v)
+	}
+	return m.mix(p, q, k, v, s)
 }
 
-func fusedAttention(q, k, v, lengths *Node) *Node {
-	var config nn.FusedSDPAConfig
-	if lengths != nil {
+// across lets each row of x look at the states of its sample.
+func (m attention) across(p *Pass, x *Node, at *memory) *Node {
+	q := m.split(m.norm.into(p, x, m.query)[0], at.span)
+	return m.mix(p, q, m.split(m.key.apply(p, at.states), at.span), m.split(m.value.apply(p, at.states), at.span), at.span)
+}
+
+// split turns rows into [batch, position, head, value].
+func (m attention) split(x *Node, s span) *Node {
+	return graph.Reshape(x, s.batch, -1, size(x, 1)/m.headSize, m.headSize)
+}
+
+func (m attention) mix(p *Pass, q, k, v *Node, s span) *Node {
+	scale := 1 / math.Sqrt(float64(m.headSize))
+	if m.unscaled {
+		scale = 1
+	}
+	var mixed *Node
+	switch flash := fuses(q, compute.OpTypeFusedScaledDotProductAttentionVJP); {
+	case flash && p.dtype.IsHalfPrecision() && size(q, 1) == size(k, 1): // go-xla gives cuDNN one length for both
+		mixed = s.picked(fusedAttention(q, k, v, scale, s))
+	case !flash && !p.Training() && fuses(q, compute.OpTypeFusedScaledDotProductAttention):
+		mixed = fusedAttention(s.picked(q), k, v, scale, s)
+	default:
+		mixed = plainAttention(graph.MulScalar(s.picked(q), scale), shared(k, size(q, 2)), shared(v, size(q, 2)), s)
+	}
+	return m.output.apply(p, graph.Reshape(mixed, -1, size(q, 2)*m.headSize))
+}
+
+// shared repeats each head of keys or values for its group of query heads.
+func shared(x *Node, heads int) *Node {
+	batch, positions, own, values := size(x, 0), size(x, 1), size(x, 2), size(x, 3)
+	if own == heads {
+		return x
+	}
+	repeated := graph.BroadcastToDims(graph.InsertAxes(x, 3), batch, positions, own, heads/own, values)
+	return graph.Reshape(repeated, batch, positions, heads, values)
+}
+
+func fusedAttention(q, k, v *Node, scale float64, s span) *Node {
+	config := nn.FusedSDPAConfig{Scale: scale, Causal: s.causal}
+	if s.lengths != nil {
 		// Every query is computed, so that no row of the result is left undefined.
-		config.QuerySeqLen, config.KVSeqLen = graph.AddScalar(graph.ZerosLike(lengths), size(q, 1)), lengths
+		config.QuerySeqLen, config.KVSeqLen = graph.AddScalar(graph.ZerosLike(s.lengths), size(q, 1)), s.lengths
 	}
 	return nn.FusedScaledDotProductAttention(q, k, v, compute.AttentionAxesLayoutBSHD, &config)
 }
 
-// plainAttention serves backends with no fused backward kernel. Its time goes into passes over the
+// hiddenScore is low enough for softmax to give exactly 0.
+const hiddenScore = -1e9
+
+// plainAttention serves where no fused kernel does. Its time goes into passes over the
 // [batch, head, query, key] scores, and the derived gradient makes one where autodiff makes six.
-func plainAttention(query, key, value, lengths *Node) *Node {
+func plainAttention(query, key, value *Node, s span) *Node {
 	swap := func(x *Node) *Node { return graph.TransposeAllAxes(x, 0, 2, 1, 3) }
 	product := func(a *Node, axisA int, b *Node, axisB int) *Node {
 		return graph.DotGeneral(a, []int{axisA}, []int{0, 1}, b, []int{axisB}, []int{0, 1})
 	}
-	q := swap(graph.MulScalar(query, 1/math.Sqrt(float64(size(query, 3))))) // [batch, head, position, value]
-	k, v := swap(key), swap(value)
+	q, k, v := swap(query), swap(key), swap(value) // [batch, head, position, value]
 
-	scores := widen(product(q, 3, k, 3))
-	if lengths != nil {
-		hidden := graph.OneMinus(attended(lengths, size(k, 2)))
-		scores = graph.Add(scores, graph.InsertAxes(graph.MulScalar(hidden, -1e9), 1, 1))
+	scores := Widen(product(q, 3, k, 3))
+	hide := func(seen *Node) { scores = graph.Add(scores, graph.MulScalar(graph.OneMinus(seen), hiddenScore)) }
+	if s.lengths != nil {
+		hide(graph.InsertAxes(Attended(s.lengths, size(k, 2)), 1, 1))
+	}
+	if s.causal {
+		upTo := graph.AddScalar(graph.Iota(q.Graph(), shapes.Make(dtypes.Int32, size(q, 2)), 0), 1)
+		hide(graph.ExpandLeftToRank(Attended(upTo, size(k, 2)), 4))
 	}
 	shares := graph.ConvertDType(graph.Softmax(scores, -1), q.DType())
 	mixed := product(shares, 3, v, 2)
 
 	return swap(withGradient(mixed, []*Node{q, k, v}, func(dy *Node) []*Node {
-		// dScores = shares × (dy·v − dy·mixed), with the subtraction folded into the product.
-		baseline := graph.ReduceAndKeep(graph.Mul(dy, mixed), graph.ReduceSum, -1)
-		ones := graph.Ones(v.Graph(), shapes.Make(v.DType(), size(v, 0), size(v, 1), size(v, 2), 1))
-		dScores := graph.Mul(shares, product(
-			graph.Concatenate([]*Node{dy, graph.Neg(baseline)}, 3), 3, graph.Concatenate([]*Node{v, ones}, 3), 3))
+		// dScores = shares × (dy·v − dy·mixed).
+		baseline := graph.ReduceAndKeep(graph.Mul(Widen(dy), Widen(mixed)), graph.ReduceSum, -1)
+		var excess *Node
+		if fuses(q, compute.OpTypeFusedSoftmax) { // a backend that makes a pass for each operation
+			ones := graph.Ones(v.Graph(), shapes.Make(v.DType(), size(v, 0), size(v, 1), size(v, 2), 1))
+			less := graph.ConvertDType(graph.Neg(baseline), dy.DType())
+			excess = product(graph.Concatenate([]*Node{dy, less}, 3), 3, graph.Concatenate([]*Node{v, ones}, 3), 3)
+		} else {
+			excess = graph.ConvertDType(graph.Sub(Widen(product(dy, 3, v, 3)), baseline), q.DType())
+		}
+		dScores := graph.Mul(shares, excess)
 		// With the small matrix on the left, it is the one that the backend transposes.
 		overQueries := func(large, small *Node) *Node { return graph.Transpose(product(small, 2, large, 2), 2, 3) }
 		return []*Node{product(dScores, 3, k, 2), overQueries(dScores, q), overQueries(shares, dy)}
 	}))
 }
 
-// attended returns f32 [batch, positions]: 1 within each sample's length, 0 after it.
-func attended(lengths *Node, positions int) *Node {
+// Attended returns f32 [batch, positions]: 1 within each sample's length, 0 after it.
+func Attended(lengths *Node, positions int) *Node {
 	position := graph.Iota(lengths.Graph(), shapes.Make(dtypes.Int32, size(lengths, 0), positions), 1)
-	return widen(graph.LessThan(position, graph.InsertAxes(lengths, -1)))
+	return Widen(graph.LessThan(position, graph.InsertAxes(lengths, -1)))
 }

@@ -1,75 +1,79 @@
 package model
 
-import (
-	"fmt"
-
-	"github.com/gomlx/gomlx/core/graph"
-)
+import "github.com/gomlx/gomlx/core/graph"
 
 type feedForward struct {
-	norm             layerNorm
-	expand, contract linear
+	norm norm
+	// expand is one layer, or two of which the first gates the second.
+	expand       []linear
+	nonlinearity nonlinearity
+	contract     linear
 }
 
 func (m feedForward) apply(p *Pass, x *Node) *Node {
-	return m.contract.apply(p, gelu(m.norm.into(p, x, m.expand)[0]))
+	expanded := m.norm.into(p, x, m.expand...)
+	return m.contract.apply(p, m.nonlinearity.apply(p, expanded[0], expanded[1:]...))
 }
 
-// block is a pre-norm transformer layer.
+// block is the pre-norm transformer layer of every family.
 type block struct {
 	attention   attention
+	across      *attention // at an encoder; may be nil
 	feedForward feedForward
-	dropout     float64
 }
 
-// apply maps x [row, width] to the rows from s.from on in each sample.
-func (m block) apply(p *Pass, x *Node, s span) *Node {
+// apply maps x [row, width] to the picked rows of each sample.
+func (m block) apply(p *Pass, x *Node, s span, dropout float64) *Node {
 	change := m.attention.apply(p, x, s)
-	x = graph.Add(rows(tail(unrows(x, s.batch), s.from)), p.dropout(change, m.dropout))
-	return graph.Add(x, p.dropout(m.feedForward.apply(p, x), m.dropout))
+	x = graph.Add(rows(s.picked(unrows(x, s.batch))), p.dropout(change, dropout))
+	if m.across != nil {
+		x = graph.Add(x, p.dropout(m.across.across(p, x, s.memory), dropout))
+	}
+	return graph.Add(x, p.dropout(m.feedForward.apply(p, x), dropout))
 }
 
 // stack is a run of blocks and the norm that ends it.
 type stack struct {
-	blocks []block
-	norm   layerNorm
+	blocks  []block
+	norm    norm
+	dropout float64
 }
 
-// stackSize gives the dimensions of a stack.
-type stackSize struct{ layers, width, heads, inner int }
-
-// newViTBlocks declares blocks under the names that ViT gives them.
-func newViTBlocks(l *Layout, prefix string, n stackSize, c Config) []block {
-	blocks := make([]block, n.layers)
-	for i := range blocks {
-		name := fmt.Sprintf("%s.%d.", prefix, i)
-		blocks[i] = block{
-			attention: attention{
-				norm:   newLayerNorm(l, name+"layernorm_before", n.width, c.NormEpsilon),
-				query:  newLinear(l, name+"attention.attention.query", n.width, n.width),
-				key:    newLinear(l, name+"attention.attention.key", n.width, n.width),
-				value:  newLinear(l, name+"attention.attention.value", n.width, n.width),
-				output: newLinear(l, name+"attention.output.dense", n.width, n.width),
-				heads:  n.heads,
-			},
-			feedForward: feedForward{
-				norm:     newLayerNorm(l, name+"layernorm_after", n.width, c.NormEpsilon),
-				expand:   newLinear(l, name+"intermediate.dense", n.width, n.inner),
-				contract: newLinear(l, name+"output.dense", n.inner, n.width),
-			},
-			dropout: c.Dropout,
-		}
+func newStack(layers int, newBlock func(number int) block, last norm, dropout float64) stack {
+	m := stack{norm: last, dropout: dropout}
+	for i := range layers {
+		m.blocks = append(m.blocks, newBlock(i))
 	}
-	return blocks
+	return m
 }
 
-// apply maps x [batch, position, width] to the states [row, width] of each sample's positions from
-// one on. The last block computes no others. Lengths are as in [span].
-func (m stack) apply(p *Pass, x, lengths *Node, from int) *Node {
-	batch, last := size(x, 0), len(m.blocks)-1
-	x = rows(x)
+// apply maps x [batch, position, width] to the states [row, width] of the picked positions. The
+// last block computes no others.
+func (m stack) apply(p *Pass, x *Node, s span) *Node {
+	s.batch = size(x, 0)
+	all, last := s, len(m.blocks)-1
+	all.pick, x = nil, rows(x)
 	for _, b := range m.blocks[:last] {
-		x = b.apply(p, x, span{batch, lengths, 0})
+		x = b.apply(p, x, all, m.dropout)
 	}
-	return m.norm.apply(p, m.blocks[last].apply(p, x, span{batch, lengths, from}))
+	return m.norm.apply(p, m.blocks[last].apply(p, x, s, m.dropout))
 }
+
+// after returns a pick of the positions from one on.
+func after(from int) func(*Node) *Node {
+	return func(x *Node) *Node { return graph.SliceAxis(x, 1, graph.AxisRangeToEnd(from)) }
+}
+
+// at returns a pick of each sample's own positions, int32 [batch, count].
+func at(positions *Node) func(*Node) *Node {
+	return func(x *Node) *Node {
+		dimensions := x.Shape().Clone().Dimensions
+		first := graph.MulScalar(graph.Iota(x.Graph(), positions.Shape(), 0), dimensions[1])
+		taken := lookUp(graph.Reshape(x, dimensions[0]*dimensions[1], -1), graph.Add(first, positions))
+		dimensions[1] = size(positions, 1)
+		return graph.Reshape(taken, dimensions...)
+	}
+}
+
+// lookUp returns the rows of a table [row, width] that the int32 numbers name, as [..., width].
+func lookUp(table, numbers *Node) *Node { return graph.Gather(table, graph.InsertAxes(numbers, -1)) }

@@ -1,8 +1,10 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"foxing/page"
 )
@@ -10,50 +12,135 @@ import (
 // Channels is the number of colour channels that every network reads. Grey is repeated.
 const Channels = 3
 
-// PatchValues is the length of a patch as a vector: row by row, then column, then channel.
-const PatchValues = page.PatchSide * page.PatchSide * Channels
+// Family is an architecture, under Hugging Face's name for it.
+type Family string
 
-// Config gives the size of a network, in the words of Hugging Face's ViTMAEConfig.
-type Config struct {
-	ImageSide int `json:"image_size" yaml:"image_size"`
-
-	Width  int `json:"hidden_size"         yaml:"hidden_size"`
-	Layers int `json:"num_hidden_layers"   yaml:"num_hidden_layers"`
-	Heads  int `json:"num_attention_heads" yaml:"num_attention_heads"`
-	Inner  int `json:"intermediate_size"   yaml:"intermediate_size"`
-
-	DecoderWidth  int `json:"decoder_hidden_size"         yaml:"decoder_hidden_size"`
-	DecoderLayers int `json:"decoder_num_hidden_layers"   yaml:"decoder_num_hidden_layers"`
-	DecoderHeads  int `json:"decoder_num_attention_heads" yaml:"decoder_num_attention_heads"`
-	DecoderInner  int `json:"decoder_intermediate_size"   yaml:"decoder_intermediate_size"`
-
-	NormEpsilon      float64 `json:"layer_norm_eps"      yaml:"layer_norm_eps"`
-	Dropout          float64 `json:"hidden_dropout_prob" yaml:"-"`
-	MaskRatio        float64 `json:"mask_ratio"          yaml:"mask_ratio"`
-	NormalisePatches bool    `json:"norm_pix_loss"       yaml:"norm_pix_loss"`
-
-	// A pixel enters as (level/255 − mean) / deviation. Hugging Face keeps these with the preprocessor.
-	Mean      [Channels]float32 `json:"-" yaml:"image_mean"`
-	Deviation [Channels]float32 `json:"-" yaml:"image_std"`
-}
-
-// Limits far above any published model, so that a slip of the keyboard is refused, not allocated.
+// The families.
 const (
-	maxImageSide = 2048
-	maxWidth     = 1 << 16
-	maxLayers    = 256
+	ViTMAE Family = "vit_mae" // PHD: square pages
+	PIXEL  Family = "pixel"   // the same network on strips
+	PTP    Family = "ptp"     // that, and a decoder of text
+	LLaMA  Family = "llama"   // one autoregressive decoder of patches and text
 )
 
-// Grid returns the patches of the images that the network reads.
+// Masking is a way to pick the patches to hide.
+type Masking string
+
+// The ways of masking.
+const (
+	Rectangles Masking = "rectangles"
+	Spans      Masking = "spans"
+	Uniform    Masking = "uniform"
+)
+
+// Config describes a network, in the words of Hugging Face's configurations where they have them.
+type Config struct {
+	Family Family `yaml:"model_type"`
+	// ImageSide is that of a page. A strip has at most as many patches as such a page.
+	ImageSide int `yaml:"image_size"`
+
+	Width  int `yaml:"hidden_size"`
+	Layers int `yaml:"num_hidden_layers"`
+	Heads  int `yaml:"num_attention_heads"`
+	Inner  int `yaml:"intermediate_size"`
+
+	// The decoder of masked patches.
+	DecoderWidth  int `yaml:"decoder_hidden_size"`
+	DecoderLayers int `yaml:"decoder_num_hidden_layers"`
+	DecoderHeads  int `yaml:"decoder_num_attention_heads"`
+	DecoderInner  int `yaml:"decoder_intermediate_size"`
+
+	// PTP's decoder of text, which is as wide as the encoder.
+	TextLayers int `yaml:"text_num_hidden_layers"`
+	TextHeads  int `yaml:"text_num_attention_heads"`
+	TextInner  int `yaml:"text_intermediate_size"`
+
+	// LLaMA's own. 0 means as many heads as for queries, which share the width evenly.
+	KeyHeads int    `yaml:"num_key_value_heads"`
+	HeadSize int    `yaml:"head_dim"`
+	Tied     bool   `yaml:"tie_word_embeddings"`
+	Rotary   Rotary `yaml:"rope_parameters"`
+
+	NormEpsilon      float64 `yaml:"layer_norm_eps"`
+	EmbeddingNorm    bool    `yaml:"embedding_layernorm"`
+	NormalisePatches bool    `yaml:"norm_pix_loss"`
+
+	// A pixel enters as (level/255 − mean) / deviation.
+	Mean      [Channels]float32 `yaml:"image_mean"`
+	Deviation [Channels]float32 `yaml:"image_std"`
+
+	Training `yaml:",inline"`
+
+	// The data and the plan decide these.
+	PatchWidth int     `yaml:"-"`
+	Vocabulary int     `yaml:"-"`
+	Dropout    float64 `yaml:"-"`
+}
+
+// Training is how a network is pretrained, which also decides which of its parts it has.
+type Training struct {
+	MaskRatio float64  `json:"mask_ratio" yaml:"mask_ratio"`
+	Masking   Masking  `json:"masking"    yaml:"masking"`
+	PatchLoss bool     `json:"patch_loss" yaml:"patch_loss"`
+	TextLoss  bool     `json:"text_loss"  yaml:"text_loss"`
+	TextOnly  bool     `json:"text_only"  yaml:"text_only"` // tokens take the place of the image
+	Specials  Specials `json:"-" yaml:"-"`
+}
+
+// Specials are the ids of the tokens that frame a text.
+type Specials struct{ Begin, End, Newline int32 }
+
+// DefaultConfig returns what a family's configuration holds where nothing else is said.
+func DefaultConfig(family Family) Config {
+	c := Config{
+		Family: family, ImageSide: page.Side, PatchWidth: page.PatchSide, NormEpsilon: 1e-12, Deviation: [...]float32{1, 1, 1},
+		Rotary: Rotary{Theta: 10000}, Training: Training{Masking: Spans, PatchLoss: true, TextLoss: family == PTP || family == LLaMA},
+	}
+	c.MaskRatio = map[Family]float64{ViTMAE: 0.28, PIXEL: 0.25, PTP: 0.1}[family] // the papers'
+	if family == ViTMAE {
+		c.Masking = Rectangles
+	}
+	return c
+}
+
+// Strips reports whether the network reads lines of patches rather than pages.
+func (c Config) Strips() bool { return c.Family != ViTMAE }
+
+// Tokenised reports whether the network has a vocabulary.
+func (c Config) Tokenised() bool { return c.TextLoss || c.TextOnly }
+
+// Grid returns the patches of a page, which are also the rows of the position tables.
 func (c Config) Grid() page.Grid { return page.GridOf(c.ImageSide, c.ImageSide) }
 
-// Visible returns how many patches pretraining leaves unmasked, rounded as transformers does.
-func (c Config) Visible() int { return int(float64(c.Grid().Patches()) * (1 - c.MaskRatio)) }
-
-// Dimensions describes all that must agree for two networks to share weights.
-func (c Config) Dimensions() string {
-	return fmt.Sprintf("%v, decoder %v", c.encoderSize(), c.decoderSize())
+// Patches returns how many patches an image has.
+func (c Config) Patches(im page.Image) int {
+	return im.Width / c.PatchWidth * (im.Height / page.PatchSide)
 }
+
+// PatchValues is the length of a patch as a vector: row by row, then column, then channel.
+func (c Config) PatchValues() int { return page.PatchSide * c.PatchWidth * Channels }
+
+// Masked returns how many of so many patches pretraining hides, rounded as transformers does.
+func (c Config) Masked(patches int) int {
+	return min(patches-int(float64(patches)*(1-c.MaskRatio)), patches-1)
+}
+
+// CheckImage reports an image that the network cannot read.
+func (c Config) CheckImage(width, height int) error {
+	longest := c.Grid().Patches() * c.PatchWidth
+	switch {
+	case c.TextOnly:
+	case !c.Strips() && (width != c.ImageSide || height != c.ImageSide):
+		return fmt.Errorf("the image is %d×%d, but the model reads %d×%[3]d; `scans crop` cuts pages to size", width, height, c.ImageSide)
+	case c.Strips() && (height != page.PatchSide || width%c.PatchWidth != 0 || width > longest || width < 2*c.PatchWidth):
+		return fmt.Errorf("the image is %d×%d, but the model reads strips %d high and up to %d long, in patches %d wide",
+			width, height, page.PatchSide, longest, c.PatchWidth)
+	}
+	return nil
+}
+
+// stackSize gives the dimensions of a stack of blocks.
+type stackSize struct{ layers, width, heads, inner int }
 
 func (n stackSize) String() string {
 	return fmt.Sprintf("%d×%d (%d heads, feed-forward %d)", n.layers, n.width, n.heads, n.inner)
@@ -65,25 +152,67 @@ func (c Config) decoderSize() stackSize {
 	return stackSize{c.DecoderLayers, c.DecoderWidth, c.DecoderHeads, c.DecoderInner}
 }
 
+func (c Config) textSize() stackSize {
+	return stackSize{c.TextLayers, c.Width, c.TextHeads, c.TextInner}
+}
+
+// Dimensions describes the encoder, which must agree for two networks to share weights.
+func (c Config) Dimensions() string { return c.encoderSize().String() }
+
+// Limits far above any published model, so that a slip of the keyboard is refused, not allocated.
+const (
+	maxImageSide  = 2048
+	maxWidth      = 1 << 16
+	maxLayers     = 256
+	maxVocabulary = 1 << 20
+)
+
 // Check returns the first reason why no network can be built from the configuration.
 func (c Config) Check() error {
 	switch {
+	case !slices.Contains([]Family{ViTMAE, PIXEL, PTP, LLaMA}, c.Family):
+		return fmt.Errorf("model_type is %q; the trainer knows vit_mae, pixel, ptp and llama", c.Family)
 	case c.ImageSide < 2*page.PatchSide || c.ImageSide > maxImageSide || c.ImageSide%page.PatchSide != 0:
 		return fmt.Errorf("image_size is %d; it must be a multiple of %d from %d to %d",
 			c.ImageSide, page.PatchSide, 2*page.PatchSide, maxImageSide)
-	case c.Visible() < 1 || c.Visible() >= c.Grid().Patches():
-		return fmt.Errorf("mask_ratio is %g; it must hide some patches and leave some", c.MaskRatio)
-	case c.Dropout < 0 || c.Dropout >= 1:
-		return fmt.Errorf("hidden_dropout_prob is %g; it must be at least 0 and below 1", c.Dropout)
+	case c.PatchWidth < 1 || c.PatchWidth > maxImageSide || c.PatchWidth%page.PatchSide != 0 || !c.Strips() && c.PatchWidth != page.PatchSide:
+		return fmt.Errorf("patches are %d wide; those of pages are %d, and those of strips a multiple of that", c.PatchWidth, page.PatchSide)
+	case c.Vocabulary < 0 || c.Vocabulary > maxVocabulary:
+		return fmt.Errorf("vocab_size is %d; the limit is %d", c.Vocabulary, maxVocabulary)
 	case c.NormEpsilon <= 0:
 		return errors.New("layer_norm_eps must be above 0")
 	case min(c.Deviation[0], c.Deviation[1], c.Deviation[2]) <= 0:
 		return errors.New("image_std must be three numbers above 0")
 	}
-	if err := c.encoderSize().check(""); err != nil {
+	if err := cmp.Or(c.checkTraining(), c.encoderSize().check("")); err != nil {
 		return err
 	}
-	return c.decoderSize().check("decoder_")
+	if c.Family == LLaMA {
+		return c.checkLLaMA()
+	}
+	if err := c.decoderSize().check("decoder_"); err != nil || c.Family != PTP {
+		return err
+	}
+	return c.textSize().check("text_")
+}
+
+func (c Config) checkTraining() error {
+	masks := c.Family != LLaMA && !c.TextOnly
+	switch {
+	case !slices.Contains([]Masking{Rectangles, Spans, Uniform}, c.Masking):
+		return fmt.Errorf("masking is %q; it must be rectangles, spans or uniform", c.Masking)
+	case !(c.MaskRatio >= 0 && c.MaskRatio < 1):
+		return fmt.Errorf("mask_ratio is %g; it must be at least 0 and below 1", c.MaskRatio)
+	case c.Tokenised() && c.Family != PTP && c.Family != LLaMA:
+		return fmt.Errorf("a %s model has no decoder of text; ptp and screenshot-lm have", c.Family)
+	case !c.TextLoss && (c.TextOnly || c.Family == LLaMA):
+		return errors.New("this model needs its text loss")
+	case !c.PatchLoss && !c.TextLoss:
+		return errors.New("without a patch loss or a text loss there is nothing to learn")
+	case masks && c.PatchLoss && c.MaskRatio == 0:
+		return errors.New("mask_ratio is 0, which leaves no patch to predict; switch the patch loss off too")
+	}
+	return nil
 }
 
 func (n stackSize) check(prefix string) error {

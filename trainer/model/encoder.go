@@ -1,65 +1,88 @@
 package model
 
 import (
+	"fmt"
+
 	"github.com/gomlx/gomlx/core/graph"
 
 	"foxing/page"
 )
 
-// tokenDeviation is the spread that MAE gives its special tokens at the start.
+// tokenDeviation is the spread that MAE gives its special tokens at the start, and LLaMA all its weights.
 const tokenDeviation = 0.02
 
-// encoder is the ViT that every network begins with.
-type encoder struct {
+// newViTStack declares blocks under the names that ViT gives them.
+func newViTStack(l *Layout, prefix string, n stackSize, last norm, c Config) stack {
+	return newStack(n.layers, func(number int) block {
+		name := fmt.Sprintf("%s.%d.", prefix, number)
+		return block{
+			attention: attention{
+				norm:     newLayerNorm(l, name+"layernorm_before", n.width, c.NormEpsilon),
+				query:    newLinear(l, name+"attention.attention.query", n.width, n.width),
+				key:      newLinear(l, name+"attention.attention.key", n.width, n.width),
+				value:    newLinear(l, name+"attention.attention.value", n.width, n.width),
+				output:   newLinear(l, name+"attention.output.dense", n.width, n.width),
+				headSize: n.width / n.heads,
+			},
+			feedForward: feedForward{
+				norm:         newLayerNorm(l, name+"layernorm_after", n.width, c.NormEpsilon),
+				expand:       []linear{newLinear(l, name+"intermediate.dense", n.width, n.inner)},
+				nonlinearity: gelu,
+				contract:     newLinear(l, name+"output.dense", n.inner, n.width),
+			},
+		}
+	}, last, c.Dropout)
+}
+
+// imageEncoder is the ViT of PHD, PIXEL and PTP.
+type imageEncoder struct {
 	config         Config
 	projection     linear
 	cls, positions *Tensor
+	firstNorm      *norm
 	stack          stack
 }
 
-func newEncoder(l *Layout, c Config, positions Role) encoder {
+func newImageEncoder(l *Layout, c Config, positions Role) *imageEncoder {
 	const name = "vit.embeddings."
-	projection := newLinear(l, name+"patch_embeddings.projection", PatchValues, c.Width)
-	projection.weight.Shape = []int{c.Width, Channels, page.PatchSide, page.PatchSide} // stored as a convolution
-	return encoder{
+	l.begin(Body)
+	m := &imageEncoder{
 		config:     c,
-		projection: projection,
+		projection: newLinear(l, name+"patch_embeddings.projection", c.PatchValues(), c.Width),
 		cls:        l.add(name+"cls_token", Undecayed, normal(tokenDeviation), 1, 1, c.Width),
 		positions:  newPositions(l, name+"position_embeddings", positions, c.Grid(), c.Width),
-		stack: stack{
-			blocks: newViTBlocks(l, "vit.encoder.layer", c.encoderSize(), c),
-			norm:   newLayerNorm(l, "vit.layernorm", c.Width, c.NormEpsilon),
-		},
+		stack:      newViTStack(l, "vit.encoder.layer", c.encoderSize(), newLayerNorm(l, "vit.layernorm", c.Width, c.NormEpsilon), c),
 	}
+	m.projection.weight.Shape = []int{c.Width, Channels, page.PatchSide, c.PatchWidth} // stored as a convolution
+	if c.EmbeddingNorm {
+		l.begin(embeddingNorm)
+		m.firstNorm = new(newLayerNorm(l, name+"layernorm", c.Width, c.NormEpsilon))
+	}
+	return m
 }
 
-// levels turns uint8 patches [batch, patch, PatchValues] into the f32 values that the network reads.
-func (m encoder) levels(patches *Node) *Node {
-	scale, shift := make([]float32, PatchValues), make([]float32, PatchValues)
-	for i := range scale {
-		mean, deviation := m.config.Mean[i%Channels], m.config.Deviation[i%Channels]
-		scale[i], shift[i] = 1/(page.White*deviation), -mean/deviation
-	}
-	spread := func(values []float32) *Node { return graph.ExpandLeftToRank(graph.Const(patches.Graph(), values), 3) }
-	return graph.Add(graph.Mul(widen(patches), spread(scale)), spread(shift))
-}
-
-// embed returns the stack's input [batch, 1 + patch, width]: CLS, then the patches.
-// The positions [batch or 1, 1 + patch, width] are rows of the position table.
-func (m encoder) embed(p *Pass, patches, positions *Node) *Node {
+// apply returns the states of CLS and of uint8 patches [batch, patch, value]. The positions
+// [batch or 1, 1 + patch, width] are rows of the position table.
+func (m *imageEncoder) apply(p *Pass, patches, positions *Node, s span) *Node {
 	batch, width := size(patches, 0), m.config.Width
-	weight := graph.Reshape(graph.TransposeAllAxes(p.master(m.projection.weight), 0, 2, 3, 1), width, PatchValues)
-	x := dense(rows(p.narrow(m.levels(patches))), weight, p.master(m.projection.bias))
+	weight := graph.Reshape(graph.TransposeAllAxes(p.master(m.projection.weight), 0, 2, 3, 1), width, -1)
+	x := dense(rows(p.narrow(m.config.levels(patches))), weight, p.master(m.projection.bias))
 	cls := graph.BroadcastToDims(p.weight(m.cls), batch, 1, width)
-	return graph.Add(graph.Concatenate([]*Node{cls, unrows(x, batch)}, 1), positions)
+	x = graph.Add(graph.Concatenate([]*Node{cls, unrows(x, batch)}, 1), positions)
+	if m.firstNorm != nil { // as in PTP's code, CLS does not go through it
+		x = graph.Concatenate([]*Node{head(x, 1), unrows(m.firstNorm.apply(p, rows(after(1)(x))), batch)}, 1)
+	}
+	return m.stack.apply(p, x, s)
 }
 
-// read returns the states [row, width] of each unmasked image's first patches.
-// Lengths, int32 [batch] or nil, count the patches that attention may look at.
-func (m encoder) read(p *Pass, patches, lengths *Node) *Node {
-	if lengths != nil {
-		lengths = graph.AddScalar(lengths, 1) // CLS
+func (m *imageEncoder) read(p *Pass, patches, lengths *Node, pick func(*Node) *Node) *Node {
+	return m.apply(p, patches, head(p.weight(m.positions), 1+size(patches, 1)), span{lengths: withFirst(lengths), pick: pick})
+}
+
+// withFirst counts CLS into lengths, which may be nil.
+func withFirst(lengths *Node) *Node {
+	if lengths == nil {
+		return nil
 	}
-	positions := head(p.weight(m.positions), 1+size(patches, 1))
-	return m.stack.apply(p, m.embed(p, patches, positions), lengths, 1)
+	return graph.AddScalar(lengths, 1)
 }

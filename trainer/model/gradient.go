@@ -12,7 +12,12 @@ func fuses(x *Node, op compute.OpType) bool {
 
 // stored makes a backward pass read x as it is in memory. XLA would otherwise share what it
 // derived from x with the forward pass, and keep that too, in f32.
-func stored(x *Node) *Node { return graph.OptimizationBarrier(x) }
+func stored(x *Node) *Node {
+	if fuses(x, compute.OpTypeFusedSoftmax) {
+		return x // the Go backend keeps every result anyway, and gains by sharing
+	}
+	return graph.OptimizationBarrier(x)
+}
 
 // withGradient returns y with a hand-derived gradient: backward maps the gradient of y to those
 // of the inputs.

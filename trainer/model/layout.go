@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"foxing/internal/chance"
-	"foxing/page"
 )
 
 // Role says what the optimiser does with a tensor.
@@ -20,6 +22,19 @@ const (
 	Frozen
 )
 
+// Part is a group of tensors that a checkpoint has all or none of.
+type Part string
+
+// The parts. A network can start from a checkpoint that lacks any but the body.
+const (
+	Body          Part = "encoder"
+	TaskHead      Part = "head"
+	embeddingNorm Part = "embedding norm"
+	imageDecoder  Part = "decoder of patches"
+	textDecoder   Part = "decoder of text"
+	patchLayers   Part = "layers for patches"
+)
+
 // Row divides the length of every flat vector, so that a sum over one can be taken row by row,
 // which keeps its rounding error small.
 const Row = 1024
@@ -29,9 +44,10 @@ type Tensor struct {
 	Name   string
 	Shape  []int
 	Role   Role
+	Part   Part
 	offset int
 	start  initialiser
-	grid   page.Grid // of a position table
+	refit  func(values []float32, shape []int) []float32
 }
 
 // Size returns the number of values in the tensor.
@@ -46,10 +62,19 @@ func (t *Tensor) Size() int {
 // In returns the tensor's part of a flat vector.
 func (t *Tensor) In(flat []float32) []float32 { return flat[t.offset : t.offset+t.Size()] }
 
+// Refit adapts stored values of another shape to the tensor, or returns nil if it cannot.
+func (t *Tensor) Refit(values []float32, shape []int) []float32 {
+	if t.refit == nil {
+		return nil
+	}
+	return t.refit(values, shape)
+}
+
 // Layout lists a network's tensors.
 type Layout struct {
 	Tensors []*Tensor
 	Size    int // of the flat vector, padding included
+	part    Part
 }
 
 // Count returns the number of values that have one of the roles.
@@ -66,9 +91,15 @@ func (l *Layout) Count(roles ...Role) int {
 // Initial returns the weights that training starts from.
 func (l *Layout) Initial(seed uint64) []float32 {
 	flat := make([]float32, l.Size)
+	var drawing errgroup.Group
+	drawing.SetLimit(runtime.GOMAXPROCS(0))
 	for _, t := range l.Tensors {
-		t.Reset(flat, seed)
+		drawing.Go(func() error {
+			t.Reset(flat, seed)
+			return nil
+		})
 	}
+	_ = drawing.Wait() // nothing fails
 	return flat
 }
 
@@ -77,8 +108,11 @@ func (t *Tensor) Reset(flat []float32, seed uint64) {
 	t.start(t.In(flat), chance.Stream(seed, 0, t.Name))
 }
 
+// begin starts the part that the next tensors belong to.
+func (l *Layout) begin(part Part) { l.part = part }
+
 func (l *Layout) add(name string, role Role, start initialiser, shape ...int) *Tensor {
-	t := &Tensor{Name: name, Shape: shape, Role: role, start: start}
+	t := &Tensor{Name: name, Shape: shape, Role: role, Part: l.part, start: start}
 	l.Tensors = append(l.Tensors, t)
 	return t
 }

@@ -8,13 +8,19 @@ import (
 )
 
 // linear is a matrix [out, in] and a bias, which may be nil.
-type linear struct{ weight, bias *Tensor }
+type linear struct {
+	weight, bias *Tensor
+	anyShift     bool // adding the same vector to every row of the result changes nothing
+}
+
+func newMatrix(l *Layout, name string, in, out int, start initialiser) linear {
+	return linear{weight: l.add(name+".weight", Decayed, start, out, in)}
+}
 
 func newLinear(l *Layout, name string, in, out int) linear {
-	return linear{
-		weight: l.add(name+".weight", Decayed, xavier(in, out), out, in),
-		bias:   l.add(name+".bias", Undecayed, constant(0), out),
-	}
+	m := newMatrix(l, name, in, out, xavier(in, out))
+	m.bias = l.add(name+".bias", Undecayed, constant(0), out)
+	return m
 }
 
 func (m linear) apply(p *Pass, x *Node) *Node {
@@ -39,7 +45,7 @@ func dense(x, weight, bias *Node) *Node {
 		y, inputs = graph.Add(y, asRow(graph.ConvertDType(bias, dtype))), append(inputs, bias)
 	}
 	return withGradient(y, inputs, func(dy *Node) []*Node {
-		return []*Node{product(dy, 1, narrow, 0, dtype), product(dy, 0, x, 0, dtypes.Float32), graph.ReduceSum(widen(dy), 0)}
+		return []*Node{product(dy, 1, narrow, 0, dtype), product(dy, 0, x, 0, dtypes.Float32), graph.ReduceSum(Widen(dy), 0)}
 	})
 }
 

@@ -28,7 +28,8 @@ func NewPass(layout *Layout, flat *Node, dtype dtypes.DType, noise *Node) *Pass 
 	return &Pass{layout: layout, flat: flat, dtype: dtype, noise: noise, weights: map[*Tensor]*Node{}}
 }
 
-func (p *Pass) training() bool { return p.noise != nil }
+// Training reports whether the gradient will be taken.
+func (p *Pass) Training() bool { return p.noise != nil }
 
 // master returns a tensor in f32, and nil for nil.
 func (p *Pass) master(t *Tensor) *Node {
@@ -44,7 +45,8 @@ func (p *Pass) weight(t *Tensor) *Node { return p.narrow(p.master(t)) }
 
 func (p *Pass) narrow(x *Node) *Node { return graph.ConvertDType(x, p.dtype) }
 
-func widen(x *Node) *Node { return graph.ConvertDType(x, dtypes.Float32) }
+// Widen converts to f32.
+func Widen(x *Node) *Node { return graph.ConvertDType(x, dtypes.Float32) }
 
 // Gradient returns the gradient of a scalar, laid out as the flat weights are.
 func (p *Pass) Gradient(loss *Node) *Node {
@@ -65,7 +67,7 @@ func (p *Pass) Gradient(loss *Node) *Node {
 // dropout zeroes a share of x during training. The mask is a hash of each value's position rather
 // than a generator's output: it fuses into its neighbours, and a resumed run has no state to restore.
 func (p *Pass) dropout(x *Node, rate float64) *Node {
-	if !p.training() || rate == 0 {
+	if !p.Training() || rate == 0 {
 		return x
 	}
 	g := x.Graph()
@@ -74,7 +76,7 @@ func (p *Pass) dropout(x *Node, rate float64) *Node {
 	position := graph.Iota(g, shapes.Make(dtypes.Uint32, x.Shape().Size()), 0)
 	bits := scramble(graph.BitwiseXor(graph.Reshape(position, x.Shape().Dimensions...), key))
 	keep := graph.GreaterOrEqual(bits, graph.Const(g, uint32(rate*math.MaxUint32)))
-	return p.narrow(graph.Where(keep, graph.MulScalar(widen(x), 1/(1-rate)), graph.ScalarZero(g, dtypes.Float32)))
+	return p.narrow(graph.Where(keep, graph.MulScalar(Widen(x), 1/(1-rate)), graph.ScalarZero(g, dtypes.Float32)))
 }
 
 // scramble is MurmurHash3's 32-bit finaliser.
@@ -85,14 +87,6 @@ func scramble(x *Node) *Node {
 	x = graph.Mul(fold(x, 16), graph.Const(x.Graph(), uint32(0x85ebca6b)))
 	x = graph.Mul(fold(x, 13), graph.Const(x.Graph(), uint32(0xc2b2ae35)))
 	return fold(x, 16)
-}
-
-// tail returns the positions of x [batch, position, ...] from one on.
-func tail(x *Node, from int) *Node {
-	if from == 0 {
-		return x
-	}
-	return graph.SliceAxis(x, 1, graph.AxisRangeToEnd(from))
 }
 
 // head returns the first positions of x [batch, position, ...].

@@ -24,26 +24,26 @@ func newPositions(l *Layout, name string, role Role, grid page.Grid, width int) 
 		}
 	}
 	t := l.add(name, role, start, 1, 1+grid.Patches(), width)
-	t.grid = grid
+	t.refit = func(values []float32, shape []int) []float32 { return regrid(values, shape, grid, width) }
 	return t
 }
 
-// Regrid fits a position table that was made for another square grid to this tensor's, as
-// torch.nn.functional.interpolate does in its bicubic mode. It returns nil unless both are such tables.
-func (t *Tensor) Regrid(values []float32, shape []int) []float32 {
-	if t.grid.Patches() == 0 || len(shape) != 3 || shape[0] != 1 || shape[1] < 2 || shape[2] != t.Shape[2] {
+// regrid fits a position table that was made for another square grid to this one, as
+// torch.nn.functional.interpolate does in its bicubic mode. It returns nil for anything else.
+func regrid(values []float32, shape []int, grid page.Grid, width int) []float32 {
+	if len(shape) != 3 || shape[0] != 1 || shape[1] < 2 || shape[2] != width {
 		return nil
 	}
-	side, width := int(math.Sqrt(float64(shape[1]-1))), shape[2]
+	side := int(math.Sqrt(float64(shape[1] - 1)))
 	if 1+side*side != shape[1] {
 		return nil
 	}
-	fitted := make([]float32, t.Size())
+	fitted := make([]float32, (1+grid.Patches())*width)
 	copy(fitted, values[:width]) // CLS
-	for patch := range t.grid.Patches() {
+	for patch := range grid.Patches() {
 		to := fitted[(1+patch)*width:][:width]
-		for _, y := range cubicTaps(patch/t.grid.Columns, t.grid.Rows, side) {
-			for _, x := range cubicTaps(patch%t.grid.Columns, t.grid.Columns, side) {
+		for _, y := range cubicTaps(patch/grid.Columns, grid.Rows, side) {
+			for _, x := range cubicTaps(patch%grid.Columns, grid.Columns, side) {
 				for i, value := range values[(1+y.place*side+x.place)*width:][:width] {
 					to[i] += float32(x.weight*y.weight) * value
 				}

@@ -1,109 +1,84 @@
 package model
 
-import (
-	"fmt"
-	"slices"
-	"strings"
+import "github.com/gomlx/gomlx/core/graph"
 
-	"github.com/gomlx/gomlx/core/graph"
-)
+// poolerEpsilon is PyTorch's default, which PIXEL's head leaves alone.
+const poolerEpsilon = 1e-5
 
-// Kind is what a network puts out.
-type Kind string
-
-// The kinds of network.
-const (
-	Pixels     Kind = "pixels"     // the masked patches; this is [MAE]
-	Embeddings Kind = "embeddings" // the mean of the patches' states
-	Classes    Kind = "classes"
-	Score      Kind = "score"
-	Answers    Kind = "answers" // for each patch, whether it holds the answer
-)
-
-// Head describes what follows the encoder.
-type Head struct {
-	Kind    Kind     `json:"kind"`
-	Task    string   `json:"task,omitempty"`
-	Classes []string `json:"classes,omitempty"`
-}
-
-// Fits reports whether two heads' outputs mean the same.
-func (h Head) Fits(other Head) bool {
-	return h.Kind == other.Kind && slices.Equal(h.Classes, other.Classes)
-}
-
-func (h Head) String() string {
-	switch h.Kind {
-	case Pixels:
-		return "filling in masked pixels"
-	case Classes:
-		return fmt.Sprintf("classifying %s (%s)", h.Task, strings.Join(h.Classes, ", "))
-	case Score:
-		return "scoring " + h.Task
-	case Answers:
-		return "answering questions"
-	}
-	return string(h.Kind)
-}
-
-const (
-	// poolerEpsilon is PyTorch's default, which PIXEL's head leaves alone.
-	poolerEpsilon = 1e-5
-	// encoderPrefix starts the names of the encoder's tensors.
-	encoderPrefix = "vit."
-)
-
-// InEncoder reports whether the tensor belongs to the encoder, which all networks share.
-func (t *Tensor) InEncoder() bool { return strings.HasPrefix(t.Name, encoderPrefix) }
-
-// Reader is the encoder on unmasked images, with one of PIXEL's heads.
+// Reader is the encoder on unmasked inputs, with one of PIXEL's heads or with PTP's decoder of text.
 type Reader struct {
 	Layout
-	kind               Kind
-	encoder            encoder
-	pooler, classifier linear
-	poolerNorm         layerNorm
+	kind       Kind
+	dropout    float64
+	encoder    encoder
+	pooler     *linear
+	poolerNorm norm
+	classifier linear
+	writer     *textStack
 }
 
 // NewReader declares the network. The configuration must pass [Config.Check].
 func NewReader(c Config, head Head) *Reader {
-	m := &Reader{kind: head.Kind}
+	m := &Reader{kind: head.Kind, dropout: c.Dropout}
 	l := &m.Layout
-	m.encoder = newEncoder(l, c, Undecayed)
-	outputs := map[Kind]int{Classes: len(head.Classes), Score: 1, Answers: 2}[head.Kind]
-	if head.Kind == Classes || head.Kind == Score {
-		m.pooler = newLinear(l, "pooler.linear", c.Width, c.Width)
+	defer l.seal()
+	var tokens *Tensor
+	if c.TextOnly || head.Words != nil {
+		tokens = newTextVocabulary(l, c)
+	}
+	if c.TextOnly {
+		m.encoder = newTextEncoder(l, c, tokens)
+	} else {
+		m.encoder = newImageEncoder(l, c, Undecayed)
+	}
+	if head.Words != nil {
+		m.writer = newTextDecoder(l, c, tokens)
+		return m
+	}
+	l.begin(TaskHead)
+	if (head.Kind == Classes || head.Kind == Score) && c.Family != PTP { // whose paper has a linear layer alone
+		m.pooler = new(newLinear(l, "pooler.linear", c.Width, c.Width))
 		m.poolerNorm = newLayerNorm(l, "pooler.ln", c.Width, poolerEpsilon)
 	}
-	if outputs > 0 {
+	if outputs := map[Kind]int{Classes: len(head.Classes), Score: 1, Answers: 2}[head.Kind]; outputs > 0 {
 		m.classifier = newLinear(l, "classifier", c.Width, outputs)
 		m.classifier.weight.start = normal(tokenDeviation) // so that the first predictions are near even
 	}
-	l.seal()
 	return m
 }
 
-// Apply reads an image's first patches, uint8 [batch, patch, PatchValues], of which attention sees
-// as many as lengths says (int32 [batch], or nil for all). The result is f32: [batch, patch, 2]
-// for answers, and otherwise [batch, width, classes or 1].
-func (m *Reader) Apply(p *Pass, patches, lengths *Node) *Node {
-	batch, rate := size(patches, 0), m.encoder.config.Dropout
-	states := m.encoder.read(p, patches, lengths)
-	switch m.kind {
-	case Embeddings:
-		return MeanOverPatches(unrows(widen(states), batch), lengths)
-	case Answers:
-		return unrows(m.classifier.apply(p, widen(p.dropout(states, rate))), batch)
+// Apply reads an image's first patches, uint8 [batch, patch, value], or for text only int32 tokens
+// [batch, 1 + token]. Attention sees as many as lengths says: int32 [batch], or nil for all. The
+// result is f32: [batch, patch, 2] for answers, and otherwise [batch, width, classes or 1].
+func (m *Reader) Apply(p *Pass, inputs, lengths *Node) *Node {
+	batch := size(inputs, 0)
+	states := m.encoder.read(p, inputs, lengths, after(1))
+	if m.pooler != nil {
+		states = m.poolerNorm.apply(p, gelu.apply(p, m.pooler.apply(p, states)))
 	}
-	pooled := p.dropout(m.poolerNorm.apply(p, gelu(m.pooler.apply(p, states))), rate)
-	return m.classifier.apply(p, MeanOverPatches(unrows(widen(pooled), batch), lengths))
+	states = Widen(p.dropout(states, m.dropout))
+	if m.kind == Answers {
+		return unrows(m.classifier.apply(p, states), batch)
+	}
+	mean := meanOverPatches(unrows(states, batch), lengths)
+	if m.kind == Embeddings {
+		return mean
+	}
+	return m.classifier.apply(p, mean)
 }
 
-// MeanOverPatches averages x [batch, patch, value] over each image's attended patches.
-func MeanOverPatches(x, lengths *Node) *Node {
+// Write reads as Apply does, and returns the loss [text, token] of writing each text, int32
+// [text, 1 + token], after its first token. Every sample has equally many texts, which lie together.
+func (m *Reader) Write(p *Pass, inputs, lengths, texts *Node) *Node {
+	encoded := memory{m.encoder.read(p, inputs, lengths, nil), span{batch: size(inputs, 0), lengths: withFirst(lengths)}}
+	return m.writer.losses(p, texts, &encoded)
+}
+
+// meanOverPatches averages x [batch, patch, value] over each image's attended patches.
+func meanOverPatches(x, lengths *Node) *Node {
 	if lengths == nil {
 		return graph.ReduceMean(x, 1)
 	}
-	weights := graph.Div(attended(lengths, size(x, 1)), graph.InsertAxes(widen(lengths), -1))
+	weights := graph.Div(Attended(lengths, size(x, 1)), graph.InsertAxes(Widen(lengths), -1))
 	return graph.ReduceSum(graph.Mul(x, graph.InsertAxes(weights, -1)), 1)
 }

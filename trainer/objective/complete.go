@@ -21,27 +21,25 @@ const (
 // A network that predicts normalised patches says nothing of their brightness and contrast. These
 // come from the visible patches, so that nothing in the picture derives from what was hidden.
 func (o *Masked) Complete(sample feed.Sample, prediction []float32) page.Image {
-	grid, mask := o.config.Grid(), o.Mask(sample)
-	patches := make([]uint8, grid.Patches()*model.PatchValues)
+	c, mask := o.config, o.Mask(sample)
+	patches := slices.Collect(slices.Chunk(make([]uint8, len(mask)*c.PatchValues()), c.PatchValues()))
 	var visible [][]uint8
 	for patch, masked := range mask {
 		if !masked {
-			visible = append(visible, patches[patch*model.PatchValues:][:model.PatchValues])
-			copyPatch(visible[len(visible)-1], sample.Image, patch)
+			copyPatch(patches[patch], c, sample.Image, patch)
+			visible = append(visible, patches[patch])
 		}
 	}
 	paper, spread := paperAndSpread(visible)
 	im := page.NewImage(sample.Image.Width, sample.Image.Height, model.Channels)
 	for patch, masked := range mask {
-		pixels := patches[patch*model.PatchValues:][:model.PatchValues]
 		if masked {
-			o.paint(pixels, prediction[:model.PatchValues], paper, spread)
-			prediction = prediction[model.PatchValues:]
+			o.paint(patches[patch], prediction[:c.PatchValues()], paper, spread)
+			prediction = prediction[c.PatchValues():]
 		}
-		const rowValues = page.PatchSide * model.Channels
-		box := grid.Box(patch)
-		for y := range page.PatchSide {
-			copy(im.Row(int(box.Y0) + y)[box.X0*model.Channels:], pixels[y*rowValues:][:rowValues])
+		left, top := patchOf(c, im, patch)
+		for y, rowValues := 0, c.PatchWidth*model.Channels; y < page.PatchSide; y++ {
+			copy(im.Row(top + y)[left*model.Channels:], patches[patch][y*rowValues:][:rowValues])
 		}
 	}
 	return im
@@ -67,8 +65,8 @@ func paperAndSpread(patches [][]uint8) (paper [model.Channels]float32, spread fl
 		for _, level := range patch {
 			sum, squares = sum+float64(level), squares+float64(level)*float64(level)
 		}
-		mean := sum / model.PatchValues
-		spreads = append(spreads, float32(math.Sqrt(max(squares/model.PatchValues-mean*mean, 0))))
+		mean := sum / float64(len(patch))
+		spreads = append(spreads, float32(math.Sqrt(max(squares/float64(len(patch))-mean*mean, 0))))
 	}
 	levels := slices.Concat(patches...)
 	for channel := range paper {

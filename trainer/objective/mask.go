@@ -49,3 +49,51 @@ func Rectangles(r *rand.Rand, grid page.Grid, count int) []bool {
 	}
 	return masked
 }
+
+// spanLengths are drawn from evenly, which gives PIXEL's weights of 0.2 for 1 to 4 and 0.1 for 5 and 6.
+var spanLengths = []int{1, 1, 2, 2, 3, 3, 4, 4, 5, 6}
+
+// spanAttempts is how often PIXEL tries to place a span before it gives up.
+const spanAttempts = 100
+
+// Spans masks exactly count patches with runs that keep their own length apart, and where no more
+// fit, with single patches. The first run starts among the first firstWithin patches.
+func Spans(r *rand.Rand, patches, count, firstWithin int) []bool {
+	masked := make([]bool, patches)
+	for attempt := 0; count > 0 && attempt < spanAttempts; attempt++ {
+		length := min(spanLengths[r.IntN(len(spanLengths))], patches)
+		start := r.IntN(max(firstWithin-length, 0) + 1)
+		span, end := masked[start:start+length], start+length
+		fresh := length - countTrue(span)
+		if fresh < 1 || fresh > count || countTrue(masked[max(start-length, 0):start])+countTrue(masked[end:min(end+length, patches)]) > 0 {
+			continue
+		}
+		for i := range span {
+			span[i] = true
+		}
+		count, firstWithin, attempt = count-fresh, patches, -1
+	}
+	return topUp(r, masked, count)
+}
+
+// Uniform masks exactly count patches, each as likely as any other.
+func Uniform(r *rand.Rand, patches, count int) []bool { return topUp(r, make([]bool, patches), count) }
+
+func topUp(r *rand.Rand, masked []bool, count int) []bool {
+	for count > 0 {
+		if patch := r.IntN(len(masked)); !masked[patch] {
+			masked[patch] = true
+			count--
+		}
+	}
+	return masked
+}
+
+func countTrue(flags []bool) (count int) {
+	for _, flag := range flags {
+		if flag {
+			count++
+		}
+	}
+	return count
+}

@@ -1,12 +1,14 @@
 package objective
 
 import (
+	"errors"
 	"fmt"
 	"math"
 
 	"github.com/gomlx/compute/dtypes"
 	"github.com/gomlx/gomlx/core/graph"
 
+	"foxing/tokenizer"
 	"foxing/trainer/device"
 	"foxing/trainer/feed"
 	"foxing/trainer/model"
@@ -20,106 +22,115 @@ const (
 	ReadingOutput
 )
 
-// xlaRows is the step in which a batch's height grows under XLA, which compiles for each height.
-const xlaRows = 8
+// maxReadTokens is where the text-only model cuts a row's text, as BERT does.
+const maxReadTokens = 511
 
 // Reading is everything that is asked of whole, unmasked images.
 type Reading struct {
-	config  model.Config
-	head    model.Head
-	network *model.Reader
-	step    int // a batch's patches are a multiple of this, or all
+	config    model.Config
+	head      model.Head
+	network   *model.Reader
+	tokenizer *tokenizer.Tokenizer
+	shapes    Shapes
 }
 
-// NewReading returns the objective for a head.
-func NewReading(config model.Config, head model.Head, d *device.Device) *Reading {
-	o := &Reading{config: config, head: head, network: model.NewReader(config, head), step: config.Grid().Columns}
-	if !d.CompilesQuickly() {
-		o.step *= xlaRows
-	}
-	return o
+// NewReading returns the objective for a head. Only words and a text-only model need the tokenizer.
+func NewReading(config model.Config, head model.Head, t *tokenizer.Tokenizer, shapes Shapes) *Reading {
+	return &Reading{config: config, head: head, network: model.NewReader(config, head), tokenizer: t, shapes: shapes}
 }
 
 // Layout returns the network's tensors.
 func (o *Reading) Layout() *model.Layout { return &o.network.Layout }
 
+// wholePages reports whether every patch counts, blank or not, as in PHD's embeddings.
+func (o *Reading) wholePages() bool { return o.head.Kind == model.Embeddings && !o.config.Strips() }
+
 // Length returns how many of a sample's patches the network attends to.
 func (o *Reading) Length(sample feed.Sample) int {
-	patches := o.config.Grid().Patches()
-	if sample.TextPatches <= 0 || o.head.Kind == model.Embeddings {
-		return patches
+	if o.wholePages() {
+		return o.config.Patches(sample.Image)
 	}
-	return min(int(sample.TextPatches), patches)
+	return textPatches(o.config, sample)
 }
 
-// Check reports a sample that lacks a label to learn from.
+// Check implements [Objective]. A sample may lack its label.
 func (o *Reading) Check(sample feed.Sample) error {
-	if o.head.Kind == model.Answers {
-		return nil
+	if o.config.TextOnly && sample.Sentence1 == "" && sample.Sentence2 == nil {
+		return errors.New("it has no sentence for a model that reads text only")
 	}
-	if sample.Label == nil {
-		return fmt.Errorf("%s has no label", sample)
+	if o.head.Kind == model.Classes && sample.Label != nil {
+		if label := *sample.Label; label < 0 || label >= float64(len(o.head.Classes)) || label != math.Trunc(label) {
+			return fmt.Errorf("its label is %g, but there are %d classes", label, len(o.head.Classes))
+		}
 	}
-	label := *sample.Label
-	if o.head.Kind == model.Classes && (label < 0 || label >= float64(len(o.head.Classes)) || label != math.Trunc(label)) {
-		return fmt.Errorf("%s has label %g, but there are %d classes", sample, label, len(o.head.Classes))
-	}
-	return nil
+	return o.config.CheckImage(sample.Image.Width, sample.Image.Height)
 }
 
-// Pack returns the patches, the lengths and the labels. It leaves out the rows of patches below
-// the longest text, which attention would ignore: most of a GLUE image.
+// Pack returns the inputs, their lengths and the labels. It leaves out the patches past the longest
+// text, which attention would ignore: most of a GLUE image.
 func (o *Reading) Pack(samples []feed.Sample) []device.Host {
-	batch, count := len(samples), 0
-	lengths := make([]int32, batch)
-	for i, sample := range samples {
-		lengths[i], count = int32(o.Length(sample)), max(count, o.Length(sample))
-	}
-	count = min((count+o.step-1)/o.step*o.step, o.config.Grid().Patches())
-	labelsEach := 1
-	if o.head.Kind == model.Answers {
-		labelsEach = count
-	}
-	pixels, labels := make([]uint8, batch*count*model.PatchValues), make([]float32, batch*labelsEach)
-	for i, sample := range samples {
-		for patch := range count {
-			copyPatch(pixels[(i*count+patch)*model.PatchValues:], sample.Image, patch)
-		}
-		if o.head.Kind == model.Answers {
-			for _, patch := range sample.AnswerPatches {
-				if patch >= 0 && int(patch) < count {
-					labels[i*count+int(patch)] = 1
-				}
+	if o.config.TextOnly {
+		texts := make([][]int32, len(samples))
+		for i, sample := range samples {
+			texts[i] = o.tokenizer.AppendPlain(nil, sample.Sentence1)
+			if sample.Sentence2 != nil {
+				texts[i] = o.tokenizer.AppendPlain(append(texts[i], o.config.Specials.End), *sample.Sentence2)
 			}
-		} else if sample.Label != nil {
-			labels[i] = float32(*sample.Label)
+			texts[i] = append(texts[i][:min(len(texts[i]), maxReadTokens-1)], o.config.Specials.End)
+		}
+		tokens, lengths := packTexts(o.config, texts, o.shapes)
+		return []device.Host{tokens, lengths, o.packLabels(samples, 0)}
+	}
+	lengths, longest, step := make([]int32, len(samples)), 0, o.config.Grid().Columns
+	for i, sample := range samples {
+		lengths[i], longest = int32(o.Length(sample)), max(longest, o.Length(sample))
+	}
+	if o.config.Strips() {
+		step = 2 * lengthStep
+	}
+	count := o.shapes.fit(longest, step, o.config.Grid().Patches())
+	return []device.Host{packPatches(o.config, samples, count, inOrder), device.NewHost(lengths, len(samples)), o.packLabels(samples, count)}
+}
+
+func (o *Reading) packLabels(samples []feed.Sample, patches int) device.Host {
+	if o.head.Kind != model.Answers {
+		labels := make([]float32, len(samples))
+		for i, sample := range samples {
+			if sample.Label != nil {
+				labels[i] = float32(*sample.Label)
+			}
+		}
+		return device.NewHost(labels, len(samples))
+	}
+	labels := make([]float32, len(samples)*patches)
+	for i, sample := range samples {
+		for _, patch := range sample.AnswerPatches {
+			if patch >= 0 && int(patch) < patches {
+				labels[i*patches+int(patch)] = 1
+			}
 		}
 	}
-	return []device.Host{
-		device.NewHost(pixels, batch, count, model.PatchValues),
-		device.NewHost(lengths, batch), device.NewHost(labels, batch, labelsEach),
-	}
+	return device.NewHost(labels, len(samples), patches)
 }
 
 // Compute returns the results listed at [ReadingLoss].
 func (o *Reading) Compute(p *model.Pass, batch []*model.Node) []*model.Node {
-	patches, lengths, labels := batch[0], batch[1], batch[2]
-	if o.head.Kind == model.Embeddings {
-		return []*model.Node{graph.ZerosLike(labels), o.network.Apply(p, patches, nil)}
+	inputs, lengths, labels := batch[0], batch[1], batch[2]
+	if o.head.Words != nil {
+		return o.write(p, inputs, lengths, labels)
 	}
-	out := o.network.Apply(p, patches, lengths)
+	if o.wholePages() {
+		lengths = nil
+	}
+	out, classes := o.network.Apply(p, inputs, lengths), graph.ConvertDType(labels, dtypes.Int32)
 	switch o.head.Kind {
+	case model.Embeddings:
+		return []*model.Node{labels, out}
 	case model.Score:
-		return []*model.Node{graph.Square(graph.Sub(out, labels)), out}
+		return []*model.Node{graph.Square(graph.Sub(graph.Squeeze(out, 1), labels)), out}
 	case model.Classes:
-		return []*model.Node{crossEntropy(out, graph.Squeeze(labels, 1)), graph.Softmax(out, -1)}
+		return []*model.Node{model.CrossEntropy(out, classes), graph.Softmax(out, -1)}
 	}
-	loss := model.MeanOverPatches(graph.InsertAxes(crossEntropy(out, labels), -1), lengths)
+	loss := graph.Div(sumWithin(model.CrossEntropy(out, classes), lengths), model.Widen(lengths))
 	return []*model.Node{loss, graph.SliceAxis(graph.Softmax(out, -1), 2, graph.AxisElem(1))}
-}
-
-// crossEntropy scores logits [..., class] against the numbers of the right classes [...].
-func crossEntropy(logits, labels *model.Node) *model.Node {
-	right := graph.OneHot(graph.ConvertDType(labels, dtypes.Int32), logits.Shape().Dim(-1), dtypes.Float32)
-	return graph.Neg(graph.ReduceSum(graph.Mul(graph.LogSoftmax(logits, -1), right), -1))
 }

@@ -2,6 +2,7 @@
 # Print this with `trainer preset phd`, edit a copy, and pass that to --model.
 
 network: # the keys of Hugging Face's ViTMAEConfig
+  model_type: vit_mae
   image_size: 368
   hidden_size: 768
   num_hidden_layers: 12
@@ -12,6 +13,7 @@ network: # the keys of Hugging Face's ViTMAEConfig
   decoder_num_attention_heads: 16
   decoder_intermediate_size: 2048
   layer_norm_eps: 1.0e-12
+  masking: rectangles # or spans, or uniform
   mask_ratio: 0.28
   norm_pix_loss: true
   image_mean: [0, 0, 0] # pixels enter as level / 255
@@ -20,12 +22,17 @@ network: # the keys of Hugging Face's ViTMAEConfig
 pretrain: # the paper's appendix A.1; decay and dropout are from the authors' code
   steps: 1000000
   batch: 176
+  gpu_batch: 176 # at most, on one GPU at once; a larger batch is accumulated
   learning_rate: 1.5e-4
+  schedule: cosine # or linear
   final_rate: 1.0e-5
   warmup_steps: 50000 # shrinks in proportion with --steps, and is 0 with --init
   weight_decay: 0.05
+  beta1: 0.9
+  beta2: 0.999
+  clip: 1 # the largest norm of the gradient
   dropout: 0.1
-  save_every: 5000
+  save_every: 5000 # steps between validations and checkpoints
   validation_rows: 704
 
 classify: # Table 4, whose rate of 5e-2 is taken to be a misprint

@@ -18,12 +18,15 @@ import (
 //go:embed *.yaml
 var builtIn embed.FS
 
-// Default is the preset of a checkpoint that names none.
-const Default = "phd"
+// For returns the name of a family's published model, which is also that of the recipe for its data.
+func For(family model.Family) string {
+	return map[model.Family]string{model.ViTMAE: "phd", model.PIXEL: "pixel", model.PTP: "ptp", model.LLaMA: "screenshot-lm"}[family]
+}
 
 // Plan is the settings of one kind of run.
 type Plan struct {
 	learn.Settings `yaml:",inline"`
+	GPUBatch       int     `json:"gpu_batch" yaml:"gpu_batch"` // the most samples that one GPU works on at once; 0 for no limit
 	Dropout        float64 `json:"dropout"         yaml:"dropout"`
 	SaveEvery      int64   `json:"save_every"      yaml:"save_every"` // steps between validations and checkpoints
 	ValidationRows int     `json:"validation_rows" yaml:"validation_rows"`
@@ -37,8 +40,8 @@ func (p Plan) Check() error {
 		return fmt.Errorf("dropout is %g; it must be at least 0 and below 1", p.Dropout)
 	case p.SaveEvery < 1 || p.ValidationRows < 1:
 		return errors.New("save_every and validation_rows must be at least 1")
-	case p.Patience < 0:
-		return errors.New("patience cannot be negative")
+	case p.Patience < 0 || p.GPUBatch < 0:
+		return errors.New("patience and gpu_batch cannot be negative")
 	}
 	return p.Settings.Check()
 }
@@ -49,6 +52,7 @@ type Preset struct {
 	Source []byte `yaml:"-"`
 
 	Network     model.Config    `yaml:"network"`
+	Tokenizer   string          `yaml:"tokenizer"`
 	Pretrain    Plan            `yaml:"pretrain"`
 	Classify    Plan            `yaml:"classify"`
 	Tasks       map[string]Task `yaml:"tasks"`
@@ -74,9 +78,8 @@ func Names() []string {
 // Load reads a built-in preset or a file.
 func Load(nameOrFile string) (*Preset, error) {
 	// AdamW's defaults and the clipping that the authors' training library applies.
-	plan := Plan{Settings: learn.Settings{Beta1: 0.9, Beta2: 0.999, Clip: 1}}
+	plan := Plan{Settings: learn.Settings{Schedule: "cosine", Beta1: 0.9, Beta2: 0.999, Clip: 1}}
 	p := &Preset{Name: nameOrFile, Pretrain: plan, Classify: plan, Answer: plan, AnswerAgain: plan}
-	p.Network = model.Config{NormEpsilon: 1e-12, Deviation: [...]float32{1, 1, 1}}
 	var err error
 	if p.Source, err = builtIn.ReadFile(nameOrFile + ".yaml"); err != nil {
 		if _, err := os.Stat(nameOrFile); err != nil && !strings.ContainsAny(nameOrFile, "./") {
@@ -87,8 +90,12 @@ func Load(nameOrFile string) (*Preset, error) {
 			return nil, err
 		}
 	}
-	if err := settings.Decode(nameOrFile, p.Source, p); err != nil {
-		return nil, err
+	p.Network.Family = model.ViTMAE
+	for range 2 { // the first reading gives the family, whose defaults the second starts from
+		p.Network = model.DefaultConfig(p.Network.Family)
+		if err := settings.Decode(nameOrFile, p.Source, p); err != nil {
+			return nil, err
+		}
 	}
 	if err := p.Network.Check(); err != nil {
 		return nil, fmt.Errorf("%s: network: %w", nameOrFile, err)

@@ -22,6 +22,15 @@ var (
 
 // Completion shows a page as it was, as the network saw it, and as the network completed it.
 func Completion(original, completed page.Image, mask []bool, caption string) []sheet.Tile {
+	if original.Height == page.PatchSide {
+		cells := original.Width / page.PatchSide // a patch may be several cells wide
+		wide := mask
+		original, completed = fold(original), fold(completed)
+		mask = make([]bool, page.GridOf(original.Width, original.Height).Patches())
+		for cell := range cells {
+			mask[cell] = wide[cell*len(wide)/cells]
+		}
+	}
 	grid := page.GridOf(original.Width, original.Height)
 	masked, outlined := canvas(original), canvas(completed)
 	for patch, hidden := range mask {
@@ -41,6 +50,19 @@ func Completion(original, completed page.Image, mask []bool, caption string) []s
 	return []sheet.Tile{
 		{Image: original.Std(), Caption: "original"}, {Image: masked, Caption: "masked"}, {Image: outlined, Caption: "completed, " + caption},
 	}
+}
+
+// foldedWidth holds whole patches of 16, 32 or 64, and makes a strip about as large as a page.
+const foldedWidth = 384
+
+// fold cuts a strip into lines.
+func fold(strip page.Image) page.Image {
+	lines := (strip.Width + foldedWidth - 1) / foldedWidth
+	folded := page.NewImage(foldedWidth, lines*strip.Height, strip.Channels)
+	for y := range folded.Height {
+		copy(folded.Row(y), strip.Row(y % strip.Height)[y/strip.Height*foldedWidth*strip.Channels:])
+	}
+	return folded
 }
 
 // canvas returns a copy of an image to draw on in colour.

@@ -16,6 +16,8 @@ var curves = []struct {
 }{
 	{"loss", "training", color.RGBA{150, 180, 215, 255}, 1},
 	{validationPrefix + "loss", "validation", color.RGBA{20, 70, 150, 255}, 2},
+	{validationPrefix + "text_loss", "validation, text", color.RGBA{40, 140, 90, 255}, 1.5},
+	{validationPrefix + "patch_loss", "validation, patches", color.RGBA{130, 70, 160, 255}, 1.5},
 	{validationPrefix + "patch_mean_loss", "each patch's mean", color.RGBA{200, 90, 40, 255}, 1.5},
 }
 

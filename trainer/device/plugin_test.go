@@ -1,0 +1,48 @@
+package device
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// pretendGPU gives the test a GPU, and a virtual environment as the only place to find plugins in.
+func pretendGPU(t *testing.T) (sitePackages string) {
+	folder, real := t.TempDir(), gpuFiles
+	gpuFiles = []string{folder}
+	t.Cleanup(func() { gpuFiles = real })
+	t.Chdir(folder)
+	for name, value := range map[string]string{
+		"VIRTUAL_ENV": folder, "CONDA_PREFIX": "", "PATH": "", "CUDA_VISIBLE_DEVICES": "0", "XLA_FLAGS": "", pluginVariable: "",
+	} {
+		t.Setenv(name, value)
+	}
+	return filepath.Join(folder, "lib/python3.12/site-packages")
+}
+
+func TestAnUnusableGPUIsAnErrorWithTheInstallLine(t *testing.T) {
+	plugin := filepath.Join(pretendGPU(t), "jax_plugins/xla_cuda13/xla_cuda_plugin.so")
+	if _, err := Open(Options{}); err == nil || !strings.Contains(err.Error(), cudaInstall) {
+		t.Errorf("without a plugin: %v", err)
+	}
+	if err := os.MkdirAll(filepath.Dir(plugin), 0o777); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(plugin, []byte("not a library"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Open(Options{}); err == nil || !strings.Contains(err.Error(), plugin) || !strings.Contains(err.Error(), cudaInstall) {
+		t.Errorf("with a broken plugin: %v", err)
+	}
+}
+
+func TestAHiddenGPULeavesTheCPU(t *testing.T) {
+	pretendGPU(t)
+	t.Setenv("CUDA_VISIBLE_DEVICES", "")
+	d, err := Open(Options{})
+	if err != nil || d.GPU {
+		t.Fatalf("got %v, %v", d, err)
+	}
+	d.Close()
+}

@@ -1,0 +1,213 @@
+package trainer
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"foxing/datasets/recipe"
+	"foxing/internal/chance"
+	"foxing/internal/pixel"
+	"foxing/internal/vips"
+	"foxing/page"
+	"foxing/synth/strip"
+	"foxing/tokenizer"
+	"foxing/trainer/checkpoint"
+	"foxing/trainer/device"
+	"foxing/trainer/feed"
+	"foxing/trainer/model"
+	"foxing/trainer/objective"
+	"foxing/trainer/preset"
+)
+
+// GenerateOptions give a prompt: the image of one line, or a text.
+type GenerateOptions struct {
+	UseOptions
+	Image, Text string
+	AsText      bool // give the text as tokens even to a model that reads screenshots
+	Tokens      int  // at most
+	Temperature float64
+	Seed        uint64
+	Logits      string // a safetensors file for the logits of each step
+}
+
+// MaxGenerated bounds the tokens of a prompt and of its continuation, far past what the models train on.
+const MaxGenerated = 8192
+
+// Generate continues a prompt with an autoregressive model, and returns the new text.
+func Generate(ctx context.Context, options GenerateOptions) (string, error) {
+	if options.Tokens < 1 || options.Tokens > MaxGenerated || !(options.Temperature >= 0) {
+		return "", fmt.Errorf("--max-tokens must be from 1 to %d, and --temperature cannot be negative", MaxGenerated)
+	}
+	options.Device.Replicas = 1
+	m, err := options.load(ctx, model.Head{Kind: model.Pretraining}, "", nil)
+	if err != nil {
+		return "", err
+	}
+	defer m.device.Close()
+	language, ok := m.objective.(*objective.Language)
+	if !ok {
+		return "", fmt.Errorf("%s is a %s model; only screenshot-lm and other LLaMA models continue a text", options.Checkpoint, m.Config.Family)
+	}
+	sample, form, err := options.prompt(m.Network)
+	if err != nil {
+		return "", err
+	}
+	language = language.Given(form)
+	prompt, places, position := language.Prompt(sample, m.Preset != "" || addsBeginning(m.Tokenizer))
+	d := newDecoder(m.runner, language, places+options.Tokens)
+	r := chance.Stream(options.Seed, 0, "tokens")
+	var ids []int32
+	var all []float32
+	logits, err := d.run(d.first, prompt...)
+	for err == nil {
+		if options.Logits != "" {
+			all = append(all, logits[:m.Config.Vocabulary]...)
+		}
+		next := pick(logits[:m.Tokenizer.Size()], options.Temperature, r)
+		if next == m.Tokenizer.Specials.End {
+			break
+		}
+		if ids = append(ids, next); len(ids) == options.Tokens {
+			break
+		}
+		one := func(value int32, dimensions ...int) device.Host { return device.NewHost([]int32{value}, dimensions...) }
+		logits, err = d.run(d.next, one(next, 1, 1), one(position, 1, 1), one(int32(places), 1))
+		err, position, places = cmp.Or(err, context.Cause(ctx)), position+1, places+1
+	}
+	if err == nil && options.Logits != "" {
+		err = checkpoint.SaveTensor(options.Logits, "logits", []int{len(all) / m.Config.Vocabulary, m.Config.Vocabulary}, all)
+	}
+	return m.Tokenizer.Decode(ids), err
+}
+
+// prompt returns the options' text or image as a sample, and the form in which the model gets it.
+func (o GenerateOptions) prompt(n checkpoint.Network) (feed.Sample, objective.Context, error) {
+	var sample feed.Sample
+	switch {
+	case o.Image == "" && o.Text == "":
+		return sample, "", errors.New("there is no prompt to continue")
+	case o.Image != "" && (o.AsText || n.Config.TextOnly):
+		return sample, "", fmt.Errorf("%s cannot be given as text, which is all that is read here; use --text", o.Image)
+	case o.AsText || n.Config.TextOnly:
+		if sample.ContextTokens = n.Tokenizer.Encode(o.Text); len(sample.ContextTokens) > MaxGenerated {
+			return sample, "", fmt.Errorf("the text has %d tokens; the limit is %d", len(sample.ContextTokens), MaxGenerated)
+		}
+		return sample, objective.AsText, nil
+	}
+	drawn, err := recipe.Load(preset.For(model.LLaMA))
+	if err != nil {
+		return sample, "", err
+	}
+	style := *drawn.Strip
+	style.PatchWidth = n.Config.PatchWidth
+	var line strip.Strip
+	if o.Image != "" {
+		line, err = readLine(o.Image, style)
+	} else if line, err = strip.Draw(style, o.Text); err == nil && line.Truncated {
+		err = fmt.Errorf("the text is longer than a screenshot of %d pixels; shorten it or pass --as-text", style.Width)
+	}
+	sample.Image, sample.TextPatches = line.Image, int32(line.Patches)
+	return sample, objective.AsScreenshot, err
+}
+
+// readLine scales the image of one line of text to a strip's height, and pads it to a strip's length.
+func readLine(path string, style strip.Style) (strip.Strip, error) {
+	scan, err := vips.Read(path, vips.Options{Grey: true})
+	if err != nil {
+		return strip.Strip{}, err
+	}
+	width := max(scan.Width*strip.Height/scan.Height, 1)
+	if width < 2*strip.Height || width > style.ImageWidth() {
+		return strip.Strip{}, fmt.Errorf("%s is %d×%d; the model reads one line of text, 2 to %d times as long as it is high",
+			path, scan.Width, scan.Height, style.ImageWidth()/strip.Height)
+	}
+	scaled, line := page.NewImage(width, strip.Height, 1), strip.Strip{Image: page.NewImage(style.ImageWidth(), strip.Height, 1), Patches: 1}
+	new(pixel.Resizer).Resize(scaled, scan, scan.Bounds())
+	for y := range strip.Height {
+		copy(line.Image.Row(y), scaled.Row(y))
+		for x, level := range scaled.Row(y) {
+			if level < page.White {
+				line.Patches = max(line.Patches, x/style.PatchWidth+1)
+			}
+		}
+	}
+	return line, nil
+}
+
+// addsBeginning reports whether another program's tokenizer starts each text with a special token.
+func addsBeginning(t *tokenizer.Tokenizer) bool {
+	type template struct {
+		Single []struct{ SpecialToken any }
+	}
+	var file struct {
+		Post struct {
+			template
+			Processors []template
+		} `json:"post_processor"`
+	}
+	_ = json.Unmarshal(t.File(), &file) // it has been parsed before
+	return slices.ContainsFunc(append(file.Post.Processors, file.Post.template), func(p template) bool {
+		return len(p.Single) > 0 && p.Single[0].SpecialToken != nil
+	})
+}
+
+// decoder runs a model on a prompt and then on one token at a time, with the keys and values of all
+// before it kept on the device.
+type decoder struct {
+	*runner
+	first, next *device.Program
+	cache       []device.Array
+}
+
+func newDecoder(r *runner, language *objective.Language, capacity int) *decoder {
+	pass := func(weights *model.Node) *model.Pass {
+		return model.NewPass(language.Layout(), weights, r.device.DType, nil)
+	}
+	return &decoder{
+		runner: r,
+		first: r.device.Program("prompt", func(in []*model.Node) []*model.Node {
+			return language.Continue(pass(in[0]), in[1:], &model.Cache{Capacity: capacity})
+		}),
+		next: r.device.Program("next token", func(in []*model.Node) []*model.Node {
+			return language.Continue(pass(in[0]), in[1:3], &model.Cache{Used: in[3], Before: in[4:]})
+		}),
+	}
+}
+
+// run returns the logits of the next token.
+func (d *decoder) run(program *device.Program, tensors ...device.Host) ([]float32, error) {
+	inputs, err := d.device.Deal(tensors...)
+	if err != nil {
+		return nil, err
+	}
+	inputs = append(inputs, d.cache...)
+	defer device.Free(inputs...)
+	outputs, err := program.Run(append([]device.Array{d.weights}, inputs...)...)
+	if err != nil {
+		return nil, err
+	}
+	defer device.Free(outputs[0])
+	d.cache = outputs[1:]
+	return device.Read[float32](outputs[0])
+}
+
+// pick returns the likeliest token, or at a temperature above 0 draws one, by Gumbel's trick.
+func pick(logits []float32, temperature float64, r *rand.Rand) int32 {
+	best, highest := 0, math.Inf(-1)
+	for id, logit := range logits {
+		score := float64(logit)
+		if temperature > 0 {
+			score -= temperature * math.Log(r.ExpFloat64())
+		}
+		if score > highest {
+			best, highest = id, score
+		}
+	}
+	return int32(best)
+}

@@ -1,0 +1,38 @@
+# PIXEL at a hundredth of the size, for a laptop. `trainer preset phd` explains the keys.
+
+network:
+  model_type: pixel
+  hidden_size: 128
+  num_hidden_layers: 3
+  num_attention_heads: 4
+  intermediate_size: 512
+  decoder_hidden_size: 128
+  decoder_num_hidden_layers: 1
+  decoder_num_attention_heads: 4
+  decoder_intermediate_size: 512
+  masking: spans
+  mask_ratio: 0.25
+  norm_pix_loss: true
+  image_mean: [0.875, 0.875, 0.875]
+  image_std: [0.25, 0.25, 0.25]
+
+pretrain:
+  steps: 2000
+  batch: 8
+  learning_rate: 1.5e-3
+  final_rate: 1.0e-5
+  warmup_steps: 150
+  weight_decay: 0.05
+  beta2: 0.95
+  save_every: 100
+  validation_rows: 32
+
+classify:
+  steps: 1500
+  batch: 16
+  learning_rate: 5.0e-4
+  warmup_steps: 50
+  weight_decay: 0.01
+  save_every: 100
+  validation_rows: 500
+  patience: 5
