@@ -1,6 +1,7 @@
 """What the tests of parts, kills and buckets share."""
 
 import hashlib
+import json
 import time
 
 
@@ -11,6 +12,10 @@ def digests(folder):
         for path in folder.rglob("*")
         if path.is_file()
     }
+
+
+def losses(run):
+    return [json.loads(line)["loss"] for line in (run / "metrics.jsonl").read_text().splitlines()]
 
 
 def wait_for(condition, seconds=180):

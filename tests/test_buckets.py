@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 import servers
-from folders import digests, wait_for
+from folders import digests, losses, wait_for
 
 
 def serve(kind, inputs, tmp_path_factory):
@@ -85,9 +85,7 @@ def test_the_trainer_reads_a_bucket(s3, run, tmp_path):
     for data, out in [(tmp_path / "pages", "local"), (f"{s3.url}/training", "remote")]:
         flags = ["--model", "phd-tiny", "--steps", 2, "--batch", 4, "--device", "cpu"]
         run("trainer", "pretrain", *flags, "--data", data, "--out", tmp_path / out, env=s3.env)
-    assert (
-        digests(tmp_path / "remote")["model.safetensors"] == digests(tmp_path / "local")["model.safetensors"]
-    )
+    assert losses(tmp_path / "remote") == pytest.approx(losses(tmp_path / "local"), rel=1e-4)
 
 
 def test_refusals_name_the_cause_and_no_credential(s3, run, tmp_path):

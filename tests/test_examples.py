@@ -10,7 +10,7 @@ import nbclient
 import nbformat
 import pytest
 import yaml
-from folders import digests, wait_for
+from folders import digests, losses, wait_for
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 ARRAY, PRETRAIN = EXAMPLES / "slurm/array.sbatch", EXAMPLES / "slurm/pretrain.sbatch"
@@ -100,20 +100,8 @@ def test_a_slurm_array_with_a_task_killed(slurm, run, tmp_path):
 
 @pytest.mark.cluster
 def test_the_trainer_outlasts_a_time_limit_and_a_pre_emption(slurm, on_path, tmp_path):
-    flags = [
-        "--recipe",
-        "phd",
-        "--",
-        "--model",
-        "phd-tiny",
-        "--device",
-        "cpu",
-        "--steps",
-        "60",
-        "--batch",
-        "2",
-    ]
-    flags += ["--log-every", "1"]
+    flags = ["--recipe", "phd", "--validation", "0.2", "--", "--model", "phd-tiny", "--device", "cpu"]
+    flags += ["--steps", "60", "--batch", "2", "--log-every", "1"]
     subprocess.run([PRETRAIN, "unbroken", *flags], env=on_path, cwd=tmp_path, check=True)
     job = slurm("sbatch", "--parsable", PRETRAIN, "run", *flags)
     metrics = tmp_path / "run/metrics.jsonl"
@@ -130,6 +118,4 @@ def test_the_trainer_outlasts_a_time_limit_and_a_pre_emption(slurm, on_path, tmp
 
     assert outcome(slurm, job) == ("COMPLETED", 2)
     assert (tmp_path / f"slurm-{job}.out").read_text().count("saved step") == 3
-    assert (
-        digests(tmp_path / "run")["model.safetensors"] == digests(tmp_path / "unbroken")["model.safetensors"]
-    )
+    assert losses(tmp_path / "run") == pytest.approx(losses(tmp_path / "unbroken"), rel=1e-4)

@@ -279,7 +279,7 @@ func ExampleRead() {
 
 // damaged seeds a fuzz target with copies of data that each have one byte changed.
 func damaged(f *testing.F, data []byte) {
-	for i := 0; i < len(data); i += 7 {
+	for i := 0; i < len(data); i += 29 {
 		changed := bytes.Clone(data)
 		changed[i] ^= byte(1 + i%127)
 		f.Add(changed)

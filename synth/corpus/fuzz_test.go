@@ -1,0 +1,36 @@
+package corpus_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"foxing/synth/corpus"
+)
+
+func FuzzOpen(f *testing.F) {
+	f.Add(false, []byte(strings.Repeat("A hard-wrapped line of an old book, with a bro-\r\nken word in it.\r\n", 6)+"\r\n  Next\u00a0one."))
+	f.Add(false, []byte("*** START OF THE PROJECT GUTENBERG EBOOK X ***\nText.\n*** END OF THE PROJECT GUTENBERG EBOOK X ***\n"))
+	f.Add(false, []byte("\xff\xfeo\x00n\x00e\x00\r\x00"))
+	f.Add(true, []byte(`{"text": "One\n\ntwo \ud800"}`+"\n"+`{"Text": null}`))
+	folder := f.TempDir()
+	f.Fuzz(func(t *testing.T, json bool, data []byte) {
+		path := filepath.Join(folder, map[bool]string{false: "book.txt", true: "rows.jsonl"}[json])
+		if err := os.WriteFile(path, data, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		c, err := corpus.Open(t.Context(), []string{path}, corpus.Options{})
+		if err != nil {
+			return
+		}
+		defer c.Close()
+		for i := range c.Len() {
+			text, err := c.Text(i)
+			if err != nil || text == "" || !utf8.ValidString(text) || strings.ContainsAny(text, "\r\n\t") || strings.Contains(text, "  ") {
+				t.Fatalf("paragraph %d is %q, with the error %v", i, text, err)
+			}
+		}
+	})
+}
