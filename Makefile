@@ -8,7 +8,7 @@
 # make fuzz    run each fuzz target for FUZZTIME
 # make dist    release archives for PLATFORMS, into dist/
 # make lint    the linters alone
-# make bench   time Foxing beside its Python peers
+# make bench   time the data programs beside their Python peers (BENCH_FLAGS=--help)
 
 SHELL := /bin/bash
 export GOTOOLCHAIN := go1.27.3
@@ -26,7 +26,7 @@ FUZZTIME := 5m
 PLATFORMS := linux/amd64 linux/arm64 darwin/arm64
 
 .PHONY: test-cluster test-release fuzz dist seaweedfs
-.PHONY: build run gallery fonts test lint bench tools go packages linter clean
+.PHONY: build run gallery fonts test lint bench bench-tools tools go packages linter clean
 
 build: go
 	go build -o bin/ ./cmd/...
@@ -68,11 +68,13 @@ lint: tools
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 
-bench: go .tools/bench/installed .tools/pango/installed
-	go build -o bin/ ./cmd/synth
-	.tools/bench/bin/python bench/synth.py $(BENCH_FLAGS)
-	.tools/bench/bin/python bench/strips.py
-	.tools/bench/bin/python bench/effects.py
+bench: bench-tools
+	.tools/bench/bin/python bench/all.py $(BENCH_FLAGS)
+
+bench-tools: go packages fonts .tools/bench/installed .tools/pango/installed
+	go build -o bin/ $(DATA_PROGRAMS)
+	go build -o .tools/bench/api ./bench/api
+	go test -c -o .tools/bench/effects ./datasets/recipe
 
 gallery: go
 	go run ./scripts/gallery docs/images/effects

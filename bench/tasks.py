@@ -1,11 +1,9 @@
-"""Measures Visual GLUE and Visual SQuAD through the programs in bin/, and prints JSON.
+"""Measures the accuracy of Visual SQuAD through bin/squadviz, and prints JSON.
 
 python bench/tasks.py located      answers that exact alignment keeps, of all in squad/
 python bench/tasks.py read-back    answers that Tesseract reads in their boxes alone
-python bench/tasks.py tesseract    --align tesseract beside exact: loss, overlap, use of the cores
+python bench/tasks.py tesseract    --align tesseract beside exact: loss and overlap
 python bench/tasks.py scans        answers on the right line of real Fraktur regions
-python bench/tasks.py cost         CPU time for an image, beside `synth generate`
-python bench/tasks.py memory       peak memory for few rows and for many
 """
 
 import argparse
@@ -14,34 +12,22 @@ import json
 import os
 import random
 import subprocess
-import sys
 import tempfile
-import time
 import xml.etree.ElementTree as ET
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import mean, median
-from typing import Any
+from statistics import mean
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+from inputs import Record, paragraphs_of
 from PIL import Image, ImageOps
+from timing import CPUS, ROOT, measure
 
-ROOT = Path(__file__).resolve().parent.parent
 LOOKS = {"clean": [], "noisy": ["--noisy"]}
-SET_ASIDE = 3  # the exit status of a build that rejected some input
 
-Record = dict[str, Any]
 Box = tuple[int, int, int, int]
-
-
-@dataclass
-class Usage:
-    wall: float
-    own: float  # CPU seconds of the program
-    children: float  # and of the Tesseracts that it ran
-    megabytes: float
 
 
 @dataclass
@@ -52,30 +38,14 @@ class Bench:
     sample: int
     seed: int
 
-    def run(self, program: str, *args: object) -> Usage:
-        start, peak = time.monotonic(), 0
-        process = subprocess.Popen(
-            [self.programs / program, *map(str, args), "-q"], stdout=subprocess.DEVNULL
-        )
-        # /proc keeps a process's time apart from its children's, and its memory apart from ours.
-        while not os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT | os.WNOHANG):
-            status = Path(f"/proc/{process.pid}/status").read_text().splitlines()
-            peak = max([peak] + [int(line.split()[1]) for line in status if line.startswith("VmHWM")])
-            time.sleep(0.02)
-        ticks = [int(n) for n in Path(f"/proc/{process.pid}/stat").read_text().split()[13:17]]
-        if process.wait() not in (0, SET_ASIDE):
-            sys.exit(f"{program} failed")
-        own, children = (sum(pair) / os.sysconf("SC_CLK_TCK") for pair in (ticks[:2], ticks[2:]))
-        return Usage(time.monotonic() - start, own, children, peak / 1024)
-
-    def build(self, *args: object, images: bool = False) -> tuple[list[Record], Usage]:
+    def build(self, *args: object, images: bool = False) -> list[Record]:
         with tempfile.TemporaryDirectory(dir=self.scratch) as out:
-            usage = self.run("squadviz", "build", *args, "--out", out)
+            measure([self.programs / "squadviz", "build", *args, "--out", out], len(CPUS))
             rows = []
             for shard in sorted(Path(out).glob("*.parquet")):
                 columns = [name for name in pq.read_schema(shard).names if images or name != "image"]
                 rows += pq.read_table(shard, columns=columns).to_pylist()
-            return rows, usage
+            return rows
 
     def write(self, paragraphs: list[Record]) -> Path:
         path = self.scratch / "sample.json"
@@ -87,12 +57,6 @@ class Bench:
             p for name in ("dev-v1.1", "train-v2.0") for p in paragraphs_of(self.data / f"squad/{name}.json")
         ]
         return random.Random(self.seed).sample(contexts, self.sample)
-
-
-def paragraphs_of(path: Path) -> list[Record]:
-    return [
-        paragraph for article in json.loads(path.read_text())["data"] for paragraph in article["paragraphs"]
-    ]
 
 
 def valid_answers(paragraphs: list[Record]) -> dict[str, str]:
@@ -139,7 +103,7 @@ def similarity(a: str, b: str) -> float:
 
 
 def read_back(bench: Bench) -> Record:
-    rows, _ = bench.build("--data", bench.write(bench.sampled()), images=True)
+    rows = bench.build("--data", bench.write(bench.sampled()), images=True)
     answers = list(whole_answers(rows).values())
     names: list[Path] = []
     for row in answers:
@@ -171,8 +135,8 @@ def tesseract(bench: Bench) -> Record:
     path, answers = bench.write(paragraphs), valid_answers(paragraphs)
     result: Record = {"contexts": bench.sample, "answers": len(answers)}
     for look, flags in LOOKS.items():
-        exact, _ = bench.build("--data", path, *flags)
-        aligned, usage = bench.build("--data", path, "--align", "tesseract", *flags)
+        exact = bench.build("--data", path, *flags)
+        aligned = bench.build("--data", path, "--align", "tesseract", *flags)
         truth = {(row["id"], row["window_top"]): set(row["answer_patches"]) for row in exact}
         pairs = [
             (truth.get((row["id"], row["window_top"]), set()), set(row["answer_patches"])) for row in aligned
@@ -181,9 +145,6 @@ def tesseract(bench: Bench) -> Record:
             "lost": 1 - len(whole_answers(aligned)) / len(answers),
             "mean_iou": mean(len(a & b) / len(a | b) for a, b in pairs if a | b),
             "images_without_overlap": sum(not a & b for a, b in pairs if a | b),
-            "share_in_tesseract": usage.children / (usage.own + usage.children),
-            "cores_busy": (usage.own + usage.children) / usage.wall,
-            "cpu_seconds_per_context": (usage.own + usage.children) / bench.sample,
         }
     return result
 
@@ -223,7 +184,7 @@ def scans(bench: Bench) -> Record:
             questions.append({"id": f"{number}-{n}", "question": "Wo steht es?", "answers": [answer]})
             places[f"{number}-{n}"] = box, [line_box for _, line_box in lines], line
         paragraphs.append({"scan": str(number), "context": "\n".join(texts), "qas": questions})
-    rows, _ = bench.build(
+    rows = bench.build(
         "--data", bench.write(paragraphs), "--scans", folder, "--align", "tesseract", "--language", "frk"
     )
     found, right = whole_answers(rows), 0
@@ -248,64 +209,9 @@ def scans(bench: Bench) -> Record:
     }
 
 
-def cost(bench: Bench) -> Record:
-    def microseconds(*command: Any) -> float:
-        with tempfile.TemporaryDirectory(dir=bench.scratch) as out:
-            usage = bench.run(*command, "--workers", 1, "--out", out)
-            return (
-                1e6
-                * usage.own
-                / sum(pq.read_metadata(shard).num_rows for shard in Path(out).glob("*.parquet"))
-            )
-
-    result = {}
-    for look, recipe in (("clean", "clean"), ("noisy", "phd")):
-        commands: dict[str, list[Any]] = {
-            "synth": [
-                "generate",
-                "--text",
-                bench.data / "text/wikitext-2",
-                "--recipe",
-                recipe,
-                "--count",
-                10_000,
-            ],
-            "glueviz": ["build", "--data", bench.data / "glue/QNLI", bench.data / "glue/QNLI", *LOOKS[look]],
-            "squadviz": ["build", "--data", bench.data / "squad/dev-v1.1.json", *LOOKS[look]],
-        }
-        rounds = [{name: microseconds(name, *args) for name, args in commands.items()} for _ in range(3)]
-        times = {name: median(times[name] for times in rounds) for name in commands}
-        result[look] = {name: {"microseconds": t, "ratio": t / times["synth"]} for name, t in times.items()}
-    return result
-
-
-def memory(bench: Bench) -> Record:
-    header, *rows = (bench.data / "glue/QNLI/dev.tsv").read_text().removesuffix("\n").split("\n")
-    paragraphs = paragraphs_of(bench.data / "squad/dev-v1.1.json")
-    result = {}
-    for times in (1, 10, 40):
-        table = bench.scratch / "train.tsv"
-        table.write_text("\n".join([header, *rows * times]))
-        commands: dict[str, list[Any]] = {
-            f"{len(rows) * times} rows": ["glueviz", "build", "--task", "qnli", "--data", table],
-            f"{len(paragraphs) * times} contexts": [
-                "squadviz",
-                "build",
-                "--data",
-                bench.write(paragraphs * times),
-            ],
-        }
-        for size, command in commands.items():
-            result[f"{command[0]}, {size}, MB"] = {
-                look: bench.run(*command, *flags, "--out", "-").megabytes for look, flags in LOOKS.items()
-            }
-    return result
-
-
 def main() -> None:
     measures: dict[str, Callable[[Bench], Record]] = {
-        measure.__name__.replace("_", "-"): measure
-        for measure in (located, read_back, tesseract, scans, cost, memory)
+        each.__name__.replace("_", "-"): each for each in (located, read_back, tesseract, scans)
     }
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter

@@ -1,0 +1,94 @@
+// Api does through the Go packages what bench/all.py times as the Go API.
+//
+//	api generate TEXT FONT COUNT FOLDER   phd pages into Parquet
+//	api pages TEXT FONT COUNT             the same pages, left in memory
+//	api read FOLDER                       decode the images of a Parquet folder
+//	api stream FOLDER                     read the rows of a folder's Arrow shards
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"foxing/datasets"
+	"foxing/datasets/recipe"
+	"foxing/datasets/store"
+	"foxing/datasets/synthetic"
+	"foxing/degrade"
+	"foxing/page"
+	"foxing/synth"
+	"foxing/synth/corpus"
+	"foxing/synth/fonts"
+)
+
+func main() {
+	var rows int64
+	switch args := os.Args[1:]; {
+	case len(args) == 5 && args[0] == "generate":
+		rows = must(synthetic.Generate(context.Background(), options(args[1:]), datasets.Output{Folder: args[4]})).Units
+	case len(args) == 4 && args[0] == "pages":
+		rows = pages(options(args[1:]))
+	case len(args) == 2 && args[0] == "read":
+		rows = read(args[1])
+	case len(args) == 2 && args[0] == "stream":
+		for _, shard := range must(filepath.Glob(filepath.Join(args[1], "*.arrow"))) {
+			rows += stream(shard)
+		}
+	default:
+		log.Fatal("for the usage, see go doc ./bench/api")
+	}
+	fmt.Println(rows, "train rows")
+}
+
+func options(args []string) synthetic.Options {
+	return synthetic.Options{Recipe: must(recipe.Load("phd")), Text: args[:1], Fonts: args[1:2], Count: int64(must(strconv.Atoi(args[2])))}
+}
+
+func pages(options synthetic.Options) int64 {
+	text := must(corpus.Open(context.Background(), options.Text, options.Corpus))
+	defer text.Close()
+	typesetter := must(synth.NewSource(text, must(fonts.Open(options.Fonts)), options.Recipe.Typesetting)).NewTypesetter()
+	degrader := degrade.New(options.Recipe.Degrade, 3)
+	var p page.Page
+	for index := range options.Count {
+		must(typesetter.Fill(&p, 0, index))
+		degrader.Apply(&p, 0, index)
+	}
+	return options.Count
+}
+
+func read(folder string) (rows int64) {
+	var image page.Image
+	for _, group := range must(store.Open(folder)).Groups("train") {
+		for _, row := range must(store.Read[struct{ Image store.Image }](group)) {
+			must(0, row.Image.Decode(&image))
+			rows++
+		}
+	}
+	return rows
+}
+
+func stream(shard string) (rows int64) {
+	file := must(os.Open(shard))
+	defer file.Close()
+	for reader := must(store.ReadStream(file)); ; rows++ {
+		_, err := reader.Next()
+		if errors.Is(err, io.EOF) {
+			return rows
+		}
+		must(0, err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		log.Fatal(err)
+	}
+	return value
+}
