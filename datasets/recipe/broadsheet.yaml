@@ -41,42 +41,7 @@ typesetting:
     jitter: [0, 0.025]
     uneven_spaces: [0, 0.4]
 
-# The effects of newsprint, with less foreshortening.
+# The effects of newsprint. A step below replaces its step of that effect, or else comes last.
+degrade_as: newsprint
 degrade:
-  # Type
-  - {effect: wandering_type, probability: 0.85, baseline: [0.008, 0.03], spacing: [0.018, 0.045]}
-  - {effect: uneven_inking, probability: 0.85, patches: [0.03, 0.12], letters: [0.05, 0.16]}
-  - {effect: ink_spread, reach: [0.015, 0.035], weight: [0.05, 1.05], contrast: [1.15, 1.7]}
-  - {effect: worn_type, probability: 0.5}
-
-  # Paper. A tenth of the pages keep its colour, and about a quarter its tone in grey. The rest are
-  # binarised below, which would wipe out the faint effects, so those go with paper_tone.
-  - {effect: paper_tone, probability: 0.1}
-  - {effect: paper_tone, probability: 0.3, unless: paper_tone, yellowing: 0, darkness: [0, 0.25], fading: [0, 0.2]}
-  - {effect: paper_fibre, with: paper_tone}
-  - {effect: show_through, probability: 0.25}
-  - {effect: yellowed_edges, probability: 0.2, with: paper_tone}
-  - {effect: foxing, probability: 0.25, with: paper_tone}
-  - {effect: tide_lines, probability: 0.07, with: paper_tone}
-  - {effect: dirt, probability: 0.6}
-  - {effect: stamps, probability: 0.01}
-  - {effect: pen_marks, probability: 0.025}
-  - {effect: folds, probability: 0.06}
-  - {effect: creases, probability: 0.04}
-  - {effect: tears, probability: 0.015}
-  - {effect: wormholes, probability: 0.015}
-
-  # Capture
-  - {effect: wavy_lines, probability: 0.25}
   - {effect: perspective, probability: 0.5, degrees: [-0.7, 0.7], taper: [-0.025, 0.025], squeeze: [-0.02, 0.02]}
-  - {effect: gutter, probability: 0.07}
-  - {effect: uneven_light, probability: 0.4, with: paper_tone, darkness: [0.05, 0.25]}
-  - {effect: defocus, probability: 0.35, with: paper_tone, blur: [0.025, 0.05]}
-  - {effect: film_scratches, probability: 0.08}
-  - {effect: film_grain, probability: 0.6, with: paper_tone}
-  - {effect: low_resolution, probability: 0.05}
-  - {effect: sharpening, probability: 0.3, with: paper_tone}
-  - {effect: jpeg, probability: 0.4, with: paper_tone}
-  # A bilevel scan that has been made smaller, as crops are, has soft edges again.
-  - {effect: binarisation, unless: paper_tone, softness: [0.75, 1], threshold: [0.45, 0.55]}
-  - {effect: defocus, probability: 0.3, with: binarisation, blur: [0.018, 0.025], patchy: 0}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"reflect"
+	"slices"
 	"strings"
 
 	"foxing/degrade"
@@ -31,16 +32,22 @@ type Recipe struct {
 	// Severity is what [Recipe.AtSeverity] was given, or else [degrade.OwnSeverity].
 	Severity float64 `yaml:"-"`
 
-	Description string         `yaml:"description"`
-	Typesetting synth.Style    `yaml:"typesetting"`
-	Degrade     []degrade.Step `yaml:"degrade"`
+	Description string      `yaml:"description"`
+	Typesetting synth.Style `yaml:"typesetting"`
+	// DegradeAs names a preset whose steps [Parse] has put into Degrade. It cannot name a file, so
+	// that Source says all there is to say.
+	DegradeAs string         `yaml:"degrade_as"`
+	Degrade   []degrade.Step `yaml:"degrade"`
 	// Strip, unless nil, makes strips in place of pages. They have no other typesetting, and no effects.
 	Strip *strip.Style `yaml:"strip"`
 }
 
-// Validate refuses settings that strips would ignore.
+// Validate refuses an unknown preset, and settings that strips would ignore.
 func (r *Recipe) Validate() error {
-	if r.Strip != nil && (len(r.Degrade) > 0 || !reflect.DeepEqual(r.Typesetting, synth.DefaultStyle())) {
+	if r.DegradeAs != "" && !slices.Contains(Names(), r.DegradeAs) {
+		return fmt.Errorf("degrade_as: %w", settings.Unknown("preset", r.DegradeAs, Names()))
+	}
+	if r.Strip != nil && (len(r.Degrade) > 0 || r.DegradeAs != "" || !reflect.DeepEqual(r.Typesetting, synth.DefaultStyle())) {
 		return errors.New("a recipe with a strip section has no typesetting or degrade section")
 	}
 	return nil
@@ -71,13 +78,32 @@ func Load(nameOrFile string) (*Recipe, error) {
 }
 
 // Parse reads a recipe from its text. Whatever the text leaves out of the typesetting section or of
-// an effect is as in the preset phd; a recipe without a degrade section degrades nothing.
+// an effect is as in the preset phd; a recipe without degrade or degrade_as degrades nothing.
 func Parse(name, source string) (*Recipe, error) {
 	r := &Recipe{Name: name, Source: source, Severity: degrade.OwnSeverity, Typesetting: synth.DefaultStyle()}
 	if err := settings.Decode(name, []byte(source), r); err != nil {
 		return nil, err
 	}
+	if r.DegradeAs == "" {
+		return r, nil
+	}
+	base, err := Load(r.DegradeAs)
+	if err != nil {
+		return nil, err
+	}
+	r.Degrade = amended(base.Degrade, r.Degrade)
 	return r, nil
+}
+
+// amended puts the nth change of an effect in place of its nth step, or at the end if there is none.
+func amended(steps, changes []degrade.Step) []degrade.Step {
+	for i, step := range steps {
+		if at := slices.IndexFunc(changes, func(c degrade.Step) bool { return c.Name == step.Name }); at >= 0 {
+			steps[i] = changes[at]
+			changes = slices.Delete(changes, at, at+1)
+		}
+	}
+	return append(steps, changes...)
 }
 
 // AtSeverity returns a freshly loaded recipe made milder or harsher: 0 is clean, 0.5 is its own look,

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -61,6 +62,23 @@ func TestAnEditedCopy(t *testing.T) {
 		if _, err := recipe.Load(path); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
+	}
+}
+
+func TestBorrowedStepsAreReplacedOrAddedTo(t *testing.T) {
+	newsprint := must(recipe.Load("newsprint"))
+	const changes = `degrade:
+  - {effect: holes}
+  - {effect: paper_tone, probability: 0.7}
+`
+	own := must(recipe.Parse("own", changes)).Degrade
+	want := append(newsprint.Degrade, own[0])
+	want[slices.IndexFunc(want, func(s degrade.Step) bool { return s.Name == "paper_tone" })] = own[1]
+	if got := must(recipe.Parse("mine", "degrade_as: newsprint\n"+changes)).Degrade; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v", got)
+	}
+	if _, err := recipe.Parse("mine", "degrade_as: newprint"); err == nil || !strings.Contains(err.Error(), `did you mean "newsprint"?`) {
+		t.Errorf("got %v", err)
 	}
 }
 
