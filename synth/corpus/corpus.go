@@ -128,9 +128,11 @@ func (c *Corpus) holdOut(share float64) error {
 	case c.Passages.partedBy(c.threshold):
 		c.byPassage = true
 		c.notes = append(c.notes, "too few documents to hold out whole ones, so validation takes passages from within them")
+	case c.Passages.Low < c.Passages.High:
+		c.byPassage, c.threshold = true, min(max(c.threshold, c.Passages.Low+1), c.Passages.High)
+		c.notes = append(c.notes, fmt.Sprintf("too little text for --validation %g, so the smaller split gets one passage", share))
 	default:
-		return fmt.Errorf("--validation %g leaves a split with none of the %d paragraphs; add text, or move the share nearer 0.5",
-			share, c.Paragraphs)
+		return fmt.Errorf("--validation needs more text: the %d paragraphs make a single passage, which cannot be parted", c.Paragraphs)
 	}
 	return nil
 }

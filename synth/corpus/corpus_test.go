@@ -241,6 +241,14 @@ func TestOneBookHoldsOutPassages(t *testing.T) {
 	}
 }
 
+func TestAnyShareOfTheSampleLeavesTextOnBothSides(t *testing.T) {
+	for _, share := range []float64{1e-12, 0.01, 0.3, 0.5, 0.99} {
+		if all, heldOut := read(corpus.Options{Validation: share}); len(heldOut) == 0 || len(heldOut) == len(all) {
+			t.Errorf("%g holds out %d of %d", share, len(heldOut), len(all))
+		}
+	}
+}
+
 func TestAnIndexIsBuiltOnceAndAgainAfterAChange(t *testing.T) {
 	dir, indexes := folder(t)
 	path := write(dir, "book.txt.gz", gzipped("the first edition"))
