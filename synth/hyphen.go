@@ -77,8 +77,14 @@ func lastParting(word []rune, limit int) int {
 // onsets are the groups of consonants that are not parted, longest first.
 var onsets = strings.Fields("sch chr phr thr spr str ch ph sh st th wh bl br cl cr dr fl fr gr pl pr tr")
 
+// tails end English compounds and derivatives, where an e or y before them closes the first part:
+// some-one and care-ful, not so-meone or ca-reful.
+var tails = strings.Fields("one body thing where what how time times fore upon after ly ful fully less ment ments ness")
+
 func startsSyllable(word []rune, at int) bool {
 	switch string(word[at:]) {
+	case "one":
+		return slices.Contains([]string{"some", "any", "every"}, string(word[:at]))
 	case "thing", "things":
 		return true
 	case "ing", "ings": // walk-ing, but run-ning
@@ -94,6 +100,8 @@ func startsSyllable(word []rune, at int) bool {
 		return vowel == at+1 && doubled(word, vowel)
 	case ending == "ue" || ending == "ues", ending == "ed" && !strings.ContainsAny(before[len(before)-1:], "td"), ending == "es" && !strings.ContainsAny(before[len(before)-1:], "cgsxz"):
 		return false // in English or French these are no syllables
+	case (word[vowel] == 'e' || word[vowel] == 'y') && slices.Contains(tails, ending[1:]):
+		return false
 	case strings.HasSuffix(before, "ck"), strings.HasSuffix(before, "gh"), consonants == "x":
 		return false
 	}

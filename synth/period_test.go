@@ -228,7 +228,7 @@ func TestWordsArePartedBetweenSyllables(t *testing.T) {
 	compositor := synth.NewCompositor(face)
 	for _, want := range []string{
 		"wal-nut", "run-ning", "walk-ing", "moved", "pro-gram", "no-thing", "Men-schen-recht", "Ver-ſamm-lung",
-		"pu-blique", "ра-бо-тать", "1234567", "(sud-denly),",
+		"pu-blique", "ра-бо-тать", "1234567", "(sud-denly),", "some-one", "every-one", "care-ful", "move-ment", "lonely",
 	} {
 		word, found := strings.ReplaceAll(want, "-", ""), map[int]bool{}
 		for width := 40; width < 200; width++ {
