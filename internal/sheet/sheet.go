@@ -11,8 +11,9 @@ import (
 	"image/png"
 	"os"
 
+	"codeberg.org/go-fonts/dejavu/dejavusans"
 	"golang.org/x/image/font"
-	"golang.org/x/image/font/basicfont"
+	"golang.org/x/image/font/opentype"
 	"golang.org/x/image/math/fixed"
 )
 
@@ -20,6 +21,7 @@ const (
 	fullWidth     = 1536 // four pages across
 	gap           = 8
 	captionHeight = 16
+	captionSize   = 12
 	maxPixels     = 250_000_000 // a gigabyte to draw on
 )
 
@@ -51,6 +53,10 @@ func Draw(tiles []Tile, across int) (*image.RGBA, error) {
 	if size.X*size.Y > maxPixels {
 		return nil, fmt.Errorf("the sheet would be %d×%d pixels: ask for fewer or smaller pictures", size.X, size.Y)
 	}
+	face, err := captionFace()
+	if err != nil {
+		return nil, err
+	}
 	sheet := image.NewRGBA(image.Rectangle{Max: size})
 	draw.Draw(sheet, sheet.Bounds(), image.NewUniform(tableColour), image.Point{}, draw.Src)
 	for i, tile := range tiles {
@@ -60,11 +66,21 @@ func Draw(tiles []Tile, across int) (*image.RGBA, error) {
 		below := image.Rect(corner.X, frame.Max.Y, corner.X+largest.X, frame.Max.Y+captionHeight)
 		pen := font.Drawer{
 			Dst: sheet.SubImage(below).(*image.RGBA), Src: image.NewUniform(captionColour),
-			Face: basicfont.Face7x13, Dot: fixed.P(below.Min.X, below.Max.Y-basicfont.Face7x13.Descent),
+			Face: face, Dot: fixed.P(below.Min.X, below.Max.Y-face.Metrics().Descent.Ceil()),
 		}
 		pen.DrawString(tile.Caption)
 	}
 	return sheet, nil
+}
+
+// captionFace has the widest range of characters of the fonts that the programs carry anyway.
+func captionFace() (font.Face, error) {
+	parsed, err := opentype.Parse(dejavusans.TTF)
+	if err != nil {
+		return nil, err
+	}
+	const pointsPerInch = 72 // makes a point a pixel
+	return opentype.NewFace(parsed, &opentype.FaceOptions{Size: captionSize, DPI: pointsPerInch, Hinting: font.HintingFull})
 }
 
 // Save draws the tiles into a PNG file.

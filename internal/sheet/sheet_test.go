@@ -1,0 +1,23 @@
+package sheet_test
+
+import (
+	"image"
+	"testing"
+
+	"foxing/internal/sheet"
+)
+
+// A font that lacked these letters would draw the same box for all of them.
+func TestCaptionsTellLettersBeyondASCIIApart(t *testing.T) {
+	seen := map[string]rune{}
+	for _, letter := range "äüſéжλ" {
+		picture, err := sheet.Draw([]sheet.Tile{{Image: image.NewGray(image.Rect(0, 0, 32, 8)), Caption: string(letter)}}, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if other, same := seen[string(picture.Pix)]; same {
+			t.Errorf("%c looks like %c", letter, other)
+		}
+		seen[string(picture.Pix)] = letter
+	}
+}
