@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// MaxPixels is the largest image that Decode reads: that of the largest synthetic page.
-	MaxPixels = 1 << 28
+	// maxPixels is the largest image that Decode reads: that of the largest synthetic page.
+	maxPixels = 1 << 28
 	// Deflate packs at most 1032 bytes into one, and a byte holds at most 8 pixels.
 	maxPixelsPerByte = 1032 * 8
 )
@@ -108,8 +108,8 @@ func cutChunk(rest *[]byte, kind string) []byte {
 
 func checkSize(width, height, fileBytes int) error {
 	switch {
-	case width < 1 || height < 1 || width > MaxPixels/height:
-		return fmt.Errorf("png: %d×%d pixels; the limit is %d in all", width, height, MaxPixels)
+	case width < 1 || height < 1 || width > maxPixels/height:
+		return fmt.Errorf("png: %d×%d pixels; the limit is %d in all", width, height, maxPixels)
 	case width*height/maxPixelsPerByte > fileBytes:
 		return fmt.Errorf("png: the file is too short for %d×%d pixels", width, height)
 	}

@@ -29,6 +29,3 @@ func (r *Range[T]) UnmarshalYAML(node *yaml.Node) error {
 	}
 	return nil
 }
-
-// MarshalYAML writes the range as [low, high].
-func (r Range[T]) MarshalYAML() (any, error) { return [2]T{r.Low, r.High}, nil }
