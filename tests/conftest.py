@@ -119,7 +119,8 @@ def hub_folder():
     """Downloads a model from the Hugging Face hub, in a process that is not kept offline."""
 
     def download(name):
-        script = "import sys, huggingface_hub as h; print(h.snapshot_download(sys.argv[1], allow_patterns=sys.argv[2:]))"
+        script = "import sys, huggingface_hub as h\n"
+        script += "print(h.snapshot_download(sys.argv[1], allow_patterns=sys.argv[2:]))"
         files = ["*config.json", "model.safetensors", "tokenizer.json"]
         online = os.environ | {"HF_HUB_OFFLINE": "0"}
         return Path(
