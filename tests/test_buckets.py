@@ -38,7 +38,10 @@ def shards(found):
     return {name: digest for name, digest in found.items() if not name.startswith(".foxing")}
 
 
-@pytest.mark.parametrize("name", ["synth", "scans", "glueviz", "squadviz"])
+LONGER = [pytest.param(name, marks=pytest.mark.cluster) for name in ["glueviz", "squadviz"]]
+
+
+@pytest.mark.parametrize("name", ["synth", "scans", *LONGER])
 def test_from_a_bucket_into_a_bucket(server, run, commands, inputs, tmp_path, name):
     command, status = commands(inputs)[name]
     run(*command, "--out", tmp_path, status=status)

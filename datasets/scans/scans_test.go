@@ -15,6 +15,7 @@ import (
 
 	"foxing/datasets"
 	"foxing/datasets/store"
+	"foxing/internal/files"
 	"foxing/internal/png"
 	"foxing/internal/testenv"
 	"foxing/internal/vips"
@@ -32,7 +33,7 @@ func check(t *testing.T, err error) {
 
 func write(t *testing.T, path string, data []byte) {
 	t.Helper()
-	check(t, writeWhole(path, data))
+	check(t, files.WriteWhole(path, data))
 }
 
 // addPage writes a page of small squares in rows, which pass for text, with a layout file if it has text.

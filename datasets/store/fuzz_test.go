@@ -1,8 +1,11 @@
 package store_test
 
 import (
+	"bytes"
+	"encoding/binary"
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -29,4 +32,20 @@ func FuzzSideFiles(f *testing.F) {
 			_, _ = checker.Check(first)
 		}
 	})
+}
+
+// Unchecked, several of these counts make arrow-go ask for tens of gigabytes.
+func TestAHugeCountInASchemaAllocatesLittle(t *testing.T) {
+	whole := writeStream(t, rapid.SliceOfN(anyLabels, 3, 3).Example(2), 3)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	for at := 8; at < 8+int(binary.LittleEndian.Uint32(whole[4:])); at += 4 {
+		changed := bytes.Clone(whole)
+		binary.LittleEndian.PutUint32(changed[at:], 0x7fffff00)
+		_, _ = store.ReadStream(bytes.NewReader(changed))
+	}
+	runtime.ReadMemStats(&after)
+	if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 1<<30 {
+		t.Errorf("reading them allocated %d MB", allocated>>20)
+	}
 }
