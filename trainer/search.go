@@ -124,7 +124,7 @@ func placeName(index int64, source string, pageNumber int32) string {
 	if pageNumber == 0 {
 		return fmt.Sprint("row ", index)
 	}
-	return fmt.Sprintf("%s, page %d, row %d", source, pageNumber, index)
+	return fmt.Sprintf("row %d: %s, page %d", index, source, pageNumber)
 }
 
 // MaxMapped bounds the images of a map, whose time grows with the square of their number.

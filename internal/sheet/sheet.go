@@ -68,9 +68,18 @@ func Draw(tiles []Tile, across int) (*image.RGBA, error) {
 			Dst: sheet.SubImage(below).(*image.RGBA), Src: image.NewUniform(captionColour),
 			Face: face, Dot: fixed.P(below.Min.X, below.Max.Y-face.Metrics().Descent.Ceil()),
 		}
-		pen.DrawString(tile.Caption)
+		pen.DrawString(shortened(tile.Caption, face, largest.X))
 	}
 	return sheet, nil
+}
+
+// shortened ends a caption that is too wide with an ellipsis, so that half a number is not read as a whole one.
+func shortened(caption string, face font.Face, width int) string {
+	for letters := []rune(caption); len(letters) > 0 && font.MeasureString(face, caption).Ceil() > width; {
+		letters = letters[:len(letters)-1]
+		caption = string(letters) + "…"
+	}
+	return caption
 }
 
 // captionFace has the widest range of characters of the fonts that the programs carry anyway.

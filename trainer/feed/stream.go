@@ -112,7 +112,7 @@ func (s *stream) fill(hold func(Sample)) {
 		s.read++
 		marked := strings.HasPrefix(split, store.Validation)
 		s.marked = s.marked || marked
-		spare := !s.marked && (!s.promised || s.read > markedWithin) && s.read%holdEvery == 0
+		spare := !s.marked && (!s.promised || s.read > markedWithin) && (s.rows.Manifest.Start+s.read)%holdEvery == 0
 		switch {
 		case errors.Is(err, io.EOF):
 			s.ended = ErrEnded

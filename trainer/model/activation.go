@@ -46,7 +46,8 @@ func (f nonlinearity) apply(p *Pass, x *Node, factor ...*Node) *Node {
 		}
 		return y
 	}
-	if f.fused != activation.TypeNone && fuses(x, compute.OpTypeFusedActivationVJP) {
+	// The kernels approximate: close enough to learn with, but ViT-MAE's embeddings would be 1e-4 off.
+	if p.Training() && f.fused != activation.TypeNone && fuses(x, compute.OpTypeFusedActivationVJP) {
 		return times(activation.Apply(f.fused, x), p.narrow)
 	}
 	gate, _ := f.gate(Widen(x))

@@ -24,6 +24,9 @@ func newLinear(l *Layout, name string, in, out int) linear {
 }
 
 func (m linear) apply(p *Pass, x *Node) *Node {
+	if !p.Training() && x.DType() == dtypes.Float32 {
+		return nn.Dense(x, p.master(m.weight), p.master(m.bias), compute.DenseLayoutOutputsInput)
+	}
 	return dense(x, p.master(m.weight), p.master(m.bias))
 }
 
@@ -31,7 +34,12 @@ func (m linear) apply(p *Pass, x *Node) *Node {
 func dense(x, weight, bias *Node) *Node {
 	dtype := x.DType()
 	if dtype == dtypes.Float32 {
-		return nn.Dense(x, weight, bias, compute.DenseLayoutOutputsInput)
+		// Given the bias, the Go backend would add up its gradient in the order in which threads finish.
+		y := nn.Dense(x, weight, nil, compute.DenseLayoutOutputsInput)
+		if bias != nil {
+			y = graph.Add(y, asRow(bias))
+		}
+		return y
 	}
 	// GoMLX would run the backward products in f32, which makes a step five times as slow. Tensor
 	// cores add up in f32 whatever is asked for here.

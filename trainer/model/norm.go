@@ -25,18 +25,26 @@ func newLayerNorm(l *Layout, name string, width int, epsilon float64) norm {
 }
 
 func (m norm) apply(p *Pass, x *Node) *Node {
+	gain := p.master(m.gain)
 	if m.bias == nil {
-		return p.narrow(nn.RMSNorm(Widen(x), p.master(m.gain), []int{1}, m.epsilon, 0, dtypes.Float32))
+		return p.narrow(nn.RMSNorm(Widen(x), gain, []int{1}, m.epsilon, 0, dtypes.Float32))
 	}
-	return p.narrow(nn.LayerNorm(Widen(x), []int{1}, m.epsilon, p.master(m.gain), p.master(m.bias), nil))
+	if !p.Training() {
+		return p.narrow(nn.LayerNorm(Widen(x), []int{1}, m.epsilon, gain, p.master(m.bias), nil))
+	}
+	return p.narrow(graph.Add(graph.Mul(m.bare(Widen(x)), asRow(gain)), asRow(p.master(m.bias))))
 }
 
-// into normalises x and sends it through each of several linear layers. Where the backend has no
-// kernel for the norm, its gain and bias are folded into their weights, so that the gradients of
-// the two come from the small matrices and not from a pass over the activations.
+// bare is LayerNorm without gain and bias. The Go backend would add up their gradients in the order
+// in which its threads finish, and no two runs would be the same.
+func (m norm) bare(x *Node) *Node { return nn.LayerNorm(x, []int{1}, m.epsilon, nil, nil, nil) }
+
+// into normalises x and sends it through each of several linear layers. The gain and bias are
+// folded into their weights, so that the gradients of the two come from the small matrices and not
+// from a pass over the activations.
 func (m norm) into(p *Pass, x *Node, layers ...linear) []*Node {
 	results := make([]*Node, len(layers))
-	if fuses(x, compute.OpTypeFusedLayerNormVJP) {
+	if !p.Training() && fuses(x, compute.OpTypeFusedLayerNorm) { // with nothing to learn, folding only costs
 		x = m.apply(p, x)
 		for i, layer := range layers {
 			results[i] = layer.apply(p, x)
@@ -61,6 +69,9 @@ func (m norm) into(p *Pass, x *Node, layers ...linear) []*Node {
 // standardise is the norm without gain and bias. The gradient needs only the result, which the next
 // layer keeps anyway.
 func (m norm) standardise(x *Node) *Node {
+	if m.bias != nil && fuses(x, compute.OpTypeFusedLayerNormVJP) {
+		return m.bare(x)
+	}
 	centred, variance := Widen(x), rowMean(graph.Square(Widen(x)))
 	if m.bias != nil {
 		mean := rowMean(centred)
