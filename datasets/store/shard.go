@@ -1,0 +1,108 @@
+package store
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+)
+
+// Shard is the files of one range of input units, one file for each split that has rows.
+type Shard struct {
+	folder *Folder
+	number int64
+	splits map[string]*splitFile
+}
+
+type splitFile struct {
+	*draft
+	name   string
+	rows   int64
+	writer interface {
+		writeRows(b *Batch, first, end int) error
+		finish() error
+	}
+}
+
+// NewShard starts a shard, which must be released. Nothing of it is visible before Commit.
+func (f *Folder) NewShard(number int64) *Shard {
+	return &Shard{folder: f, number: number, splits: map[string]*splitFile{}}
+}
+
+// Write adds each row of the batch to the file of its split.
+func (s *Shard) Write(b *Batch) error {
+	return b.Splits(func(split string, first, end int) error {
+		if s.splits[split] == nil {
+			if err := s.open(split); err != nil {
+				return err
+			}
+		}
+		file := s.splits[split]
+		file.rows += int64(end - first)
+		return file.writer.writeRows(b, first, end)
+	})
+}
+
+func (s *Shard) open(split string) error {
+	schema := s.folder.schema
+	name := fmt.Sprintf("%s-%05d%s", split, s.number, extensions[schema.manifest.Format])
+	path := name
+	if schema.manifest.Format == Files {
+		path = filepath.Join(name, listingFile)
+	}
+	d, err := newDraft(s.folder.path, path)
+	if err != nil {
+		return err
+	}
+	file := &splitFile{draft: d, name: name}
+	s.splits[split] = file
+	switch schema.manifest.Format {
+	case Arrow:
+		file.writer, err = NewStreamWriter(d, schema)
+	case WebDataset:
+		file.writer = newTarWriter(d)
+	case Files:
+		file.writer, err = newFilesWriter(d)
+	default:
+		file.writer, err = newParquetWriter(d, schema)
+	}
+	return err
+}
+
+// Commit gives the files their names, and then writes the receipt, after adding them to it.
+func (s *Shard) Commit(receipt *Receipt) error {
+	receipt.Shard, receipt.Manifest, receipt.Files = s.number, s.folder.fingerprint, nil
+	for _, split := range slices.Sorted(maps.Keys(s.splits)) {
+		file := s.splits[split]
+		if err := file.writer.finish(); err != nil {
+			return err
+		}
+		if err := file.sync(); err != nil {
+			return err
+		}
+		size := file.size
+		if loose, ok := file.writer.(*filesWriter); ok {
+			size = loose.bytes
+		}
+		receipt.Files = append(receipt.Files, File{
+			Name: file.name, Split: split, Rows: file.rows,
+			Bytes: size, SHA256: fmt.Sprintf("%x", file.hash.Sum(nil)),
+		})
+	}
+	if err := s.folder.stillOurs(); err != nil {
+		return err
+	}
+	for _, file := range s.splits {
+		if err := file.publish(); err != nil {
+			return err
+		}
+	}
+	return writeJSON(s.folder.path, receiptFile(s.number), receipt)
+}
+
+// Release closes the shard's files, and removes them unless they were committed.
+func (s *Shard) Release() {
+	for _, file := range s.splits {
+		file.release()
+	}
+}
