@@ -50,10 +50,14 @@ def sentences(names: list[str]) -> list[str]:
     return [s for s in re.split(r"(?<=[.!?;])\s+", text) if 40 <= len(s) <= 250]
 
 
+def rotated(words: list[str], first: int) -> list[str]:
+    return words[first:] + words[:first]
+
+
 def languages(rng: random.Random, shuffled: bool) -> dict[str, Table]:
     """Pairs each German sentence with an English one of like length."""
     german, english = three_ways(sentences(GERMAN), rng), three_ways(sentences(ENGLISH), rng)
-    tables = {}
+    tables: dict[str, Table] = {}
     for split, pool in english.items():
         rows = []
         for sentence in german[split]:
@@ -71,10 +75,7 @@ def languages(rng: random.Random, shuffled: bool) -> dict[str, Table]:
         if split == "train":
             # There is one short German book. Starting a sentence at another word moves all its letters.
             turned = [(text.split(), label) for text, label in rng.choices(rows, k=TRAINING_ROWS)]
-            rows = [
-                (" ".join(words[(at := rng.randrange(len(words))) :] + words[:at]), label)
-                for words, label in turned
-            ]
+            rows = [(" ".join(rotated(words, rng.randrange(len(words)))), label) for words, label in turned]
         tables[split] = [{"text": text, "label": label} for text, label in rows]
     return tables
 
@@ -158,7 +159,9 @@ def main() -> None:
         "--out", type=Path, default=ROOT / "out/learning", help="where the datasets and runs stay"
     )
     args, flags = parser.parse_known_args()
-    print("| Task | Labels | Steps | CPU minutes | Test rows | Score |\n| --- | --- | --- | --- | --- | --- |")
+    print(
+        "| Task | Labels | Steps | CPU minutes | Test rows | Score |\n| --- | --- | --- | --- | --- | --- |"
+    )
     for task in args.tasks:
         for labels in args.labels:
             print(measure(task, labels == "shuffled", args.out, flags), flush=True)

@@ -15,6 +15,7 @@ type span struct {
 	batch   int
 	lengths *Node // int32 [batch]: the keys that each sample may look at, which come first; nil for all
 	causal  bool
+	noFlash bool // keeps attention out of cuDNN
 	// pick takes from [batch, position, ...] the positions whose results are needed; nil keeps all.
 	pick   func(*Node) *Node
 	rotate func(*Node) *Node // gives queries and keys their positions; may be nil
@@ -74,7 +75,7 @@ func (m attention) mix(p *Pass, q, k, v *Node, s span) *Node {
 	}
 	var mixed *Node
 	switch flash := fuses(q, compute.OpTypeFusedScaledDotProductAttentionVJP); {
-	case flash && p.dtype.IsHalfPrecision() && size(q, 1) == size(k, 1): // go-xla gives cuDNN one length for both
+	case flash && !s.noFlash && p.dtype.IsHalfPrecision() && size(q, 1) == size(k, 1): // go-xla gives cuDNN one length for both
 		mixed = s.picked(fusedAttention(q, k, v, scale, s))
 	case !flash && !p.Training() && fuses(q, compute.OpTypeFusedScaledDotProductAttention):
 		mixed = fusedAttention(s.picked(q), k, v, scale, s)

@@ -76,7 +76,9 @@ func (m *imageEncoder) apply(p *Pass, patches, positions *Node, s span) *Node {
 }
 
 func (m *imageEncoder) read(p *Pass, patches, lengths *Node, pick func(*Node) *Node) *Node {
-	return m.apply(p, patches, head(p.weight(m.positions), 1+size(patches, 1)), span{lengths: withFirst(lengths), pick: pick})
+	// Fine-tuning on padded pages has ended in CUDA launch failures, and cuDNN's padded kernels are the suspect.
+	s := span{lengths: withFirst(lengths), pick: pick, noFlash: p.Training() && !m.config.Strips()}
+	return m.apply(p, patches, head(p.weight(m.positions), 1+size(patches, 1)), s)
 }
 
 // withFirst counts CLS into lengths, which may be nil.

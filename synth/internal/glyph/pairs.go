@@ -53,7 +53,10 @@ func (f *Font) ShapeWord(glyphs []Glyph, text string) (_ []Glyph, width int32, s
 		if id == 0 {
 			return glyphs[:start], 0, 0
 		}
-		glyphs = append(glyphs, Glyph{ID: id, At: int32(size), X: width, Advance: advance})
+		// Filled in place: a literal would be built on the stack, and reading it back whole stalls.
+		glyphs = append(glyphs, Glyph{})
+		g := &glyphs[len(glyphs)-1]
+		g.ID, g.At, g.X, g.Advance = id, int32(size), width, advance
 		width += advance
 		this, size, next = following, next, after
 	}
