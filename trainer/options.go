@@ -65,7 +65,10 @@ func (o RunOptions) adjust(plan preset.Plan) (preset.Plan, error) {
 	plan.Rate, plan.SaveEvery = cmp.Or(o.Rate, plan.Rate), cmp.Or(o.SaveEvery, plan.SaveEvery)
 	plan.Warmup, plan.Dropout = *cmp.Or(o.Warmup, &plan.Warmup), *cmp.Or(o.Dropout, &plan.Dropout)
 	plan.Patience = *cmp.Or(o.Patience, &plan.Patience)
-	return plan, plan.Check()
+	if err := plan.Check(); err != nil {
+		return plan, fmt.Errorf("%s, with the flags given: %w", cmp.Or(o.Model, "the model's plan"), err)
+	}
+	return plan, nil
 }
 
 // cpuWeightSamples bounds weights × samples in one pass on a CPU, whose activations come to about

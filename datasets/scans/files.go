@@ -76,7 +76,7 @@ func (o FileOutput) run(
 	})
 	progress.Close()
 	if err == nil && o.Progress != nil {
-		fmt.Fprintf(o.Progress, "%s: %s of %d pages, %d set aside\n", o.Folder, noun, summary.Pages, summary.Rejects)
+		fmt.Fprintf(o.Progress, "%s: %s, %d written and %d set aside\n", o.Folder, noun, summary.Pages, summary.Rejects)
 	}
 	return summary, err
 }
