@@ -22,6 +22,8 @@ LINTER := .tools/golangci-lint
 DATA_PROGRAMS := ./cmd/synth ./cmd/scans ./cmd/glueviz ./cmd/squadviz
 # Packages whose tests reach a kernel that has both assembly and plain Go.
 KERNEL_USERS := ./internal/pixel/... ./internal/png/... ./degrade/... ./datasets/recipe
+# Only to see that it compiles, which is quicker without the optimiser.
+CROSS_COMPILE := CGO_ENABLED=0 GOARCH=arm64 go build -tags nocloud -gcflags='all=-N -l -dwarf=false' $(DATA_PROGRAMS)
 FUZZTIME := 5m
 PLATFORMS := linux/amd64 linux/arm64 darwin/arm64
 
@@ -43,8 +45,8 @@ test: lint build fonts seaweedfs
 	go test -tags purego $(KERNEL_USERS)
 	go test -tags gosseract ./ocr/...
 	go test -race ./pipeline
-	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 go build -tags nocloud $(DATA_PROGRAMS)
-	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -tags nocloud $(DATA_PROGRAMS)
+	GOOS=linux $(CROSS_COMPILE)
+	GOOS=darwin $(CROSS_COMPILE)
 	.venv/bin/pytest
 
 test-cluster: tools build seaweedfs

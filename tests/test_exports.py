@@ -13,6 +13,7 @@ import datasets
 import numpy as np
 import pyarrow.parquet as pq
 import pytest
+import tesseract
 import webdataset
 from kraken.lib.arrow_dataset import parse_path
 from kraken.lib.segmentation import extract_polygons
@@ -80,9 +81,7 @@ def test_tesseract_reads_straightened_lines_as_kraken_labels_them(run, tmp_path)
     assert max(Image.open(image).height for image in images) <= 44  # a turned line's box would be twice that
     listing = tmp_path / "lines.txt"
     listing.write_text("".join(f"{image}\n" for image in images))
-    read = subprocess.check_output(
-        ["tesseract", listing, "-", "--psm", "7"], text=True, stderr=subprocess.DEVNULL
-    )
+    read = tesseract.read(listing, 7)
     truth = " ".join(parse_path(image)["lines"][0]["text"] for image in images)
     assert difflib.SequenceMatcher(None, truth, " ".join(read.split()), autojunk=False).ratio() >= 0.98
 

@@ -12,6 +12,7 @@ import datasets
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+import tesseract
 from PIL import Image
 
 BENCH = Path(__file__).resolve().parent.parent / "bench"
@@ -24,8 +25,7 @@ def rows_of(folder):
 def read_with_tesseract(row):
     image, file = Image.open(io.BytesIO(row["image"]["bytes"])), io.BytesIO()
     image.resize((1472, 1472), Image.Resampling.LANCZOS).save(file, "PPM")
-    command = ["tesseract", "-", "-", "--psm", "6"]
-    return subprocess.run(command, input=file.getvalue(), capture_output=True, check=True).stdout.decode()
+    return tesseract.read("-", 6, file.getvalue())
 
 
 def similarity(a, b):

@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow.parquet as pq
 import pytest
+import tesseract
 from PIL import Image
 from tokenizers import AddedToken, Regex, Tokenizer, decoders, models, normalizers, pre_tokenizers, trainers
 
@@ -195,8 +196,7 @@ def test_tesseract_reads_the_text(generate, recipe, tmp_path):
         assert_ends_in_a_black_patch(row, 16)
         line = np.pad(pixels(row)[:, : (row["text_patches"] - 1) * 16], 8, constant_values=255)
         Image.fromarray(line).resize((3 * line.shape[1], 96), Image.LANCZOS).save(tmp_path / "line.png")
-        command = ["tesseract", tmp_path / "line.png", "-", "--psm", "7"]
-        read = subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
+        read = tesseract.read(tmp_path / "line.png", 7).strip()
         assert difflib.SequenceMatcher(None, row["text"], read, autojunk=False).ratio() > 0.98
         assert read[-3:] == row["text"][-3:]
 

@@ -92,7 +92,7 @@ func TestBytesDependOnTheFlagsAlone(t *testing.T) {
 			t.Skip("compiles the program again")
 		}
 		plain := filepath.Join(t.TempDir(), "synth")
-		execute(t, 0, "go", "build", "-tags=purego", "-o", plain, ".")
+		execute(t, 0, "go", "build", "-tags=purego,nocloud", "-o", plain, ".")
 		if !maps.Equal(shards(t, plain, "--count=400"), want) {
 			t.Error("the shards differ")
 		}
