@@ -55,6 +55,6 @@ fi
 	done
 	printf '\n| Table 3 | Binary accuracy | Patch accuracy | One overlap |\n| --- | --- | --- | --- |\n'
 	for name in "${answers[@]}"; do
-		echo "| $name |$(percent "$name" binary_accuracy authors_patch_accuracy one_overlap)"
+		echo "| $name |$(percent "$name" binary_accuracy patch_accuracy one_overlap)"
 	done
 } | tee "$OUT/tables.md"
