@@ -200,5 +200,13 @@ func openFooter(path string) (*parquet.File, error) {
 	if err != nil {
 		return nil, cmp.Or(files.Fault(), fmt.Errorf("%s is not a whole Parquet file: %w", path, err))
 	}
+	// Rows are allocated by this count, and running out of memory cannot be recovered from.
+	var rows int64
+	for _, group := range file.RowGroups() {
+		rows += max(group.NumRows(), 0)
+	}
+	if rows != file.NumRows() {
+		return nil, fmt.Errorf("%s is damaged: its footer gives %d rows, but its row groups %d", path, file.NumRows(), rows)
+	}
 	return file, nil
 }
