@@ -12,6 +12,7 @@ import (
 
 	"foxing/datasets"
 	"foxing/datasets/store"
+	"foxing/internal/testenv"
 	"foxing/page"
 )
 
@@ -20,17 +21,17 @@ func TestLooseFormatsHoldEveryRow(t *testing.T) {
 		folder := t.TempDir()
 		summary, _ := build(t, datasets.Output{Folder: folder, Format: format})
 		shards, err := filepath.Glob(filepath.Join(folder, "*-0*"))
-		check(t, err)
+		testenv.Check(t, err)
 		rows := map[string]int64{}
 		for _, shard := range shards {
-			check(t, store.ReadLoose(shard, func(image store.Image, labels []byte) error {
+			testenv.Check(t, store.ReadLoose(shard, func(image store.Image, labels []byte) error {
 				var got struct {
 					Index int64
 					Split string
 					row
 				}
 				var im page.Image
-				check(t, errors.Join(json.Unmarshal(labels, &got), image.Decode(&im)))
+				testenv.Check(t, errors.Join(json.Unmarshal(labels, &got), image.Decode(&im)))
 				if got.Unit != got.Index/1000 || got.Note != got.Split || im.Pix[0] != uint8(got.Unit+got.Index%1000) ||
 					!strings.HasPrefix(filepath.Base(shard), got.Split) {
 					t.Errorf("%s holds %s with the level %d", shard, labels, im.Pix[0])
@@ -43,7 +44,7 @@ func TestLooseFormatsHoldEveryRow(t *testing.T) {
 			t.Errorf("%s: read %v of %v", format, rows, summary.Rows)
 		}
 		_, err = store.Open(folder)
-		wantError(t, err, "--format "+string(format))
+		testenv.WantError(t, err, "--format "+string(format))
 	}
 }
 
@@ -52,7 +53,7 @@ func TestFoldersOfFilesAreWholeCheckedAndRepaired(t *testing.T) {
 	output := datasets.Output{Folder: t.TempDir(), Format: store.Files, Workers: 1}
 	at := func(name string) string { return filepath.Join(output.Folder, name) }
 	_, err := datasets.Run(t.Context(), uneven(26), output)
-	wantError(t, err, "broken")
+	testenv.WantError(t, err, "broken")
 	for name := range contents(t, output.Folder) {
 		if _, known := want[name]; !known || strings.Contains(name, "00003") && !strings.Contains(name, "-00000/") {
 			t.Errorf("the failed run left %s", name)
@@ -61,18 +62,18 @@ func TestFoldersOfFilesAreWholeCheckedAndRepaired(t *testing.T) {
 	build(t, output)
 
 	const mine = "train-00000/000000000001.lstmf"
-	check(t, os.WriteFile(at(mine), []byte("mine"), 0o666))
+	testenv.Check(t, os.WriteFile(at(mine), []byte("mine"), 0o666))
 	report, err := datasets.Verify(t.Context(), output.Folder, nil)
-	check(t, errors.Join(err, report.Err(1)))
+	testenv.Check(t, errors.Join(err, report.Err(1)))
 
-	check(t, os.WriteFile(at("train-00000/000000001000.json"), []byte("{}"), 0o666))
-	check(t, os.Remove(at("train-00001/000000007000.png")))
-	check(t, os.Mkdir(at(".foxing/killed.draft.files"), 0o777))
-	check(t, os.WriteFile(at(".foxing/killed.draft.files/0.png"), []byte("half"), 0o666))
-	check(t, os.WriteFile(at(".foxing/killed.draft"), []byte{0}, 0o666))
+	testenv.Check(t, os.WriteFile(at("train-00000/000000001000.json"), []byte("{}"), 0o666))
+	testenv.Check(t, os.Remove(at("train-00001/000000007000.png")))
+	testenv.Check(t, os.Mkdir(at(".foxing/killed.draft.files"), 0o777))
+	testenv.Check(t, os.WriteFile(at(".foxing/killed.draft.files/0.png"), []byte("half"), 0o666))
+	testenv.Check(t, os.WriteFile(at(".foxing/killed.draft"), []byte{0}, 0o666))
 	report, err = datasets.Verify(t.Context(), output.Folder, nil)
-	check(t, err)
-	wantError(t, report.Err(1), "train-00000/000000001000.json is damaged", "train-00001/000000007000.png is missing")
+	testenv.Check(t, err)
+	testenv.WantError(t, report.Err(1), "train-00000/000000001000.json is damaged", "train-00001/000000007000.png is missing")
 
 	want[mine] = "mine"
 	if summary, got := build(t, output); summary.KeptShards != 3 || !maps.Equal(got, want) {
@@ -86,8 +87,8 @@ func TestOverwritingSparesTheUsersOwnFiles(t *testing.T) {
 		_, want := build(t, datasets.Output{Folder: t.TempDir()})
 		build(t, datasets.Output{Folder: folder, Format: format})
 		for _, name := range []string{"train-00000/notes.txt", "train-00077/000000000001.png", "backup-20240101.tar"} {
-			check(t, os.MkdirAll(filepath.Dir(filepath.Join(folder, name)), 0o777))
-			check(t, os.WriteFile(filepath.Join(folder, name), []byte("mine"), 0o666))
+			testenv.Check(t, os.MkdirAll(filepath.Dir(filepath.Join(folder, name)), 0o777))
+			testenv.Check(t, os.WriteFile(filepath.Join(folder, name), []byte("mine"), 0o666))
 			want[name] = "mine"
 		}
 		if _, got := build(t, datasets.Output{Folder: folder, Overwrite: true}); !maps.Equal(got, want) {

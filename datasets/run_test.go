@@ -19,6 +19,7 @@ import (
 
 	"foxing/datasets"
 	"foxing/datasets/store"
+	"foxing/internal/testenv"
 	"foxing/page"
 	"foxing/pipeline"
 )
@@ -73,26 +74,10 @@ func rowsOf(unit int64) int64 {
 	return unit % 4
 }
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func wantError(t *testing.T, err error, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if err == nil || !strings.Contains(err.Error(), part) {
-			t.Errorf("got the error %v; want one with %q", err, part)
-		}
-	}
-}
-
 func contents(t *testing.T, folder string) map[string]string {
 	t.Helper()
 	files := map[string]string{}
-	check(t, fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+	testenv.Check(t, fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
@@ -106,7 +91,7 @@ func contents(t *testing.T, folder string) map[string]string {
 func build(t *testing.T, output datasets.Output) (datasets.Summary, map[string]string) {
 	t.Helper()
 	summary, err := datasets.Run(t.Context(), uneven(-1), output)
-	check(t, err)
+	testenv.Check(t, err)
 	return summary, contents(t, output.Folder)
 }
 
@@ -114,7 +99,7 @@ func TestEveryRowArrivesInItsSplit(t *testing.T) {
 	folder := t.TempDir()
 	summary, files := build(t, datasets.Output{Folder: folder})
 	dataset, err := store.Open(folder)
-	check(t, err)
+	testenv.Check(t, err)
 	var got, want []int64
 	for unit := range int64(30) {
 		for i := range rowsOf(unit) {
@@ -127,7 +112,7 @@ func TestEveryRowArrivesInItsSplit(t *testing.T) {
 				Index int64
 				row
 			}](group)
-			check(t, err)
+			testenv.Check(t, err)
 			for _, r := range rows {
 				if got = append(got, r.Index); r.Note != split || r.Unit != r.Index/1000 {
 					t.Errorf("%s holds %+v", group.Path, r)
@@ -177,35 +162,35 @@ func TestARerunMakesOnlyWhatIsMissingOrDamaged(t *testing.T) {
 	_, want := build(t, datasets.Output{Folder: t.TempDir()})
 	folder := t.TempDir()
 	_, err := datasets.Run(t.Context(), uneven(26), datasets.Output{Folder: folder, Workers: 1})
-	wantError(t, err, "broken")
+	testenv.WantError(t, err, "broken")
 	for name, data := range contents(t, folder) {
 		if name != ".foxing/manifest.json" && data != want[name] {
 			t.Errorf("the failed run left %s unfinished", name)
 		}
 	}
 	report, err := datasets.Verify(t.Context(), folder, nil)
-	check(t, err)
-	wantError(t, report.Err(1), "no run has reached the end")
+	testenv.Check(t, err)
+	testenv.WantError(t, report.Err(1), "no run has reached the end")
 	if _, got := build(t, datasets.Output{Folder: folder}); !maps.Equal(got, want) {
 		t.Error("the resumed run differs")
 	}
 
 	damaged := []byte(want["train-00001.parquet"])
 	damaged[100]++
-	check(t, os.WriteFile(filepath.Join(folder, "train-00001.parquet"), damaged, 0o666))
-	check(t, os.Remove(filepath.Join(folder, "validation-00003.parquet")))
-	check(t, os.WriteFile(filepath.Join(folder, ".foxing/killed.draft"), damaged, 0o666))
+	testenv.Check(t, os.WriteFile(filepath.Join(folder, "train-00001.parquet"), damaged, 0o666))
+	testenv.Check(t, os.Remove(filepath.Join(folder, "validation-00003.parquet")))
+	testenv.Check(t, os.WriteFile(filepath.Join(folder, ".foxing/killed.draft"), damaged, 0o666))
 	report, err = datasets.Verify(t.Context(), folder, nil)
-	check(t, err)
-	wantError(t, report.Err(4), "train-00001.parquet is damaged", "validation-00003.parquet is missing", "parts again: 1,3")
+	testenv.Check(t, err)
+	testenv.WantError(t, report.Err(4), "train-00001.parquet is damaged", "validation-00003.parquet is missing", "parts again: 1,3")
 
 	summary, err := datasets.Run(t.Context(), uneven(0), datasets.Output{Folder: folder}) // unit 0 is not made again
-	check(t, err)
+	testenv.Check(t, err)
 	if summary.KeptShards != 3 || summary.Rejects != 3 || !maps.Equal(contents(t, folder), want) {
 		t.Errorf("the repair gave %+v, or other files", summary)
 	}
 	report, err = datasets.Verify(t.Context(), folder, nil)
-	check(t, errors.Join(err, report.Err(1)))
+	testenv.Check(t, errors.Join(err, report.Err(1)))
 }
 
 func TestOtherDataIsNeverOverwrittenUnasked(t *testing.T) {
@@ -215,22 +200,22 @@ func TestOtherDataIsNeverOverwrittenUnasked(t *testing.T) {
 	other.Settings, other.Inputs[0].SHA256 = map[string]any{"recipe": map[string]any{"size": 14}}, "def"
 	output := datasets.Output{Folder: folder, Seed: 1, ShardSize: 100}
 	_, err := datasets.Run(t.Context(), other, output)
-	wantError(t, err, "recipe.size was 12 and is now 14", "seed was 0 and is now 1", "book.txt (SHA-256 def)", "--overwrite")
+	testenv.WantError(t, err, "recipe.size was 12 and is now 14", "seed was 0 and is now 1", "book.txt (SHA-256 def)", "--overwrite")
 	if !maps.Equal(contents(t, folder), before) {
 		t.Error("the refused run changed the folder")
 	}
 
-	check(t, os.WriteFile(filepath.Join(folder, "notes.txt"), []byte("mine"), 0o666))
+	testenv.Check(t, os.WriteFile(filepath.Join(folder, "notes.txt"), []byte("mine"), 0o666))
 	output.Overwrite = true
 	_, err = datasets.Run(t.Context(), other, output)
-	check(t, err)
+	testenv.Check(t, err)
 	if after := contents(t, folder); after["notes.txt"] != "mine" || after["train-00001.parquet"] != "" {
 		t.Errorf("overwriting left %v", slices.Sorted(maps.Keys(after)))
 	}
 
-	check(t, os.RemoveAll(filepath.Join(folder, ".foxing")))
+	testenv.Check(t, os.RemoveAll(filepath.Join(folder, ".foxing")))
 	_, err = datasets.Run(t.Context(), other, datasets.Output{Folder: folder})
-	wantError(t, err, "holds other files", "--overwrite")
+	testenv.WantError(t, err, "holds other files", "--overwrite")
 }
 
 func TestOnlyAFinishedStreamHasItsEndMarker(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 
 	"foxing/datasets"
 	"foxing/internal/files"
+	"foxing/internal/testenv"
 )
 
 // meanwhile has something happen while the first unit is being made.
@@ -35,10 +36,10 @@ func TestARunStopsWhenAnotherHasTakenItsFolder(t *testing.T) {
 			t.Error(err)
 		}
 	}), datasets.Output{Folder: folder})
-	wantError(t, err, "another run", "seed was 0 and is now 1")
+	testenv.WantError(t, err, "another run", "seed was 0 and is now 1")
 	report, err := datasets.Verify(t.Context(), folder, nil)
-	check(t, err)
-	check(t, report.Err(0))
+	testenv.Check(t, err)
+	testenv.Check(t, report.Err(0))
 }
 
 func TestNothingIsKeptAfterABucketHasFailed(t *testing.T) {
@@ -55,11 +56,11 @@ func TestAnotherMachinesDraftIsLeftUntilItIsOld(t *testing.T) {
 	output := datasets.Output{Folder: t.TempDir()}
 	build(t, output)
 	const name = ".foxing/X@another-machine.draft"
-	check(t, os.WriteFile(filepath.Join(output.Folder, name), []byte("half"), 0o666))
+	testenv.Check(t, os.WriteFile(filepath.Join(output.Folder, name), []byte("half"), 0o666))
 	if _, held := build(t, output); held[name] == "" {
 		t.Error("a draft that may be alive was removed")
 	}
-	check(t, os.Chtimes(filepath.Join(output.Folder, name), time.Time{}, time.Now().Add(-2*time.Hour)))
+	testenv.Check(t, os.Chtimes(filepath.Join(output.Folder, name), time.Time{}, time.Now().Add(-2*time.Hour)))
 	if _, held := build(t, output); held[name] != "" {
 		t.Error("an abandoned draft was kept")
 	}

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"foxing/internal/testenv"
 )
 
 // asProgram makes the test binary act as synth, so that exit statuses, pipes and signals are real.
@@ -29,13 +31,6 @@ func TestMain(m *testing.M) {
 
 var self, _ = os.Executable()
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // execute runs a command, checks its status, and returns what it wrote.
 func execute(t *testing.T, status int, program string, args ...string) (stdout, stderr string) {
 	t.Helper()
@@ -51,11 +46,11 @@ func execute(t *testing.T, status int, program string, args ...string) (stdout, 
 func files(t *testing.T, pattern string) map[string]string {
 	t.Helper()
 	paths, err := filepath.Glob(pattern)
-	check(t, err)
+	testenv.Check(t, err)
 	found := map[string]string{}
 	for _, path := range paths {
 		data, err := os.ReadFile(path)
-		check(t, err)
+		testenv.Check(t, err)
 		found[filepath.Base(path)] = string(data)
 	}
 	return found
@@ -120,7 +115,7 @@ func TestBadInputGivesOneMessage(t *testing.T) {
 	for name, text := range map[string]string{
 		"empty.txt": "\n \n", "broken.ttf": "\x00\x01\x00\x00 and no more", "typo.yaml": "typesetting:\n  justfy: false\n",
 	} {
-		check(t, os.WriteFile(name, []byte(text), 0o666))
+		testenv.Check(t, os.WriteFile(name, []byte(text), 0o666))
 	}
 	for _, c := range []struct {
 		flag   string
@@ -171,9 +166,9 @@ func TestAClosedPipeEndsTheRunQuietly(t *testing.T) {
 	command := exec.CommandContext(t.Context(), self, "generate")
 	command.Stderr = &messages
 	pipe, err := command.StdoutPipe()
-	check(t, errors.Join(err, command.Start()))
+	testenv.Check(t, errors.Join(err, command.Start()))
 	_, err = io.CopyN(io.Discard, pipe, 1<<20)
-	check(t, errors.Join(err, pipe.Close(), command.Wait()))
+	testenv.Check(t, errors.Join(err, pipe.Close(), command.Wait()))
 	if messages.Len() > 0 {
 		t.Errorf("it said: %s", &messages)
 	}
@@ -185,11 +180,11 @@ func TestAStoppedRunResumesToTheSameBytes(t *testing.T) {
 		folder := t.TempDir()
 		args := []string{"generate", "--recipe=phd", "--shard-size=150", "--validation=0.2", "--count=1500", "--out", folder}
 		command := exec.CommandContext(t.Context(), self, append(args, "--workers=1")...)
-		check(t, command.Start())
+		testenv.Check(t, command.Start())
 		for deadline := time.Now().Add(time.Minute); len(files(t, folder+"/.foxing/receipts/*")) == 0 && time.Now().Before(deadline); {
 			time.Sleep(time.Millisecond)
 		}
-		check(t, command.Process.Signal(signal))
+		testenv.Check(t, command.Process.Signal(signal))
 		_ = command.Wait() // it fails, unless it was quicker than the signal
 		for name, data := range files(t, folder+"/*.parquet") {
 			if data != want[name] {
@@ -207,7 +202,7 @@ func TestAStoppedRunResumesToTheSameBytes(t *testing.T) {
 func TestPreviewShowsTheSamePagesFromAnySource(t *testing.T) {
 	t.Chdir(t.TempDir())
 	recipe, _ := execute(t, 0, self, "recipe", "show", "newsprint")
-	check(t, os.WriteFile("mine.yaml", []byte(recipe), 0o666))
+	testenv.Check(t, os.WriteFile("mine.yaml", []byte(recipe), 0o666))
 	execute(t, 0, self, "generate", "--count=120", "--shard-size=100", "--out=parquet")
 	execute(t, 0, self, "generate", "--count=120", "--shard-size=100", "--out=arrow", "--format=arrow")
 	for i, source := range []string{"--recipe=newsprint", "--recipe=mine.yaml", "parquet", "arrow"} {

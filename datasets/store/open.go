@@ -14,6 +14,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"foxing/internal/files"
+	"foxing/internal/parquetfile"
 )
 
 // keptFooterGroups bounds the footers that stay parsed, at some 20 KB a row group. Reading from
@@ -168,9 +169,7 @@ func (d *Dataset) addAll(found ...splitPath) error {
 
 func (d *Dataset) add(path, split string, file *parquet.File) {
 	if d.columns == nil {
-		for _, column := range file.Root().Columns() {
-			d.columns = append(d.columns, column.Name())
-		}
+		d.columns = parquetfile.Columns(file)
 	}
 	groups := file.RowGroups()
 	if d.kept += len(groups); d.kept > keptFooterGroups && len(d.groups) > 0 {
@@ -191,22 +190,14 @@ func openFooter(path string) (*parquet.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := []parquet.FileOption{parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true)}
+	var options []parquet.FileOption
 	if files.Remote(path) {
 		options = append(options, parquet.ReadBufferSize(bucketRead))
 	}
 	// A dataset may have more shards than a process may have files open.
-	file, err := parquet.OpenFile(files.At(path), info.Size(), options...)
+	file, err := parquetfile.Open(files.At(path), info.Size(), options...)
 	if err != nil {
-		return nil, cmp.Or(files.Fault(), fmt.Errorf("%s is not a whole Parquet file: %w", path, err))
-	}
-	// Rows are allocated by this count, and running out of memory cannot be recovered from.
-	var rows int64
-	for _, group := range file.RowGroups() {
-		rows += max(group.NumRows(), 0)
-	}
-	if rows != file.NumRows() {
-		return nil, fmt.Errorf("%s is damaged: its footer gives %d rows, but its row groups %d", path, file.NumRows(), rows)
+		return nil, cmp.Or(files.Fault(), fmt.Errorf("%s is %w", path, err))
 	}
 	return file, nil
 }

@@ -8,6 +8,8 @@ import (
 	"reflect"
 	"slices"
 
+	"foxing/internal/parquetfile"
+
 	"github.com/parquet-go/parquet-go"
 )
 
@@ -31,18 +33,10 @@ func Read[T any](group Group) (rows []T, err error) {
 			rows, err = nil, fmt.Errorf("%s, row group %d: %w", group.Path, group.Number, err)
 		}
 	}()
-	defer reportDamage(&err)
+	defer parquetfile.ReportDamage(&err)
 	rows = make([]T, group.Rows)
 	reader := groupReader{file.RowGroups()[group.Number].ColumnChunks(), reflect.ValueOf(rows)}
 	return rows, reader.read(root, file.Root(), nil)
-}
-
-// reportDamage, deferred, makes an error of the panic that comes of offsets, levels and counts that
-// contradict each other. Neither format's library checks them all.
-func reportDamage(err *error) {
-	if damage := recover(); damage != nil {
-		*err = fmt.Errorf("the data is damaged: %v", damage)
-	}
 }
 
 type groupReader struct {

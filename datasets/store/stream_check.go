@@ -6,6 +6,8 @@ import (
 	"errors"
 	"io"
 
+	"foxing/internal/parquetfile"
+
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 	"github.com/apache/arrow-go/v18/arrow/memory"
 	flatbuffers "github.com/google/flatbuffers/go"
@@ -55,7 +57,7 @@ func (c *checkedMessages) Read(p []byte) (int, error) {
 
 func (c *checkedMessages) Message() (_ *ipc.Message, err error) {
 	const prefix, marker = 8, 0xffffffff // a marker, and the size of the header
-	defer reportDamage(&err)
+	defer parquetfile.ReportDamage(&err)
 	c.header.Reset()
 	if _, err := io.CopyN(&c.header, c.source, prefix); err != nil {
 		return nil, err

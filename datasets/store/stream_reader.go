@@ -11,6 +11,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 
+	"foxing/internal/parquetfile"
 	"foxing/page"
 )
 
@@ -38,7 +39,7 @@ type StreamRow struct {
 
 // ReadStream waits for the stream's schema and reads the manifest from it.
 func ReadStream(r io.Reader) (_ *Stream, err error) {
-	defer reportDamage(&err)
+	defer parquetfile.ReportDamage(&err)
 	s := &Stream{source: &markedSource{Reader: r}}
 	s.reader, err = newCheckedReader(s.source, new(recycler))
 	switch {
@@ -68,7 +69,7 @@ func ReadStream(r io.Reader) (_ *Stream, err error) {
 // Next returns the next row. The error is io.EOF after the last one, and [ErrTruncated] if the
 // stream broke off.
 func (s *Stream) Next() (_ StreamRow, err error) {
-	defer reportDamage(&err)
+	defer parquetfile.ReportDamage(&err)
 	for s.row++; s.record == nil || s.row >= int(s.record.NumRows()); s.row = 0 {
 		s.record = nil
 		if !s.reader.Next() {
@@ -101,7 +102,7 @@ func (s *Stream) Scan(into any) (err error) {
 		}
 	}
 	target.SetZero()
-	defer reportDamage(&err)
+	defer parquetfile.ReportDamage(&err)
 	for _, f := range s.scanned.children {
 		for _, i := range s.record.Schema().FieldIndices(f.name) {
 			if err := f.scan(target.FieldByIndex(f.goIndex), s.record.Column(i), s.row); err != nil {

@@ -9,13 +9,12 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"foxing/internal/files"
+	"foxing/internal/parquetfile"
 )
 
 func openParquet(t *Table, header Header) error {
 	err := withParquet(t.Path, func(file *parquet.File) error {
-		for _, field := range file.Schema().Fields() {
-			t.Columns = append(t.Columns, field.Name())
-		}
+		t.Columns = parquetfile.Columns(file)
 		features, _ := file.Lookup("huggingface")
 		t.Classes = classNames(features)
 		return header.check(t.Columns)
@@ -36,9 +35,9 @@ func withParquet(path string, read func(*parquet.File) error) (err error) {
 	if err != nil {
 		return err
 	}
-	opened, err := parquet.OpenFile(file, info.Size(), parquet.SkipBloomFilters(true), parquet.SkipPageIndex(true))
+	opened, err := parquetfile.Open(file, info.Size())
 	if err != nil {
-		return fmt.Errorf("not a whole Parquet file: %w", err)
+		return err
 	}
 	return read(opened)
 }
@@ -67,9 +66,13 @@ func classNames(metadata string) map[string][]string {
 func scanParquet(file *parquet.File, columns Columns, yield func(Row) bool) (err error) {
 	reader := parquet.NewReader(file)
 	defer func() { err = errors.Join(err, reader.Close()) }()
+	read := func(fields *map[string]any) (err error) {
+		defer parquetfile.ReportDamage(&err)
+		return reader.Read(fields)
+	}
 	for number := 1; ; number++ {
 		fields := map[string]any{}
-		if err := reader.Read(&fields); errors.Is(err, io.EOF) {
+		if err := read(&fields); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return fmt.Errorf("row %d: %w", number, err)

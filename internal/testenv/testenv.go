@@ -1,4 +1,4 @@
-// Package testenv finds what tests need from outside the repository.
+// Package testenv finds what tests need from outside the repository, and checks their errors.
 package testenv
 
 import (

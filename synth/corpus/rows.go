@@ -13,6 +13,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"foxing/internal/parquetfile"
+
 	"github.com/parquet-go/parquet-go"
 )
 
@@ -85,15 +87,13 @@ func (r *reader) findColumn(names []string) (string, error) {
 
 // readParquet reads one column, a page at a time. The file is hashed in step with its row
 // groups, which makes for even progress.
-func (r *reader) readParquet(data io.ReaderAt, size int64, seen *tally) error {
-	file, err := parquet.OpenFile(data, size, parquet.SkipBloomFilters(true), parquet.SkipPageIndex(true))
+func (r *reader) readParquet(data io.ReaderAt, size int64, seen *tally) (err error) {
+	file, err := parquetfile.Open(data, size)
 	if err != nil {
-		return fmt.Errorf("not a whole Parquet file: %w", err)
+		return err
 	}
-	var names []string
-	for _, field := range file.Schema().Fields() {
-		names = append(names, field.Name())
-	}
+	defer parquetfile.ReportDamage(&err)
+	names := parquetfile.Columns(file)
 	name, err := r.findColumn(names)
 	if err != nil {
 		return err
