@@ -90,6 +90,7 @@ type Compositor struct {
 	hyphenated bool // its last piece is a hyphen that the text lacks
 	sway       sway
 
+	sideways   *[sidewaysSlots]sidewaysGlyph
 	rasteriser glyph.Rasteriser
 	segmenter  segmenter.Segmenter
 	bidi       bidi.Paragraph

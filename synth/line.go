@@ -2,11 +2,8 @@ package synth
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 
-	"foxing/internal/pixel"
-	"foxing/page"
 	"foxing/synth/fonts"
 	"foxing/synth/internal/glyph"
 )
@@ -69,53 +66,4 @@ func (c *Compositor) strikeOf(font *glyph.Font, size float64) *glyph.Strike {
 		size /= font.Evenness()
 	}
 	return font.Strike(size)
-}
-
-// DrawLine draws the line last fitted on a grey image, and returns the column after its ink, or 0 if
-// it has none. A letter too tall for the image moves down, so that it keeps its accent.
-func (c *Compositor) DrawLine(im page.Image, baseline int) (right int, err error) {
-	if im.Channels != 1 {
-		return 0, errors.New("text can be set only on a grey image")
-	}
-	marks := c.marks[:0]
-	for i := range c.pieces {
-		piece := &c.pieces[i]
-		strike, glyphs := piece.strike, c.glyphs[piece.first:piece.last]
-		for j := range glyphs {
-			g := &glyphs[j]
-			bitmaps := strike.Known(g.ID)
-			if bitmaps == nil {
-				if bitmaps, err = strike.Rasterise(g.ID, &c.rasteriser); err != nil {
-					return 0, err
-				}
-			}
-			column, phase := glyph.Locate(piece.x + glyph.Fixed(g.X)*strike.Unit)
-			b := &bitmaps[phase]
-			if b.Height == 0 {
-				continue
-			}
-			x, y := int(column)+int(b.Left), baseline-(glyph.Fixed(g.Y)*strike.Unit).Round()+int(b.Top)
-			if y < 0 && !piece.joined && g.Advance != 0 {
-				y = max(y, min(0, im.Height-int(b.Height)))
-			}
-			right = max(right, x+int(b.Width))
-			if x < 0 || y < 0 || x+int(b.Width)+pixel.StampWidth > im.Width || y+int(b.Height) > im.Height {
-				drawClipped(im, b, int32(x), int32(y))
-				continue
-			}
-			band, offset := int(b.Height)*pixel.StampWidth, y*im.Width+x
-			for cover := b.Cover; len(cover) > 0; cover = cover[band:] {
-				marks = append(marks, pixel.Mark{Cover: cover[:band], Offset: offset})
-				offset += pixel.StampWidth
-			}
-		}
-	}
-	c.marks = marks
-	pixel.Stamp(im.Pix, im.Width, marks)
-	return min(right, im.Width), nil
-}
-
-func drawClipped(im page.Image, b *glyph.Bitmap, x, y int32) {
-	box := page.Box{X0: x, Y0: y, X1: x + int32(b.Width), Y1: y + int32(b.Height)}
-	b.DrawIn(im, box.Intersect(im.Bounds()), x, y)
 }

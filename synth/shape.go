@@ -55,7 +55,9 @@ func (c *Compositor) shapeWord(start int, measure glyph.Fixed) (end int, width g
 		c.glyphs, units, size = c.strike.Font.ShapeWord(c.glyphs, c.Text[start:stop])
 		if end = start + size; size > 0 && c.emphasisOf(start, end) == 0 {
 			width = glyph.Fixed(units) * c.strike.Unit
-			c.pieces = append(c.pieces, piece{Span: Span{start, end}, first: glyphs, last: len(c.glyphs), strike: c.strike, width: width})
+			c.pieces = append(c.pieces, piece{})
+			added := &c.pieces[pieces] // filled in place, as copying a literal stalls
+			added.Span, added.first, added.last, added.strike, added.width = Span{start, end}, glyphs, len(c.glyphs), c.strike, width
 		} else {
 			c.glyphs, end = c.glyphs[:glyphs], stop
 			if size := strings.IndexFunc(c.Text[start:stop], isSpace); size >= 0 {

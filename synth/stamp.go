@@ -69,7 +69,7 @@ func (c *Compositor) stampPiece(p *page.Page, piece *piece, baseline int) (ink p
 		g := &glyphs[i]
 		bitmaps := strike.Known(g.ID)
 		if bitmaps == nil {
-			if bitmaps, err = strike.Rasterise(g.ID, &c.rasteriser); err != nil {
+			if bitmaps, err = strike.Bitmaps(g.ID, &c.rasteriser); err != nil {
 				return ink, err
 			}
 		}
@@ -143,11 +143,9 @@ func (c *Compositor) rise() (rise int, err error) {
 	for i := range c.pieces {
 		piece := &c.pieces[i]
 		for _, g := range c.glyphs[piece.first:piece.last] {
-			bitmaps := piece.strike.Known(g.ID)
-			if bitmaps == nil {
-				if bitmaps, err = piece.strike.Rasterise(g.ID, &c.rasteriser); err != nil {
-					return 0, err
-				}
+			bitmaps, err := piece.strike.Bitmaps(g.ID, &c.rasteriser)
+			if err != nil {
+				return 0, err
 			}
 			for phase := range bitmaps {
 				if b := &bitmaps[phase]; b.Height > 0 {

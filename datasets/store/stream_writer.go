@@ -18,16 +18,21 @@ const manifestKey = "foxing.manifest"
 // labelBuffer gathers the many small buffers of a batch into one write; pixels mostly bypass it.
 const labelBuffer = 64 << 10
 
+// A flushWriter holds data back until it is flushed, and remembers its first error.
+type flushWriter interface {
+	io.Writer
+	Flush() error
+}
+
 // StreamWriter writes an Arrow IPC stream.
 type StreamWriter struct {
-	buffer *bufio.Writer
+	buffer flushWriter
 	ipc    *ipc.Writer
 	schema *arrow.Schema
 }
 
 // NewStreamWriter starts a stream whose schema carries the manifest.
 func NewStreamWriter(w io.Writer, schema *Schema) (*StreamWriter, error) {
-	widenPipe(w)
 	m := schema.manifest
 	manifest, err := json.Marshal(m)
 	if err != nil {
@@ -46,7 +51,10 @@ func NewStreamWriter(w io.Writer, schema *Schema) (*StreamWriter, error) {
 		fields = append(fields, label.arrowField())
 	}
 	metadata := arrow.NewMetadata([]string{manifestKey}, []string{string(manifest)})
-	s := &StreamWriter{buffer: bufio.NewWriterSize(w, labelBuffer), schema: arrow.NewSchema(fields, &metadata)}
+	s := &StreamWriter{buffer: newPipeWriter(w), schema: arrow.NewSchema(fields, &metadata)}
+	if s.buffer == nil {
+		s.buffer = bufio.NewWriterSize(w, labelBuffer)
+	}
 	s.ipc = ipc.NewWriter(s.buffer, ipc.WithSchema(s.schema))
 	return s, nil
 }

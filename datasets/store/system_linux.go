@@ -1,7 +1,6 @@
 package store
 
 import (
-	"io"
 	"os"
 
 	"golang.org/x/sys/unix"
@@ -18,17 +17,3 @@ func bypassCache(file *os.File, on bool) {
 
 // syncFileSystem brings to the disk all that was written to the file system that holds file.
 func syncFileSystem(file *os.File) error { return unix.Syncfs(int(file.Fd())) }
-
-// pipeSize is the most that Linux grants without privileges. The default, 64 KB, is half a page.
-const pipeSize = 1 << 20
-
-// widenPipe enlarges the buffer if w is a pipe, to save both ends most of their context switches.
-func widenPipe(w io.Writer) {
-	file, ok := w.(*os.File)
-	if !ok {
-		return
-	}
-	if raw, err := file.SyscallConn(); err == nil {
-		_ = raw.Control(func(fd uintptr) { _, _ = unix.FcntlInt(fd, unix.F_SETPIPE_SZ, pipeSize) })
-	}
-}

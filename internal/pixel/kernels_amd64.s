@@ -1822,3 +1822,369 @@ next:
 	JLT          loop
 	VZEROUPPER
 	RET
+
+// func transposeAVX2(dst []uint8, src []uint8, stride int)
+// Requires: AVX, AVX2
+TEXT ·transposeAVX2(SB), NOSPLIT, $0-56
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ stride+48(FP), DX
+	MOVQ dst_len+8(FP), BX
+	XORQ SI, SI
+
+loop:
+	LEAQ           (AX)(SI*1), DI
+	VBROADCASTI128 16(CX), Y0
+	VINSERTI128    $0x01, 272(CX), Y0, Y0
+	VBROADCASTI128 (CX), Y1
+	VINSERTI128    $0x01, 256(CX), Y1, Y1
+	VPUNPCKLBW     Y0, Y1, Y0
+	VBROADCASTI128 48(CX), Y1
+	VINSERTI128    $0x01, 304(CX), Y1, Y1
+	VBROADCASTI128 32(CX), Y2
+	VINSERTI128    $0x01, 288(CX), Y2, Y2
+	VPUNPCKLBW     Y1, Y2, Y1
+	VBROADCASTI128 80(CX), Y2
+	VINSERTI128    $0x01, 336(CX), Y2, Y2
+	VBROADCASTI128 64(CX), Y3
+	VINSERTI128    $0x01, 320(CX), Y3, Y3
+	VPUNPCKLBW     Y2, Y3, Y2
+	VBROADCASTI128 112(CX), Y3
+	VINSERTI128    $0x01, 368(CX), Y3, Y3
+	VBROADCASTI128 96(CX), Y4
+	VINSERTI128    $0x01, 352(CX), Y4, Y4
+	VPUNPCKLBW     Y3, Y4, Y3
+	VBROADCASTI128 144(CX), Y4
+	VINSERTI128    $0x01, 400(CX), Y4, Y4
+	VBROADCASTI128 128(CX), Y5
+	VINSERTI128    $0x01, 384(CX), Y5, Y5
+	VPUNPCKLBW     Y4, Y5, Y4
+	VBROADCASTI128 176(CX), Y5
+	VINSERTI128    $0x01, 432(CX), Y5, Y5
+	VBROADCASTI128 160(CX), Y6
+	VINSERTI128    $0x01, 416(CX), Y6, Y6
+	VPUNPCKLBW     Y5, Y6, Y5
+	VBROADCASTI128 208(CX), Y6
+	VINSERTI128    $0x01, 464(CX), Y6, Y6
+	VBROADCASTI128 192(CX), Y7
+	VINSERTI128    $0x01, 448(CX), Y7, Y7
+	VPUNPCKLBW     Y6, Y7, Y6
+	VBROADCASTI128 240(CX), Y7
+	VINSERTI128    $0x01, 496(CX), Y7, Y7
+	VBROADCASTI128 224(CX), Y8
+	VINSERTI128    $0x01, 480(CX), Y8, Y8
+	VPUNPCKLBW     Y7, Y8, Y7
+	VPUNPCKLWD     Y1, Y0, Y8
+	VPUNPCKHWD     Y1, Y0, Y0
+	VPUNPCKLWD     Y3, Y2, Y1
+	VPUNPCKHWD     Y3, Y2, Y2
+	VPUNPCKLWD     Y5, Y4, Y3
+	VPUNPCKHWD     Y5, Y4, Y4
+	VPUNPCKLWD     Y7, Y6, Y5
+	VPUNPCKHWD     Y7, Y6, Y6
+	VPUNPCKLDQ     Y1, Y8, Y7
+	VPUNPCKHDQ     Y1, Y8, Y1
+	VPUNPCKLDQ     Y5, Y3, Y8
+	VPUNPCKHDQ     Y5, Y3, Y3
+	VPUNPCKLQDQ    Y8, Y7, Y5
+	VPUNPCKHQDQ    Y8, Y7, Y7
+	VPUNPCKLQDQ    Y3, Y1, Y8
+	VPUNPCKHQDQ    Y3, Y1, Y1
+	VPUNPCKLDQ     Y2, Y0, Y3
+	VPUNPCKHDQ     Y2, Y0, Y0
+	VPUNPCKLDQ     Y6, Y4, Y2
+	VPUNPCKHDQ     Y6, Y4, Y4
+	VPUNPCKLQDQ    Y2, Y3, Y6
+	VPUNPCKHQDQ    Y2, Y3, Y2
+	VPUNPCKLQDQ    Y4, Y0, Y3
+	VPUNPCKHQDQ    Y4, Y0, Y0
+	VMOVDQU        Y5, (DI)
+	ADDQ           DX, DI
+	VMOVDQU        Y7, (DI)
+	ADDQ           DX, DI
+	VMOVDQU        Y8, (DI)
+	ADDQ           DX, DI
+	VMOVDQU        Y1, (DI)
+	ADDQ           DX, DI
+	VMOVDQU        Y6, (DI)
+	ADDQ           DX, DI
+	VMOVDQU        Y2, (DI)
+	ADDQ           DX, DI
+	VMOVDQU        Y3, (DI)
+	ADDQ           DX, DI
+	VMOVDQU        Y0, (DI)
+	ADDQ           DX, DI
+	VBROADCASTI128 16(CX), Y0
+	VINSERTI128    $0x01, 272(CX), Y0, Y0
+	VBROADCASTI128 (CX), Y1
+	VINSERTI128    $0x01, 256(CX), Y1, Y1
+	VPUNPCKHBW     Y0, Y1, Y0
+	VBROADCASTI128 48(CX), Y1
+	VINSERTI128    $0x01, 304(CX), Y1, Y1
+	VBROADCASTI128 32(CX), Y2
+	VINSERTI128    $0x01, 288(CX), Y2, Y2
+	VPUNPCKHBW     Y1, Y2, Y1
+	VBROADCASTI128 80(CX), Y2
+	VINSERTI128    $0x01, 336(CX), Y2, Y2
+	VBROADCASTI128 64(CX), Y3
+	VINSERTI128    $0x01, 320(CX), Y3, Y3
+	VPUNPCKHBW     Y2, Y3, Y2
+	VBROADCASTI128 112(CX), Y3
+	VINSERTI128    $0x01, 368(CX), Y3, Y3
+	VBROADCASTI128 96(CX), Y4
+	VINSERTI128    $0x01, 352(CX), Y4, Y4
+	VPUNPCKHBW     Y3, Y4, Y3
+	VBROADCASTI128 144(CX), Y4
+	VINSERTI128    $0x01, 400(CX), Y4, Y4
+	VBROADCASTI128 128(CX), Y5
+	VINSERTI128    $0x01, 384(CX), Y5, Y5
+	VPUNPCKHBW     Y4, Y5, Y4
+	VBROADCASTI128 176(CX), Y5
+	VINSERTI128    $0x01, 432(CX), Y5, Y5
+	VBROADCASTI128 160(CX), Y6
+	VINSERTI128    $0x01, 416(CX), Y6, Y6
+	VPUNPCKHBW     Y5, Y6, Y5
+	VBROADCASTI128 208(CX), Y6
+	VINSERTI128    $0x01, 464(CX), Y6, Y6
+	VBROADCASTI128 192(CX), Y7
+	VINSERTI128    $0x01, 448(CX), Y7, Y7
+	VPUNPCKHBW     Y6, Y7, Y6
+	VBROADCASTI128 240(CX), Y7
+	VINSERTI128    $0x01, 496(CX), Y7, Y7
+	VBROADCASTI128 224(CX), Y8
+	VINSERTI128    $0x01, 480(CX), Y8, Y8
+	VPUNPCKHBW     Y7, Y8, Y7
+	VPUNPCKLWD     Y1, Y0, Y8
+	VPUNPCKHWD     Y1, Y0, Y0
+	VPUNPCKLWD     Y3, Y2, Y1
+	VPUNPCKHWD     Y3, Y2, Y2
+	VPUNPCKLWD     Y5, Y4, Y3
+	VPUNPCKHWD     Y5, Y4, Y4
+	VPUNPCKLWD     Y7, Y6, Y5
+	VPUNPCKHWD     Y7, Y6, Y6
+	VPUNPCKLDQ     Y1, Y8, Y7
+	VPUNPCKHDQ     Y1, Y8, Y1
+	VPUNPCKLDQ     Y5, Y3, Y8
+	VPUNPCKHDQ     Y5, Y3, Y3
+	VPUNPCKLQDQ    Y8, Y7, Y5
+	VPUNPCKHQDQ    Y8, Y7, Y7
+	VPUNPCKLQDQ    Y3, Y1, Y8
+	VPUNPCKHQDQ    Y3, Y1, Y1
+	VPUNPCKLDQ     Y2, Y0, Y3
+	VPUNPCKHDQ     Y2, Y0, Y0
+	VPUNPCKLDQ     Y6, Y4, Y2
+	VPUNPCKHDQ     Y6, Y4, Y4
+	VPUNPCKLQDQ    Y2, Y3, Y6
+	VPUNPCKHQDQ    Y2, Y3, Y2
+	VPUNPCKLQDQ    Y4, Y0, Y3
+	VPUNPCKHQDQ    Y4, Y0, Y0
+	VMOVDQU        Y5, (DI)
+	ADDQ           DX, DI
+	VMOVDQU        Y7, (DI)
+	ADDQ           DX, DI
+	VMOVDQU        Y8, (DI)
+	ADDQ           DX, DI
+	VMOVDQU        Y1, (DI)
+	ADDQ           DX, DI
+	VMOVDQU        Y6, (DI)
+	ADDQ           DX, DI
+	VMOVDQU        Y2, (DI)
+	ADDQ           DX, DI
+	VMOVDQU        Y3, (DI)
+	ADDQ           DX, DI
+	VMOVDQU        Y0, (DI)
+	ADDQ           DX, DI
+	ADDQ           $0x00000200, CX
+	ADDQ           $0x00000020, SI
+	CMPQ           SI, BX
+	JLT            loop
+	VZEROUPPER
+	RET
+
+// func stampEveryAVX2(dst []uint8, stride int, marks []struct{Cover []uint8; Offset int}, step int)
+// Requires: AVX
+TEXT ·stampEveryAVX2(SB), NOSPLIT, $0-64
+	MOVQ   dst_base+0(FP), AX
+	MOVQ   stride+24(FP), CX
+	MOVQ   marks_base+32(FP), DX
+	MOVQ   marks_len+40(FP), BX
+	MOVQ   step+56(FP), SI
+	IMUL3Q $0x20, SI, DI
+
+mark:
+	MOVQ (DX), R8
+	MOVQ 8(DX), R9
+	SHRQ $0x04, R9
+	MOVQ 24(DX), R10
+	ADDQ AX, R10
+
+row:
+	VMOVDQU  (R10), X0
+	VPSUBUSB (R8), X0, X0
+	VMOVDQU  X0, (R10)
+	ADDQ     $0x10, R8
+	ADDQ     CX, R10
+	DECQ     R9
+	JNZ      row
+	ADDQ     DI, DX
+	SUBQ     SI, BX
+	JG       mark
+	RET
+
+// func blendRowsAVX2(dst []uint8, src []uint8, stride int, weights []int16)
+// Requires: AVX, AVX2, CMOV
+TEXT ·blendRowsAVX2(SB), NOSPLIT, $0-80
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         dst_len+8(FP), CX
+	MOVQ         src_base+24(FP), DX
+	MOVQ         stride+48(FP), BX
+	MOVQ         weights_base+56(FP), SI
+	MOVQ         weights_len+64(FP), DI
+	MOVL         $0x00002000, R8
+	VMOVQ        R8, X0
+	VPBROADCASTD X0, Y0
+	VPXOR        Y1, Y1, Y1
+	XORQ         R8, R8
+	SUBQ         $0x20, CX
+
+block:
+	VMOVDQA Y0, Y2
+	VMOVDQA Y0, Y3
+	VMOVDQA Y0, Y4
+	VMOVDQA Y0, Y5
+	LEAQ    (DX)(R8*1), R9
+	MOVQ    SI, R10
+	MOVQ    DI, R11
+
+pair:
+	CMPQ         R11, $0x01
+	JL           store
+	JE           single
+	VPBROADCASTD (R10), Y6
+	VMOVDQU      (R9), Y7
+	VPUNPCKLBW   (R9)(BX*1), Y7, Y8
+	VPUNPCKHBW   (R9)(BX*1), Y7, Y7
+	VPUNPCKLBW   Y1, Y8, Y9
+	VPMADDWD     Y6, Y9, Y9
+	VPADDD       Y9, Y2, Y2
+	VPUNPCKHBW   Y1, Y8, Y8
+	VPMADDWD     Y6, Y8, Y8
+	VPADDD       Y8, Y3, Y3
+	VPUNPCKLBW   Y1, Y7, Y8
+	VPMADDWD     Y6, Y8, Y8
+	VPADDD       Y8, Y4, Y4
+	VPUNPCKHBW   Y1, Y7, Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y5, Y5
+	LEAQ         (R9)(BX*2), R9
+	ADDQ         $0x04, R10
+	SUBQ         $0x02, R11
+	JMP          pair
+
+single:
+	VPBROADCASTW (R10), Y6
+	VMOVDQU      (R9), Y7
+	VPUNPCKLBW   Y1, Y7, Y8
+	VPUNPCKHBW   Y1, Y7, Y7
+	VPUNPCKLBW   Y1, Y8, Y9
+	VPMADDWD     Y6, Y9, Y9
+	VPADDD       Y9, Y2, Y2
+	VPUNPCKHBW   Y1, Y8, Y8
+	VPMADDWD     Y6, Y8, Y8
+	VPADDD       Y8, Y3, Y3
+	VPUNPCKLBW   Y1, Y7, Y8
+	VPMADDWD     Y6, Y8, Y8
+	VPADDD       Y8, Y4, Y4
+	VPUNPCKHBW   Y1, Y7, Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y5, Y5
+
+store:
+	VPSRAD    $0x0e, Y2, Y2
+	VPSRAD    $0x0e, Y3, Y3
+	VPSRAD    $0x0e, Y4, Y4
+	VPSRAD    $0x0e, Y5, Y5
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSDW Y5, Y4, Y4
+	VPACKUSWB Y4, Y2, Y2
+	VMOVDQU   Y2, (AX)(R8*1)
+
+	// The last block overlaps the one before it.
+	CMPQ    R8, CX
+	JE      done
+	ADDQ    $0x20, R8
+	CMPQ    R8, CX
+	CMOVQGT CX, R8
+	JMP     block
+
+done:
+	VZEROUPPER
+	RET
+
+// func blendTapsAVX2(dst []uint8, src []uint8, starts []int32, weights []int16, taps int)
+// Requires: AVX, AVX2
+TEXT ·blendTapsAVX2(SB), NOSPLIT, $0-104
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         starts_base+48(FP), DX
+	MOVQ         starts_len+56(FP), BX
+	MOVQ         weights_base+72(FP), SI
+	MOVQ         taps+96(FP), DI
+	MOVL         $0x00002000, R8
+	VMOVQ        R8, X0
+	VPBROADCASTD X0, Y0
+	LEAQ         (DI)(DI*2), R8
+
+four:
+	TESTQ   BX, BX
+	JE      done
+	VPXOR   Y1, Y1, Y1
+	MOVLQSX (DX), R9
+	ADDQ    CX, R9
+	VPXOR   Y2, Y2, Y2
+	MOVLQSX 4(DX), R10
+	ADDQ    CX, R10
+	VPXOR   Y3, Y3, Y3
+	MOVLQSX 8(DX), R11
+	ADDQ    CX, R11
+	VPXOR   Y4, Y4, Y4
+	MOVLQSX 12(DX), R12
+	ADDQ    CX, R12
+	XORQ    R13, R13
+
+sixteen:
+	VPMOVZXBW    (R9)(R13*1), Y5
+	VPMADDWD     (SI), Y5, Y5
+	VPADDD       Y5, Y1, Y1
+	VPMOVZXBW    (R10)(R13*1), Y5
+	VPMADDWD     (SI)(DI*2), Y5, Y5
+	VPADDD       Y5, Y2, Y2
+	VPMOVZXBW    (R11)(R13*1), Y5
+	VPMADDWD     (SI)(DI*4), Y5, Y5
+	VPADDD       Y5, Y3, Y3
+	VPMOVZXBW    (R12)(R13*1), Y5
+	VPMADDWD     (SI)(R8*2), Y5, Y5
+	VPADDD       Y5, Y4, Y4
+	ADDQ         $0x20, SI
+	ADDQ         $0x10, R13
+	CMPQ         R13, DI
+	JL           sixteen
+	VPHADDD      Y2, Y1, Y1
+	VPHADDD      Y4, Y3, Y3
+	VPHADDD      Y3, Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X2
+	VPADDD       X2, X1, X1
+	VPADDD       X0, X1, X1
+	VPSRAD       $0x0e, X1, X1
+	VPACKSSDW    X1, X1, X1
+	VPACKUSWB    X1, X1, X1
+	VMOVD        X1, (AX)
+	LEAQ         (SI)(R8*2), SI
+	ADDQ         $0x04, AX
+	ADDQ         $0x10, DX
+	SUBQ         $0x04, BX
+	JMP          four
+
+done:
+	VZEROUPPER
+	RET

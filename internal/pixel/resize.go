@@ -102,8 +102,13 @@ func (r *Resizer) weights(weights []int16, i, to, from int) (int, []int16) {
 
 func blended(sum int32) uint8 { return uint8(min(max((sum+1<<(weightBits-1))>>weightBits, 0), 255)) }
 
-// blendRowsGo sets dst to the weighted sum of successive rows of src.
-func blendRowsGo(dst, src []uint8, stride int, weights []int16) {
+// blendRows sets dst to the weighted sum of successive rows of src.
+func blendRows(dst, src []uint8, stride int, weights []int16) {
+	if accelerated && len(dst) >= rowLanes {
+		_ = src[(len(weights)-1)*stride+len(dst)-1]
+		blendRowsAVX2(dst, src, stride, weights)
+		return
+	}
 	for x := range dst {
 		var sum int32
 		for i, weight := range weights {
@@ -113,8 +118,12 @@ func blendRowsGo(dst, src []uint8, stride int, weights []int16) {
 	}
 }
 
-// blendTapsGo sets each byte of dst to the weighted sum of the taps bytes of src from its start on.
-func blendTapsGo(dst, src []uint8, starts []int32, weights []int16, taps int) {
+// blendTaps sets each byte of dst to the weighted sum of the taps bytes of src from its start on.
+func blendTaps(dst, src []uint8, starts []int32, weights []int16, taps int) {
+	if accelerated {
+		blendTapsAVX2(dst, src, starts, weights, taps)
+		return
+	}
 	for x, start := range starts {
 		var sum int32
 		for i, weight := range weights[x*taps:][:taps] {

@@ -1,10 +1,8 @@
 package pixel
 
 import (
-	"bytes"
 	"image"
 	"math"
-	"math/rand/v2"
 	"testing"
 
 	"golang.org/x/image/draw"
@@ -13,29 +11,17 @@ import (
 	"foxing/page"
 )
 
-func TestBlendKernelsMatchTheirDefinitions(t *testing.T) {
+func TestResizeIsTheSameInAssembly(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
-		to, from := rapid.IntRange(1, 150).Draw(t, "to"), rapid.IntRange(1, 150).Draw(t, "from")
-		src := make([]uint8, from*from+1024)
-		for i := range src {
-			src[i] = uint8(random.IntN(2) * random.IntN(256))
-		}
-		var r Resizer
-		_, weights := r.weights(nil, random.IntN(to), to, from)
-		got, want := make([]uint8, from), make([]uint8, from)
-		blendRows(got, src, from, weights)
-		blendRowsGo(want, src, from, weights)
-		if !bytes.Equal(got, want) {
-			t.Fatalf("rows: got %v, want %v", got, want)
-		}
-		taps := r.planRow(to, from, 1+2*random.IntN(2))
-		got, want = make([]uint8, len(r.starts)), make([]uint8, len(r.starts))
-		blendTaps(got, src, r.starts, r.across, taps)
-		blendTapsGo(want, src, r.starts, r.across, taps)
-		if !bytes.Equal(got, want) {
-			t.Fatalf("taps: got %v, want %v", got, want)
-		}
+		size, channels := rapid.IntRange(1, 100), rapid.SampledFrom([]int{1, 3}).Draw(t, "channels")
+		src := page.NewImage(size.Draw(t, "width"), size.Draw(t, "height"), channels)
+		src.Pix = drawLevels(t, len(src.Pix))
+		width, height := size.Draw(t, "new width"), size.Draw(t, "new height")
+		agree(t, func() []uint8 {
+			dst := page.NewImage(width, height, channels)
+			new(Resizer).Resize(dst, src, src.Bounds())
+			return dst.Pix
+		})
 	})
 }
 

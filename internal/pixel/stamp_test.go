@@ -11,7 +11,7 @@ import (
 func TestStampMatchesItsDefinition(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		width, height := rapid.IntRange(StampWidth, 50).Draw(t, "width"), rapid.IntRange(1, 20).Draw(t, "height")
-		got := rapid.SliceOfN(rapid.Byte(), width*height, width*height).Draw(t, "image")
+		image := rapid.SliceOfN(rapid.Byte(), width*height, width*height).Draw(t, "image")
 		marks := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) Mark {
 			rows := rapid.IntRange(1, height).Draw(t, "rows")
 			return Mark{
@@ -19,10 +19,37 @@ func TestStampMatchesItsDefinition(t *testing.T) {
 				Offset: rapid.IntRange(0, (height-rows+1)*width-StampWidth).Draw(t, "offset"),
 			}
 		}), 0, 20).Draw(t, "marks")
-		want := slices.Clone(got)
-		stampEveryGo(want, width, marks, 1)
-		if Stamp(got, width, marks); !bytes.Equal(got, want) {
+		want := slices.Clone(image)
+		for _, mark := range marks {
+			for i, ink := range mark.Cover {
+				at := mark.Offset + i/StampWidth*width + i%StampWidth
+				want[at] -= min(want[at], ink)
+			}
+		}
+		got := agree(t, func() []uint8 {
+			stamped := slices.Clone(image)
+			Stamp(stamped, width, marks)
+			return stamped
+		})
+		if !bytes.Equal(got, want) {
 			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
+}
+
+func TestColumnsBecomeRows(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		width := rapid.IntRange(1, 100).Draw(t, "width")
+		columns := drawLevels(t, width*StampWidth)
+		rows := agree(t, func() []uint8 {
+			rows := make([]uint8, len(columns))
+			ColumnsToRows(rows, columns)
+			return rows
+		})
+		for i, level := range rows {
+			if want := columns[i%width*StampWidth+i/width]; level != want {
+				t.Fatalf("pixel %d is %d, want %d", i, level, want)
+			}
 		}
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"foxing/internal/pixel"
 	"foxing/page"
 	"foxing/synth"
 	"foxing/synth/fonts"
@@ -28,11 +29,12 @@ type Printer struct {
 	newlines   *strings.Replacer
 
 	// The strip in hand.
-	image  page.Image
-	left   int // where the next text starts
-	right  int // the column after the ink
-	text   []byte
-	source string // the text before it was masked
+	columns []uint8 // its pixels, column after column
+	image   page.Image
+	left    int // where the next text starts
+	right   int // the column after the ink
+	text    []byte
+	source  string // the text before it was masked
 }
 
 // NewPrinter returns a printer for a valid style, with fonts from [Style.OpenFonts].
@@ -40,6 +42,7 @@ func NewPrinter(style Style, set *fonts.Set) *Printer {
 	return &Printer{
 		style: style, face: set.Faces()[0], compositor: synth.NewCompositor(set),
 		newlines: strings.NewReplacer("\r\n", style.Newline, "\n", style.Newline, "\r", style.Newline),
+		columns:  make([]uint8, style.ImageWidth()*Height),
 		image:    page.NewImage(style.ImageWidth(), Height, 1),
 	}
 }
@@ -112,7 +115,7 @@ func (p *Printer) limit() int {
 
 // begin starts a strip with its prefix.
 func (p *Printer) begin() error {
-	p.image.Fill(page.White)
+	page.Image{Pix: p.columns}.Fill(page.White)
 	p.left, p.right, p.text, p.source = p.style.Margin, 0, p.text[:0], ""
 	prefix := strings.TrimSpace(p.style.Prefix)
 	if prefix == "" {
@@ -144,7 +147,7 @@ func (p *Printer) fit(text string, limit int) (synth.Fit, error) {
 
 // print draws the text that was last fitted.
 func (p *Printer) print(text string) error {
-	right, err := p.compositor.DrawLine(p.image, p.style.Baseline)
+	right, err := p.compositor.DrawLine(p.columns, p.style.Baseline)
 	p.right, p.text = max(p.right, right), append(p.text, strings.TrimSpace(text)...)
 	return err
 }
@@ -158,9 +161,7 @@ func (p *Printer) used() int {
 func (p *Printer) blacken() int {
 	used := min(p.used()+1, p.style.Patches()) // a last letter may overhang its place
 	p.right = used * p.style.PatchWidth
-	for y := range Height {
-		clear(p.image.Row(y)[p.right-p.style.PatchWidth : p.right])
-	}
+	clear(p.columns[(p.right-p.style.PatchWidth)*Height : p.right*Height])
 	return used
 }
 
@@ -169,6 +170,7 @@ func (p *Printer) finish(truncated bool) Strip {
 	if p.style.EndPatch {
 		used = p.blacken()
 	}
+	pixel.ColumnsToRows(p.image.Pix, p.columns)
 	text := strings.TrimRight(string(p.text), " ")
 	if !utf8.ValidString(text) { // as where a tokenizer lacks some bytes; each stray one is drawn as U+FFFD
 		text = string([]rune(text))

@@ -40,6 +40,10 @@ func main() {
 	shuffleThree("splitAVX2", split)
 	shuffleThree("joinAVX2", join)
 	quantise()
+	transpose()
+	stamp()
+	blendRows()
+	blendTaps()
 	build.Generate()
 }
 

@@ -18,7 +18,7 @@ const faint = 24
 
 // InkIn returns the bounds of the ink inside part of the bitmap, whose corner is at left and top.
 func (b *Bitmap) InkIn(part page.Box, left, top int32) (ink page.Box) {
-	b.rows(part, left, top, func(x, y int32, cover []uint8) {
+	b.Rows(part, left, top, func(x, y int32, cover []uint8) {
 		if first, last := inked(cover); first < last {
 			ink = ink.Union(page.Box{X0: x + int32(first), Y0: y, X1: x + int32(last), Y1: y + 1})
 		}
@@ -28,7 +28,7 @@ func (b *Bitmap) InkIn(part page.Box, left, top int32) (ink page.Box) {
 
 // DrawIn stamps part of the bitmap, whose corner is at left and top, on a grey image.
 func (b *Bitmap) DrawIn(im page.Image, part page.Box, left, top int32) {
-	b.rows(part, left, top, func(x, y int32, cover []uint8) {
+	b.Rows(part, left, top, func(x, y int32, cover []uint8) {
 		row := im.Pix[int(y)*im.Width+int(x):][:len(cover)]
 		for i, ink := range cover {
 			row[i] -= min(row[i], ink)
@@ -36,8 +36,8 @@ func (b *Bitmap) DrawIn(im page.Image, part page.Box, left, top int32) {
 	})
 }
 
-// rows visits each row of each band, as far as it lies in part.
-func (b *Bitmap) rows(part page.Box, left, top int32, visit func(x, y int32, cover []uint8)) {
+// Rows visits each row of each band, as far as it lies in part.
+func (b *Bitmap) Rows(part page.Box, left, top int32, visit func(x, y int32, cover []uint8)) {
 	for x := part.X0; x < part.X1; {
 		band, column := (x-left)/pixel.StampWidth, (x-left)%pixel.StampWidth
 		width := min(part.X1-x, pixel.StampWidth-column)

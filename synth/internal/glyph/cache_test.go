@@ -17,7 +17,7 @@ import (
 func rasterise(t *testing.T, f *Font, r rune, size float64) *[Phases]Bitmap {
 	t.Helper()
 	id, _ := f.parsed.NominalGlyph(r)
-	bitmaps, err := f.Strike(size).Rasterise(uint16(id), new(Rasteriser))
+	bitmaps, err := f.Strike(size).Bitmaps(uint16(id), new(Rasteriser))
 	if err != nil {
 		t.Fatal(err)
 	}

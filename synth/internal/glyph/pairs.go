@@ -43,11 +43,14 @@ func (f *Font) ShapeWord(glyphs []Glyph, text string) (_ []Glyph, width int32, s
 			}
 		}
 		key := uint64(this)<<16 | uint64(following)
-		known := slot(f.pairs[:], slotOf(this, following))
-		pair := known.Load()
+		at := slotOf(this, following)
+		var pair uint64
+		if known := f.pairs[at/blockSlots].Load(); known != nil {
+			pair = known[at%blockSlots].Load()
+		}
 		if pair>>32 != key {
 			pair = key<<32 | f.learnPair(this, following)
-			known.Store(pair)
+			slot(f.pairs[:], at).Store(pair)
 		}
 		id, advance := uint16(pair>>16), int32(int16(pair))
 		if id == 0 {

@@ -17,7 +17,9 @@ func (f Fixed) Round() int { return int((f + Pixel/2) >> 16) }
 // Phases is the number of places within a pixel's width at which a glyph can start. With whole
 // pixels only, the letters of small type are unevenly spaced; quarters double the cost of a cold
 // cache to move a glyph by an eighth of a pixel.
-const Phases = 2
+const Phases = 1 << phaseBits
+
+const phaseBits = 1
 
 // Strike is a font at one size. It is safe for concurrent use.
 type Strike struct {
@@ -53,11 +55,14 @@ func (f *Font) Strike(size float64) *Strike {
 	return s
 }
 
-// Known returns a glyph's bitmap for each phase, or nil until [Strike.Rasterise] has made them.
+// Known returns a glyph's bitmap for each phase, or nil until [Strike.Bitmaps] has made them. It is inlined.
 func (s *Strike) Known(id uint16) *[Phases]Bitmap { return s.bitmaps.get(id) }
 
-// Rasterise makes a glyph's bitmaps and remembers them.
-func (s *Strike) Rasterise(id uint16, r *Rasteriser) (*[Phases]Bitmap, error) {
+// Bitmaps returns a glyph's bitmaps, which it makes once and remembers.
+func (s *Strike) Bitmaps(id uint16, r *Rasteriser) (*[Phases]Bitmap, error) {
+	if known := s.Known(id); known != nil {
+		return known, nil
+	}
 	o := s.Font.outline(id)
 	if o.damaged {
 		return nil, s.Font.Face.Broken(fmt.Errorf("the outline of glyph %d is damaged", id))
@@ -70,6 +75,5 @@ func (s *Strike) Rasterise(id uint16, r *Rasteriser) (*[Phases]Bitmap, error) {
 // Locate splits a position into its pixel and the nearest phase.
 func Locate(x Fixed) (pixel int32, phase int) {
 	steps := (x*Phases + Pixel/2) >> 16
-	phase = int(steps & (Phases - 1))
-	return int32((steps - Fixed(phase)) / Phases), phase
+	return int32(steps >> phaseBits), int(steps & (Phases - 1))
 }
