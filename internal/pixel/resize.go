@@ -81,20 +81,21 @@ var lanczos = func() (table [lobes*lanczosSteps + 1]float64) {
 }()
 
 // weights appends those of the inputs that make output i of to, and returns the first such input.
-// They sum to exactly one, so a flat area keeps its level.
+// They sum to exactly one, so a flat area keeps its level. The conversions of products stop arm64
+// from fusing operations, which would round differently.
 func (r *Resizer) weights(weights []int16, i, to, from int) (int, []int16) {
 	scale := float64(from) / float64(to)
-	spread, centre := max(scale, 1), (float64(i)+0.5)*scale
-	first, end := max(int(centre-lobes*spread+0.5), 0), min(int(centre+lobes*spread+0.5), from)
+	spread, centre := max(scale, 1), float64((float64(i)+0.5)*scale)
+	first, end := max(int(centre-float64(lobes*spread)+0.5), 0), min(int(centre+float64(lobes*spread)+0.5), from)
 	r.exact = r.exact[:0]
 	sum, step := 0.0, lanczosSteps/spread
 	for at := first; at < end; at++ {
-		sum += lanczos[min(int(math.Abs(float64(at)+0.5-centre)*step+0.5), len(lanczos)-1)]
+		sum += lanczos[min(int(float64(math.Abs(float64(at)+0.5-centre)*step)+0.5), len(lanczos)-1)]
 		r.exact = append(r.exact, sum)
 	}
 	given, unit := 0, (1<<weightBits)/sum
 	for _, partial := range r.exact {
-		due := int(partial*unit+1<<weightBits+0.5) - 1<<weightBits // the bias makes negative sums round like others
+		due := int(float64(partial*unit)+1<<weightBits+0.5) - 1<<weightBits // the bias makes negative sums round like others
 		weights, given = append(weights, int16(due-given)), due
 	}
 	return first, weights

@@ -37,7 +37,7 @@ type sheet struct {
 }
 
 // px returns a multiple of the type size in pixels.
-func (s *sheet) px(sizes float64) int { return int(sizes*s.size + 0.5) }
+func (s *sheet) px(sizes float64) int { return int(product(sizes, s.size) + 0.5) }
 
 // Layout returns the regions of a page in its own pixels. A blank page has none. For a page that
 // lies on its side or its head, the layout's skew includes the turn that sets it upright.

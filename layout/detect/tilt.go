@@ -49,7 +49,7 @@ func bestSlope(sharpness func(float64) float64, start, reach, step, gain float64
 // the lines of neighbouring columns need not meet.
 func lineSharpness(letters []blob, size float64, width, height int) func(float64) float64 {
 	strip, bin := int(30*size), size/4
-	rows := int((float64(height)+2*maxSkew*float64(strip))/bin) + 4
+	rows := int((float64(height)+product(2*maxSkew, float64(strip)))/bin) + 4
 	counts := make([]float32, (width/strip+1)*rows)
 	keep := len(letters)/tiltSample + 1
 	type foot struct {
@@ -59,13 +59,13 @@ func lineSharpness(letters []blob, size float64, width, height int) func(float64
 	var feet []foot
 	for _, b := range letters {
 		if b.y1/strip%keep == b.centreX()/strip%keep { // whole patches, so that lines stay lines
-			feet = append(feet, foot{b.centreX() / strip * rows, float64(b.centreX()%strip-strip/2) / bin, (float64(b.y1) + maxSkew*float64(strip)) / bin})
+			feet = append(feet, foot{b.centreX() / strip * rows, float64(b.centreX()%strip-strip/2) / bin, (float64(b.y1) + product(maxSkew, float64(strip))) / bin})
 		}
 	}
 	return func(slope float64) (sum float64) {
 		clear(counts)
 		for _, f := range feet {
-			y := f.y - slope*f.x
+			y := f.y - product(slope, f.x)
 			at, part := f.strip+int(y), float32(y-math.Floor(y))
 			counts[at] += 1 - part
 			counts[at+1] += part
@@ -79,12 +79,12 @@ func lineSharpness(letters []blob, size float64, width, height int) func(float64
 
 // edgeSharpness measures how abruptly the amount of text changes from left to right.
 func edgeSharpness(letters []blob, size float64, width, height int) func(float64) float64 {
-	bin, margin := size/4, 2*(maxSkew+maxShear)*float64(height)
+	bin, margin := size/4, product(2*(maxSkew+maxShear), float64(height))
 	changes := make([]int, int((float64(width)+2*margin)/bin)+1)
 	return func(slope float64) (sum float64) {
 		clear(changes)
 		for _, b := range letters {
-			shift := margin - slope*float64(b.y0)
+			shift := margin - product(slope, float64(b.y0))
 			changes[int((float64(b.x0)+shift)/bin)]++
 			changes[int((float64(b.x1)+shift)/bin)]--
 		}
@@ -100,10 +100,16 @@ func edgeSharpness(letters []blob, size float64, width, height int) func(float64
 func (t tilt) degrees() float64 { return -math.Round(math.Atan(t.across)*18000/math.Pi) / 100 }
 
 // drop is what levelling adds to y in column x, and shift what it then adds to x in levelled row y.
-func (t tilt) drop(x float64) float64 { return max(t.across*float64(t.width), 0) - t.across*x }
-func (t tilt) shift(y float64) float64 {
-	return max(t.down*(float64(t.height)+math.Abs(t.across)*float64(t.width)), 0) - t.down*y
+func (t tilt) drop(x float64) float64 {
+	return max(t.across*float64(t.width), 0) - product(t.across, x)
 }
+
+func (t tilt) shift(y float64) float64 {
+	return max(t.down*(float64(t.height)+product(math.Abs(t.across), float64(t.width))), 0) - product(t.down, y)
+}
+
+// product keeps arm64 from fusing a multiplication with an addition, which would round differently.
+func product(a, b float64) float64 { return float64(a * b) }
 
 func (t tilt) levelledSize() (width, height int) {
 	height = t.height + int(math.Abs(t.across)*float64(t.width)) + 2

@@ -105,7 +105,7 @@ func (p *piece) spans() []span {
 		for y := max(int(y0)-slack, 0); y <= min(int(y1)+slack, p.height-1); y++ {
 			a, b := x0, x1 // the ends of as much of the edge as lies within the slack of this row
 			if y1 > y0 {
-				at := func(y int) float64 { return x0 + (x1-x0)*min(max((float64(y)-y0)/(y1-y0), 0), 1) }
+				at := func(y int) float64 { return x0 + float64((x1-x0)*min(max((float64(y)-y0)/(y1-y0), 0), 1)) }
 				a, b = at(y-slack), at(y+1+slack)
 			}
 			spans[y] = span{max(min(spans[y].left, int(min(a, b))-slack), 0), min(max(spans[y].right, int(max(a, b))+1+slack), p.width)}

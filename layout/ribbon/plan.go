@@ -43,8 +43,10 @@ const anywhere = -1
 
 func (p *piece) bottom() int { return p.top + p.height }
 
+// Here and below, products are converted so that arm64 cannot fuse them with sums and round differently.
 func (p *piece) level(q page.Point) (x, y float64) {
-	return p.cos*float64(q.X) - p.sin*float64(q.Y), p.sin*float64(q.X) + p.cos*float64(q.Y)
+	x, y = float64(q.X), float64(q.Y)
+	return float64(p.cos*x) - float64(p.sin*y), float64(p.sin*x) + float64(p.cos*y)
 }
 
 // onPiece returns where a point of the page lies on the piece, and onPage the reverse.
@@ -55,7 +57,7 @@ func (p *piece) onPiece(q page.Point) (x, y float64) {
 
 func (p *piece) onPage(x, y float64) (float64, float64) {
 	x, y = p.x0+x/p.scale, p.y0+y/p.scale
-	return p.cos*x + p.sin*y, p.cos*y - p.sin*x
+	return float64(p.cos*x) + float64(p.sin*y), float64(p.cos*y) - float64(p.sin*x)
 }
 
 // source returns the box on the page around some rows of the piece.
@@ -86,7 +88,7 @@ func plan(im page.Image, l *layout.Layout) (pieces []piece) {
 		p := &pieces[i]
 		from, to := p.column(pieces, usual)
 		p.scale = min(page.Side/(to-from), largestScale)
-		p.width, p.height = min(max(int((p.x1-p.x0)*p.scale+0.5), 1), page.Side), max(int((p.y1-p.y0)*p.scale+0.5), 1)
+		p.width, p.height = min(max(int(float64((p.x1-p.x0)*p.scale)+0.5), 1), page.Side), max(int(float64((p.y1-p.y0)*p.scale)+0.5), 1)
 		p.left, p.top = min(max(int((p.x0-from)*p.scale), 0), page.Side-p.width), top
 		p.placeText()
 		top = p.bottom()
@@ -99,10 +101,10 @@ func usualWidth(pieces []piece) float64 {
 	sorted := slices.SortedFunc(slices.Values(pieces), func(a, b piece) int { return cmp.Compare(a.x1-a.x0, b.x1-b.x0) })
 	var total, sum float64
 	for _, p := range sorted {
-		total += (p.x1 - p.x0) * (p.y1 - p.y0)
+		total += float64((p.x1 - p.x0) * (p.y1 - p.y0))
 	}
 	for _, p := range sorted {
-		if sum += (p.x1 - p.x0) * (p.y1 - p.y0); 2*sum >= total {
+		if sum += float64((p.x1 - p.x0) * (p.y1 - p.y0)); 2*sum >= total {
 			return p.x1 - p.x0
 		}
 	}
