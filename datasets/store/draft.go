@@ -33,15 +33,7 @@ type draft struct {
 	hashing          sync.WaitGroup
 }
 
-const (
-	draftPattern = "*.draft"
-	blockSize    = 4 << 20 // a whole number of any device's sectors, and the usual stripe of a cluster's file system
-)
-
-// A block is large enough for Go to start it on a memory page, as writing around the cache requires.
-type block [blockSize]byte
-
-var blocks = sync.Pool{New: func() any { return new(block) }}
+const draftPattern = "*.draft"
 
 func newDraft(folder, name string) (*draft, error) {
 	d := &draft{path: files.Join(folder, name), hash: sha256.New()}
@@ -54,7 +46,7 @@ func newDraft(folder, name string) (*draft, error) {
 	if err != nil {
 		return nil, d.explain(err)
 	}
-	d.filling = blocks.Get().(*block)
+	d.filling = newBlock()
 	return d, nil
 }
 
@@ -93,7 +85,7 @@ func (d *draft) send(size int) error {
 		return err
 	}
 	if d.leaving == nil {
-		d.leaving = blocks.Get().(*block)
+		d.leaving = newBlock()
 	}
 	d.filling, d.leaving = d.leaving, d.filling
 	data := d.leaving[:size]
@@ -147,9 +139,9 @@ func (d *draft) release() {
 	_ = os.RemoveAll(d.room)
 	_ = os.Remove(d.file.Name())
 	_ = d.file.Close() // sync has reported any failure that matters
-	blocks.Put(d.filling)
+	d.filling.release()
 	if d.leaving != nil {
-		blocks.Put(d.leaving)
+		d.leaving.release()
 	}
 }
 

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"encoding/binary"
 	"slices"
 
@@ -20,6 +21,7 @@ type leaf struct {
 	count, present         int // levels, and those of them that have a value
 	repetition, definition levels
 	values                 []byte // in the PLAIN encoding
+	blobs                  chain  // in place of values for bytes, such as images
 }
 
 // levels is Parquet's RLE encoding with runs only. Levels here come in long runs or few.
@@ -107,6 +109,13 @@ func (c *leaf) addValues(v *vector, first, end int) {
 		c.values = append(c.values, v.data[first*width:end*width]...)
 		return
 	}
+	if c.kind == bytesKind {
+		for i := first; i < end; i++ {
+			c.blobs.add(binary.LittleEndian.AppendUint32(make([]byte, 0, 4), uint32(len(v.value(i)))))
+			c.blobs.add(v.value(i))
+		}
+		return
+	}
 	values := c.values
 	for i := first; i < end; i++ {
 		value := v.value(i)
@@ -142,7 +151,7 @@ func (c *leaf) writePage(file *draft) (chunkPlace, error) {
 		values = packBits(nil, values)
 	}
 	chunk := chunkPlace{offset: file.size, count: int64(c.count), statistics: c.statistics()}
-	size := int32(len(levels) + len(values))
+	size := int32(len(levels) + len(values) + c.blobs.size)
 	header, err := marshal(&format.PageHeader{
 		Type: format.DataPage, UncompressedPageSize: size, CompressedPageSize: size,
 		DataPageHeader: thrift.New(format.DataPageHeader{
@@ -155,5 +164,5 @@ func (c *leaf) writePage(file *draft) (chunkPlace, error) {
 	}
 	chunk.size = int64(len(header)) + int64(size)
 	c.values, c.count, c.present = c.values[:0], 0, 0
-	return chunk, file.writeAll(header, levels, values)
+	return chunk, cmp.Or(file.writeAll(header, levels, values), c.blobs.moveTo(file))
 }

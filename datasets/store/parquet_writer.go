@@ -12,8 +12,8 @@ import (
 
 const (
 	parquetMagic = "PAR1"
-	groupRows    = 100      // what Hugging Face's viewer wants of an image dataset
-	groupBytes   = 32 << 20 // ends a row group early where images are large
+	groupRows    = 100     // what Hugging Face's viewer wants of an image dataset
+	groupBytes   = 6 << 20 // ends a row group early where images are large
 )
 
 // parquetWriter writes one file, with parquet-go's definitions of the format but not its writer:

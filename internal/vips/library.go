@@ -3,6 +3,7 @@ package vips
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"sync"
 	"unsafe"
 
@@ -94,6 +95,7 @@ func load(names []string) error {
 	if c.init("foxing") != 0 {
 		return fmt.Errorf("starting libvips: %s", c.errors())
 	}
+	limitArenas(symbol("mallopt"))
 	c.setConcurrency(1) // the callers are already parallel
 	c.setCacheMax(0)    // no file is read twice
 
@@ -103,6 +105,14 @@ func load(names []string) error {
 		c.setLogger(domain, warnings, handler, 0)
 	}
 	return nil
+}
+
+// limitArenas stops glibc from keeping freed memory for every thread that a goroutine has run on.
+func limitArenas(mallopt uintptr) {
+	const arenaMax = ^uintptr(7) // M_ARENA_MAX is -8
+	if mallopt != 0 {
+		purego.SyscallN(mallopt, arenaMax, uintptr(runtime.GOMAXPROCS(0)))
+	}
 }
 
 // run builds one operation and returns its output image. The input is a file name or an image;
