@@ -183,6 +183,7 @@ func (j *job) survey(ctx context.Context) (err error) {
 	if err != nil {
 		return fmt.Errorf("%s: %w", strings.Join(j.Data, ", "), err)
 	}
+	j.labels.index()
 	return nil
 }
 

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/unicode/norm"
+
 	"foxing/datasets"
 	"foxing/datasets/glue"
 	"foxing/datasets/internal/buildtest"
@@ -124,6 +126,45 @@ func TestOwnTables(t *testing.T) {
 	b := build[float32](t, glue.Options{}, "train.csv", "question;sentence;score\na;b;3,5\nc;d;-1\ne;f;0\n")
 	if b.labels() != "map[train:[0:3.5 1:-1 2:0]]" || b.manifest.Settings["regression"] != true || *b.splits["train"][0].Sentence2 != "b" {
 		t.Errorf("got %s", b.labels())
+	}
+}
+
+func TestDecomposedAccentsGiveTheSameRows(t *testing.T) {
+	var table string
+	for i := range 20 {
+		table += fmt.Sprintf("Café n° %d à Noël,%s\n", i, []string{"été", "forêt"}[i%2])
+	}
+	table = "résumé,catégorie\n" + table
+	options := glue.Options{Task: "mine", TextColumns: []string{"résumé"}, Validation: 0.5}
+	want, got := build[int64](t, options, "train.csv", table), build[int64](t, options, "train.csv", norm.NFD.String(table))
+	if !reflect.DeepEqual(got.splits, want.splits) || !reflect.DeepEqual(got.manifest.ClassNames, want.manifest.ClassNames) {
+		t.Errorf("got %s with the classes %+q, want %s", got.labels(), got.manifest.ClassNames, want.labels())
+	}
+}
+
+func TestATotalAtTheFootIsSetAsideAndASentenceIsNot(t *testing.T) {
+	const few = "text;score\nfair;1,5\npoor;0,5\ngood;4\n"
+	many := few + strings.Repeat("fair;2\n", 9)
+	for table, want := range map[string]int64{
+		few + "Total;6\n":                         1,
+		few + "TOTAL:;17,5\n":                     1, // from before some rows were deleted
+		few + "Summe;6,0\nMittelwert;2,0\n":       2,
+		few + "Total;6\n;\nSource: our survey;\n": 2,
+		many + "Yhteensä;24\n":                    1,
+		few + "Total;3\n":                         0,
+		few + "Total;6\nfine;2\n":                 0,
+		few + "Total silence fell.;6\n":           0,
+		many + "It was the best of all.;24\n":     0,
+	} {
+		b := build[float32](t, glue.Options{}, "train.csv", table)
+		if b.summary.Rejects != want || strings.Contains(b.warnings, "spreadsheet's total") != (want > 0) {
+			t.Errorf("%q: %d rows are set aside, not %d: %s", table, b.summary.Rejects, want, b.warnings)
+		}
+	}
+	for table, want := range map[string]string{"a,1\nb,0\nc,1\nTotal,2\n": "0 1", "a,yes\nb,no\nTotal,2\n": "no yes"} {
+		if got := build[int64](t, glue.Options{}, "train.csv", "text,label\n"+table).manifest.ClassNames["label"]; strings.Join(got, " ") != want {
+			t.Errorf("%q has the classes %q", table, got)
+		}
 	}
 }
 

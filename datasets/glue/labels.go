@@ -21,8 +21,9 @@ const noLabel = -1
 
 // labelling turns the text of a label into its number.
 type labelling struct {
-	classes   []string // none for regression
-	low, high float64  // of a regression's values
+	classes   []string       // none for regression
+	byName    map[string]int // the classes' numbers, by canonical form
+	low, high float64        // of a regression's values
 	own       bool
 }
 
@@ -31,6 +32,14 @@ func labellingOf(t task) labelling {
 		return labelling{low: -math.MaxFloat32, high: math.MaxFloat32, own: true}
 	}
 	return labelling{classes: t.classes, high: 5} // STS-B's scale
+}
+
+// index prepares the classes for [labelling.parse]. Of two that are spelt alike, the first counts.
+func (l *labelling) index() {
+	l.byName = map[string]int{}
+	for class, name := range slices.Backward(l.classes) {
+		l.byName[canonical(name)] = class
+	}
 }
 
 func (l labelling) String() string {
@@ -70,8 +79,7 @@ func canonical(text string) string {
 
 // parse returns the class or the value, or nil where the source has none.
 func (l labelling) parse(text string, testSet bool) (*float64, error) {
-	wanted := canonical(text)
-	if class := slices.IndexFunc(l.classes, func(name string) bool { return canonical(name) == wanted }); class >= 0 {
+	if class, ok := l.byName[canonical(text)]; ok {
 		return new(float64(class)), nil
 	}
 	value, isNumber := number(text)

@@ -26,6 +26,7 @@ type example struct {
 type source struct {
 	files      []file
 	validation float64
+	own        bool // a user's table, which may come from a spreadsheet
 }
 
 type file struct {
@@ -35,7 +36,7 @@ type file struct {
 }
 
 func openSource(inputs []input, finder columnFinder, validation float64) (*source, error) {
-	s := &source{validation: validation}
+	s := &source{validation: validation, own: finder.own}
 	for _, in := range inputs {
 		labelled := !strings.HasPrefix(in.split, store.Test)
 		opened, err := table.Open(in.path, finder.header(labelled))
@@ -69,12 +70,15 @@ func (s *source) examples() iter.Seq2[example, error] {
 	return func(yield func(example, error) bool) {
 		rows := map[string]int64{}
 		for _, f := range s.files {
-			for row, err := range f.Rows() {
+			examples := f.examples
+			if s.own {
+				examples = markTotals(examples)
+			}
+			for e, err := range examples {
 				if err != nil {
 					yield(example{}, err)
 					return
 				}
-				e := f.example(row)
 				e.row = rows[f.split]
 				rows[f.split]++
 				// By the first text, so that a premise with several hypotheses stays on one side.
@@ -85,6 +89,18 @@ func (s *source) examples() iter.Seq2[example, error] {
 					return
 				}
 			}
+		}
+	}
+}
+
+func (f file) examples(yield func(example, error) bool) {
+	for row, err := range f.Rows() {
+		if err != nil {
+			yield(example{}, err)
+			return
+		}
+		if !yield(f.example(row), nil) {
+			return
 		}
 	}
 }

@@ -78,7 +78,7 @@ func openTable(path string, attributes []Attribute) (*tableReader, error) {
 		attributes = allAttributes(columns)
 	}
 	for _, attribute := range attributes {
-		if columns.Find(strings.TrimSpace(attribute.Column)) < 0 {
+		if columns.Find(attribute.Column) < 0 {
 			return nil, fmt.Errorf("%s: there is no column %q; the columns are %q", path, attribute.Column, []string(columns))
 		}
 	}
@@ -127,7 +127,8 @@ func (r *tableReader) read(emit func(passage) error) error {
 
 func flatPassage(columns table.Columns, row table.Row, place string) passage {
 	cell := func(names ...string) string { return row.Cell(columns.Find(names...)) }
-	p := passage{text: cell(contextNames...), scanName: cmp.Or(cell(scanNames...), cell("title"))}
+	context := spellingsOf(row.Cells[columns.Find(contextNames...)])
+	p := passage{text: context.composed, scanName: cmp.Or(cell(scanNames...), cell("title"))}
 	var answers []gold
 	var fault error
 	if columns.Find(answerNames...) < 0 || columns.Find("answers") >= 0 {
@@ -138,7 +139,7 @@ func flatPassage(columns table.Columns, row table.Row, place string) passage {
 		}
 		fault = checkImpossible(cell("is_impossible"), answers)
 	}
-	q := newQuestion(place, cell("id"), cell("question"), p.text, answers)
+	q := newQuestion(place, cell("id"), cell("question"), context, answers)
 	q.fault = cmp.Or(fault, q.fault)
 	p.questions = []question{q}
 	return p
@@ -147,7 +148,8 @@ func flatPassage(columns table.Columns, row table.Row, place string) passage {
 // attributePassage takes an empty cell to mean that the text does not say.
 func (r *tableReader) attributePassage(row table.Row, place string, number int) passage {
 	cell := func(names ...string) string { return strings.TrimSpace(row.Cell(r.Columns.Find(names...))) }
-	p := passage{text: cell(contextNames...), scanName: cmp.Or(cell(scanNames...), cell("id"))}
+	context := spellingsOf(cell(contextNames...))
+	p := passage{text: context.composed, scanName: cmp.Or(cell(scanNames...), cell("id"))}
 	name := cmp.Or(cell("id"), fmt.Sprintf("%s-%d", stem(r.Path), number))
 	for _, attribute := range r.attributes {
 		var answers []gold
@@ -155,7 +157,7 @@ func (r *tableReader) attributePassage(row table.Row, place string, number int) 
 		if text := cell(column); text != "" {
 			answers = []gold{{text: text}}
 		}
-		p.questions = append(p.questions, newQuestion(place, name+"/"+column, attribute.Question, p.text, answers))
+		p.questions = append(p.questions, newQuestion(place, name+"/"+column, attribute.Question, context, answers))
 	}
 	return p
 }

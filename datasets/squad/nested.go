@@ -136,15 +136,16 @@ func (r nestedReader) paragraphs(decoder *jsontext.Decoder, article, title strin
 		} else if paragraph.Questions == nil {
 			return r.emit(malformed(place, errors.New("the paragraph has no qas")))
 		}
-		p := passage{text: paragraph.Context, scanName: cmp.Or(paragraph.Scan, paragraph.Image, title)}
+		context := spellingsOf(paragraph.Context)
+		p := passage{text: context.composed, scanName: cmp.Or(paragraph.Scan, paragraph.Image, title)}
 		for n, value := range paragraph.Questions {
-			p.questions = append(p.questions, nestedQuestion(value, fmt.Sprintf("%s.qas[%d]", place, n), p.text))
+			p.questions = append(p.questions, nestedQuestion(value, fmt.Sprintf("%s.qas[%d]", place, n), context))
 		}
 		return r.emit(p)
 	})
 }
 
-func nestedQuestion(value jsontext.Value, place, context string) question {
+func nestedQuestion(value jsontext.Value, place string, context spellings) question {
 	var stored struct {
 		ID         jsontext.Value `json:"id"`
 		Question   string         `json:"question"`

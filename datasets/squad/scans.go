@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"foxing/datasets/squad/window"
 	"foxing/datasets/store"
 	"foxing/internal/chance"
@@ -47,6 +49,7 @@ func openScans(folder string, test float64) (*scanFolder, error) {
 		names := []string{scan.Name, base, strings.TrimSuffix(scan.Name, path.Ext(base)), stem(base)}
 		slices.Sort(names)
 		for _, name := range slices.Compact(names) {
+			name = norm.NFC.String(name) // macOS decomposes the accents in names of files
 			f.byName[name] = append(f.byName[name], scan)
 		}
 	}
@@ -55,12 +58,12 @@ func openScans(folder string, test float64) (*scanFolder, error) {
 
 // find takes a path within the folder or a file's name, with or without its extension.
 func (f *scanFolder) find(name string) (archive.Scan, error) {
-	name = strings.ReplaceAll(strings.TrimSpace(name), `\`, "/")
+	name = norm.NFC.String(strings.ReplaceAll(strings.TrimSpace(name), `\`, "/"))
 	found := f.byName[path.Clean(name)]
 	if found == nil {
 		found = f.byName[path.Base(name)]
 	}
-	switch exact := slices.IndexFunc(found, func(scan archive.Scan) bool { return scan.Name == name }); {
+	switch exact := slices.IndexFunc(found, func(scan archive.Scan) bool { return norm.NFC.String(scan.Name) == name }); {
 	case name == "":
 		return archive.Scan{}, errors.New("no scan is named: give the context a field or column called scan")
 	case len(found) == 0:

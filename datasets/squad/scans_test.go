@@ -74,8 +74,8 @@ func TestScansWithLayoutFiles(t *testing.T) {
 func TestAContextIsCutOutOfItsPage(t *testing.T) {
 	const advert = "Wanted immediately, a journeyman cooper"
 	image, hocr := cutting(t, filler(20)+advert+" "+filler(20))
-	splits, warnings := build(t, squad.Options{Scans: buildtest.Files(t, "page.png", image, "page.hocr", hocr)},
-		"a.json", `{"data": [{"paragraphs": [{"context": "`+advert+`", "qas": [{"question": "Who?", "answers": [{"text": "Wanted", "answer_start": 0}]}]}], "title": "page"}]}`)
+	splits, warnings := build(t, squad.Options{Scans: buildtest.Files(t, "pa\u0300ge.png", image, "pa\u0300ge.hocr", hocr)},
+		"a.json", `{"data": [{"paragraphs": [{"context": "`+advert+`", "qas": [{"question": "Who?", "answers": [{"text": "Wanted", "answer_start": 0}]}]}], "title": "pàge"}]}`)
 	if r := splits["train"]; len(r) != 1 || r[0].AnswerBoxes[0].X1 < 350 || r[0].AnswerBoxes[0].Y0 > r[0].StripHeight+16 {
 		t.Errorf("got %d rows; %s", len(r), warnings)
 	}

@@ -15,6 +15,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"foxing/datasets"
 	"foxing/datasets/internal/buildtest"
 	"foxing/datasets/look"
@@ -96,6 +98,28 @@ func TestEveryFormGivesTheSameRows(t *testing.T) {
 		if got, warnings := build(t, squad.Options{}, name, contents); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s gives other rows; %s", name, warnings)
 		}
+	}
+}
+
+func TestDecomposedAccentsGiveTheSameRowsWhicheverTextTheOffsetsCount(t *testing.T) {
+	const marked = "Zoë a vu Noël à [l'été] et l'été."
+	want, _ := build(t, squad.Options{}, "a.jsonl", flat("é", marked))
+	nested := `{"data": [{"paragraphs": [{"context": "Zoë a vu Noël à l'été et l'été.",
+		"qas": [{"id": "é", "question": "Which?", "answers": [{"text": "l'été", "answer_start": %d}]}]}]}]}`
+	for name, contents := range map[string]string{
+		"composed.jsonl":   flat("é", marked),
+		"decomposed.jsonl": flat("é", norm.NFD.String(marked)),
+		"composed.json":    fmt.Sprintf(nested, 16),
+		"decomposed.json":  fmt.Sprintf(nested, 19),
+		"none.csv":         "id,context,question,answer\né,Zoë a vu Noël à l'été et l'été.,Which?,l'été\n",
+	} {
+		if got, warnings := build(t, squad.Options{}, name, norm.NFD.String(contents)); !reflect.DeepEqual(got, want) {
+			t.Errorf("%s gives other rows; %s", name, warnings)
+		}
+	}
+	splits, warnings := build(t, squad.Options{}, "a.jsonl", norm.NFD.String(flat("sure", "[éé] 1 1")+flat("unsure", "éé 1 [1]")))
+	if len(splits["train"]) != 1 || !strings.Contains(warnings, "(id unsure): the context has decomposed accents") {
+		t.Errorf("got %d rows; %s", len(splits["train"]), warnings)
 	}
 }
 

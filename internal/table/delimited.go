@@ -74,21 +74,29 @@ func findHeader(lines *lineReader, header Header) (dialect, Columns, error) {
 }
 
 func columnsOf(cells []string) Columns {
-	columns := make(Columns, len(cells))
-	for i, cell := range cells {
-		columns[i] = strings.TrimSpace(cell)
-	}
-	for len(columns) > 0 && columns[len(columns)-1] == "" {
-		columns = columns[:len(columns)-1]
+	columns := make(Columns, filledCells(cells))
+	for i := range columns {
+		columns[i] = tidy(cells[i])
 	}
 	return columns
 }
 
+// filledCells counts the cells up to the last that is not blank.
+func filledCells(cells []string) int {
+	n := len(cells)
+	for n > 0 && strings.TrimSpace(cells[n-1]) == "" {
+		n--
+	}
+	return n
+}
+
 func repeated(columns Columns) error {
-	for i, name := range columns {
-		if name != "" && columns.Find(name) != i {
+	seen := map[string]bool{}
+	for _, name := range columns {
+		if name != "" && seen[strings.ToLower(name)] {
 			return fmt.Errorf("the header has two columns named %q", name)
 		}
+		seen[strings.ToLower(name)] = true
 	}
 	return nil
 }
@@ -122,10 +130,10 @@ func (d dialect) scan(lines *lineReader, columns Columns, yield func(Row) bool) 
 		found := d.record(lines, 0)
 		row := Row{Place: lines.place(), Fault: found.fault}
 		lines.skip(found.lines)
-		filled := columnsOf(found.cells)
+		filled := found.cells[:filledCells(found.cells)]
 		switch {
 		case row.Fault != "":
-		case len(filled) == 0, slices.EqualFunc(filled, columns, strings.EqualFold):
+		case len(filled) == 0, slices.EqualFunc(filled, columns, func(cell, name string) bool { return strings.EqualFold(tidy(cell), name) }):
 			continue // blank, or the header again where files were joined
 		case len(found.cells) < len(columns) || len(filled) > len(columns):
 			row.Fault = fmt.Sprintf("%d columns, the table has %d", len(found.cells), len(columns))

@@ -7,7 +7,6 @@ import (
 	"encoding/json/v2"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 )
@@ -20,21 +19,18 @@ type object = map[string]jsontext.Value
 // openJSON reads the whole file for its columns, since any record may leave out a key.
 func openJSON(t *Table, header Header) error {
 	var fault string
+	positions := map[string]int{} // of each key's column
 	err := scanObjects(t.Path, func(row Row, fields object) bool {
 		if row.Fault != "" && fault == "" {
 			fault = row.Place + ": " + row.Fault
 		}
-		for _, name := range slices.Sorted(maps.Keys(fields)) {
-			if name = strings.TrimSpace(name); t.Columns.Find(name) < 0 {
-				t.Columns = append(t.Columns, name)
-			}
-		}
-		return len(t.Columns) <= maxColumns
+		t.addKeys(fields, positions)
+		return len(positions) <= maxColumns
 	})
 	switch {
 	case err != nil:
 		return err
-	case len(t.Columns) > maxColumns:
+	case len(positions) > maxColumns:
 		return fmt.Errorf("its records have more than %d different keys", maxColumns)
 	case fault != "" && !header.Matches(t.Columns):
 		return fmt.Errorf("%s; expected a record on each line, or an array of records", fault)
@@ -47,7 +43,7 @@ func openJSON(t *Table, header Header) error {
 				row.Cells = make([]string, len(t.Columns))
 			}
 			for name, value := range fields {
-				if column := t.Columns.Find(strings.TrimSpace(name)); column >= 0 {
+				if column, ok := positions[name]; ok {
 					row.Cells[column] = JSONCell(value)
 				}
 			}
@@ -55,6 +51,28 @@ func openJSON(t *Table, header Header) error {
 		})
 	}
 	return header.check(t.Columns)
+}
+
+// addKeys gives columns to a record's new keys. Keys that differ only in letter case share one,
+// unless they are in the same record.
+func (t *Table) addKeys(fields object, positions map[string]int) {
+	var added []string
+	taken := map[int]bool{}
+	for key := range fields {
+		if column, known := positions[key]; known {
+			taken[column] = true
+		} else {
+			added = append(added, key)
+		}
+	}
+	slices.Sort(added)
+	for _, key := range added[:min(len(added), maxColumns+1)] {
+		column := t.Columns.Find(key)
+		if column < 0 || taken[column] {
+			column, t.Columns = len(t.Columns), append(t.Columns, tidy(key))
+		}
+		positions[key], taken[column] = column, true
+	}
 }
 
 // JSONCell returns a JSON value as [Row.Cells] holds it.

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/parquet-go/parquet-go"
 
 	"foxing/internal/files"
@@ -14,13 +16,15 @@ import (
 
 func openParquet(t *Table, header Header) error {
 	err := withParquet(t.Path, func(file *parquet.File) error {
-		t.Columns = parquetfile.Columns(file)
+		for _, name := range parquetfile.Columns(file) {
+			t.Columns = append(t.Columns, tidy(name))
+		}
 		features, _ := file.Lookup("huggingface")
 		t.Classes = classNames(features)
 		return header.check(t.Columns)
 	})
 	t.scan = func(yield func(Row) bool) error {
-		return withParquet(t.Path, func(file *parquet.File) error { return scanParquet(file, t.Columns, yield) })
+		return withParquet(t.Path, func(file *parquet.File) error { return scanParquet(file, yield) })
 	}
 	return err
 }
@@ -57,13 +61,14 @@ func classNames(metadata string) map[string][]string {
 		fields, _ := feature.(map[string]any)
 		names, _ := fields["names"].([]any)
 		for _, name := range names {
-			classes[column] = append(classes[column], fmt.Sprint(name))
+			classes[tidy(column)] = append(classes[tidy(column)], norm.NFC.String(fmt.Sprint(name)))
 		}
 	}
 	return classes
 }
 
-func scanParquet(file *parquet.File, columns Columns, yield func(Row) bool) (err error) {
+func scanParquet(file *parquet.File, yield func(Row) bool) (err error) {
+	columns := parquetfile.Columns(file)
 	reader := parquet.NewReader(file)
 	defer func() { err = errors.Join(err, reader.Close()) }()
 	read := func(fields *map[string]any) (err error) {

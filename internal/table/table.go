@@ -12,18 +12,27 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"foxing/internal/files"
 )
 
-// Columns are the names in a table's header, without the spaces around them.
+// Columns are the names in a table's header, with accents composed and no spaces around them.
 type Columns []string
 
-// Find returns the position of the first of the names that is a column, in any letter case, or -1.
+func tidy(name string) string { return norm.NFC.String(strings.TrimSpace(name)) }
+
+// Find returns the position of the first of the names that is a column, or -1. Letter case matters
+// only between two columns that differ in nothing else.
 func (c Columns) Find(names ...string) int {
 	for _, name := range names {
+		name = tidy(name)
+		if at := slices.Index(c, name); at >= 0 {
+			return at
+		}
 		if at := slices.IndexFunc(c, func(column string) bool { return strings.EqualFold(column, name) }); at >= 0 {
 			return at
 		}
@@ -41,16 +50,17 @@ type Header struct {
 // Row is one record of a table, or one that could not be read.
 type Row struct {
 	Place string   // "line 14" or "row 3"
-	Cells []string // one per column; null is empty, and lists and objects are JSON
+	Cells []string // one per column, as saved; null is empty, and lists and objects are JSON
 	Fault string   // why there are no cells
 }
 
-// Cell returns the value in a column, or "" for a column that [Columns.Find] did not find.
+// Cell returns the value in a column with its accents composed (NFC), so that a text has one spelling
+// whatever saved it. It returns "" for a column that [Columns.Find] did not find.
 func (r Row) Cell(column int) string {
 	if column < 0 {
 		return ""
 	}
-	return r.Cells[column]
+	return norm.NFC.String(r.Cells[column])
 }
 
 // Table is a file whose header has been read. It holds no open file.

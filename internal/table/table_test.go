@@ -60,6 +60,8 @@ func TestEveryWayToSaveATableReadsTheSame(t *testing.T) {
 		"all-quoted.tsv":  "\"text\"\t\"label\"\n\"\"\"Aye\"\", é\"\t0\n\"no\"\t1\n",
 		"unicode.txt":     utf16,
 		"plain.csv":       "text,label\n\"\"\"Aye\"\", é\",0\nno,1\n",
+		"decomposed.csv":  "text,label\n\"\"\"Aye\"\", e\u0301\",0\nno,1\n",
+		"cases.jsonl":     `{"Text": "other", "text": "\"Aye\", e\u0301", "label": 0}` + "\n" + `{"Text": "other", "text": "no", "label": 1}`,
 		"mac.csv":         "text,label\r\"\"\"Aye\"\", é\",0\rno,1\r",
 		"titled.csv":      "sep=;\nMy texts, labelled;;\n;;\n LABEL ;Text;\n0;\"\"\"Aye\"\", é\";\n;;\n\n1;no;\n",
 		"joined.csv":      "text,label\n\"\"\"Aye\"\", é\",0\ntext,label\nno,1\n",
@@ -158,7 +160,7 @@ func TestReadsWhatTheStandardLibraryWrites(t *testing.T) {
 func TestSplitOf(t *testing.T) {
 	for name, want := range map[string]string{
 		"test/train.tsv": "train", "dev-v2.0.json": "validation", "Dev_Mismatched.tsv": "validation_mismatched",
-		"test_matched-00000-of-00001.parquet": "test_matched", "ads_training.csv": "train", "contest.csv": "", "values.csv": "",
+		"test_matched-00000-of-00001.parquet": "test_matched", "ads_training.csv": "train", "testing.csv": "test", "contest.csv": "", "values.csv": "",
 	} {
 		if got := table.SplitOf(name); got != want {
 			t.Errorf("%s: got %q", name, got)

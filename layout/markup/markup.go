@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"foxing/internal/files"
 	"foxing/layout"
 	"foxing/page"
@@ -76,8 +78,23 @@ func Parse(data []byte) ([]*layout.Layout, error) {
 	}
 	for _, l := range pages {
 		l.Regions = slices.DeleteFunc(l.Regions, func(r layout.Region) bool { return len(r.Polygon) < 3 })
+		for i := range l.Regions {
+			compose(&l.Regions[i])
+		}
 	}
 	return pages, nil
+}
+
+// compose gives an accented letter one spelling (NFC), whatever saved the file.
+func compose(region *layout.Region) {
+	region.Text = norm.NFC.String(region.Text)
+	for i := range region.Lines {
+		line := &region.Lines[i]
+		line.Text = norm.NFC.String(line.Text)
+		for j := range line.Words {
+			line.Words[j].Text = norm.NFC.String(line.Words[j].Text)
+		}
+	}
 }
 
 // number reads one coordinate, and records the first that is not one as the document's error.

@@ -12,6 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
@@ -147,7 +149,7 @@ const tenthsOfMillimetres = `<?xml version="1.0" encoding="UTF-8"?>
 func TestALTOUnitsAndEncodings(t *testing.T) {
 	latin, _ := charmap.ISO8859_1.NewEncoder().String(strings.Replace(tenthsOfMillimetres, "UTF-8", "ISO-8859-1", 1))
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(tenthsOfMillimetres)
-	for _, source := range []string{tenthsOfMillimetres, "\ufeff" + tenthsOfMillimetres, latin, wide} {
+	for _, source := range []string{tenthsOfMillimetres, "\ufeff" + tenthsOfMillimetres, latin, wide, norm.NFD.String(tenthsOfMillimetres)} {
 		l := parseOne(t, source)
 		if err := l.Fit(200, 300); err != nil {
 			t.Fatal(err)

@@ -15,6 +15,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/klauspost/compress/zstd"
 	"github.com/parquet-go/parquet-go"
 	"golang.org/x/text/encoding/charmap"
@@ -310,6 +312,19 @@ func TestBadInputNamesTheFileAndTheCause(t *testing.T) {
 		_, err := corpus.Open(t.Context(), []string{write(dir, test.name, test.content)}, corpus.Options{})
 		if message := fmt.Sprint(err); !strings.Contains(message, test.name) || !strings.Contains(message, test.want) {
 			t.Errorf("%s: %v; want %q", test.name, err, test.want)
+		}
+	}
+}
+
+func TestDecomposedAccentsDoNotMoveTheEndsOfParagraphs(t *testing.T) {
+	dir, _ := folder(t)
+	// With no blank lines, only its length tells the last line of a paragraph.
+	text := strings.Repeat(strings.Repeat(strings.Repeat("brig ", 12)+"\n", 4)+"Tiếng Việt ở đây rất dễ hiểu, dễ viết\n", 20)
+	want := paragraphs(write(dir, "composed.txt", text))
+	decomposed := norm.NFD.String(text)
+	for name, content := range map[string]string{"a.txt": decomposed, "a.jsonl": jsonLines("text", decomposed), "a.parquet": parquetOf(decomposed)} {
+		if got := paragraphs(write(dir, name, content)); len(want) != 20 || !slices.Equal(got, want) {
+			t.Errorf("%s has %d paragraphs, and the composed text %d", name, len(got), len(want))
 		}
 	}
 }

@@ -21,7 +21,7 @@ import (
 
 // An index file holds the paragraphs' text, their records, the summary as JSON, and the summary's
 // size in 8 bytes. indexVersion changes with that layout and with the rules for paragraphs.
-const indexVersion = 1
+const indexVersion = 2
 
 // openIndex opens the inputs' index, and builds it first if it is absent or out of date.
 func openIndex(ctx context.Context, inputs []input, options Options) (*Corpus, error) {

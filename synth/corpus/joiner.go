@@ -52,6 +52,7 @@ func newJoiner(text, records io.Writer) *joiner {
 
 // document adds a whole document, and may alter its bytes.
 func (j *joiner) document(text []byte) error {
+	text = norm.NFC.Bytes(text)
 	unifyLineEnds(text)
 	j.begin(text[:min(len(text), headBytes)])
 	j.add(text)
@@ -60,14 +61,11 @@ func (j *joiner) document(text []byte) error {
 
 func (j *joiner) begin(head []byte) { j.wrapping = wrappingOf(head) }
 
-// add takes more of the document. Only a line too long for one call may be left unfinished.
+// add takes more of the document, whose accents must be composed (NFC) so that a letter has one
+// spelling and one width. Only a line too long for one call may be left unfinished.
 func (j *joiner) add(text []byte) {
 	for line := range bytes.Lines(text) {
-		if norm.NFC.QuickSpan(line) == len(line) {
-			j.addWords(line)
-		} else { // so that an accented letter has one spelling in the labels
-			j.addWords(norm.NFC.Bytes(line))
-		}
+		j.addWords(line)
 		j.partLong()
 		if line[len(line)-1] != '\n' {
 			return

@@ -13,6 +13,8 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/htmlindex"
@@ -114,7 +116,7 @@ func (r *reader) readStream(raw io.Reader, in input) error {
 	if in.format == jsonLines {
 		return r.readJSONLines(text)
 	}
-	return r.readText(text)
+	return r.readText(transform.NewReader(text, norm.NFC))
 }
 
 func decompress(raw io.Reader) (io.ReadCloser, error) {
