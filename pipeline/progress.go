@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"foxing/internal/plural"
+
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 )
@@ -92,10 +94,10 @@ func (p *Progress) Add(n int64) {
 
 func (p *Progress) line() string {
 	rate := float64(p.done-p.resumed) / time.Since(p.started).Seconds()
-	line := fmt.Sprintf("%d %s, %.1f a second", p.done, p.noun, rate)
+	line := fmt.Sprintf("%s, %.1f a second", plural.Count(p.done, p.noun), rate)
 	if p.total > 0 && rate > 0 {
 		left := time.Duration(float64(p.total-p.done)/rate) * time.Second
-		line = fmt.Sprintf("%d of %d %s, %.1f a second, %s left", p.done, p.total, p.noun, rate, left)
+		line = fmt.Sprintf("%d of %s, %.1f a second, %s left", p.done, plural.Count(p.total, p.noun), rate, left)
 	}
 	if p.status != "" {
 		line += ", " + p.status

@@ -13,6 +13,7 @@ import (
 	"foxing/datasets/preview"
 	"foxing/datasets/synthetic"
 	"foxing/internal/cli"
+	"foxing/internal/plural"
 )
 
 // More than this cannot be taken in at a glance, or opened by a picture viewer.
@@ -67,7 +68,7 @@ func (c *previewCommand) Run(ctx context.Context) error {
 	if err := preview.Save(c.Out, samples, preview.Look{Labels: c.Labels, Scale: c.Scale}); err != nil {
 		return err
 	}
-	fmt.Fprintf(os.Stderr, "%s: %d pages\n", c.Out, len(samples))
+	fmt.Fprintf(os.Stderr, "%s: %s\n", c.Out, plural.Count(len(samples), "pages"))
 	return nil
 }
 
