@@ -8,15 +8,15 @@ The columns on words count those of five letters or more, as read if they occur 
 from __future__ import annotations
 
 import argparse
-import os
 import subprocess
-import tempfile
 from pathlib import Path
 from typing import Any
 
 import cv2
 import numpy as np
 import pyarrow as pa
+from PIL import Image
+from recognition import tesseract
 from recognition.errors import edits
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -29,15 +29,8 @@ def plain(text: str) -> str:
 
 
 def read(pages: Any) -> list[str]:
-    with tempfile.TemporaryDirectory() as folder:
-        paths = [f"{folder}/{i}.pgm" for i in range(len(pages))]
-        for path, page in zip(paths, pages, strict=True):
-            cv2.imwrite(path, cv2.resize(page, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC))
-        Path(folder, "list").write_text("\n".join(paths))
-        command = ["tesseract", f"{folder}/list", "-", "--psm", "6", "-c", "tessedit_do_invert=0"]
-        alone = os.environ | {"OMP_THREAD_LIMIT": "1"}
-        done = subprocess.run(command, capture_output=True, text=True, check=True, env=alone)
-    return done.stdout.split("\f")[: len(pages)]
+    enlarged = (cv2.resize(page, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC) for page in pages)
+    return tesseract.read(map(Image.fromarray, enlarged), tesseract.BLOCK, "tessedit_do_invert=0")
 
 
 def errors(lines: list[dict[str, Any]], text: str) -> tuple[int, int]:

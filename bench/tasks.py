@@ -9,10 +9,10 @@ python bench/tasks.py scans        answers on the right line of real Fraktur reg
 import argparse
 import io
 import json
-import os
 import random
 import subprocess
 import tempfile
+import unicodedata
 import xml.etree.ElementTree as ET
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -23,6 +23,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from inputs import Record, paragraphs_of
 from PIL import Image, ImageOps
+from recognition.errors import edits
+from recognition.tesseract import LINE, read
 from timing import CPUS, ROOT, measure
 
 LOOKS = {"clean": [], "noisy": ["--noisy"]}
@@ -62,7 +64,7 @@ class Bench:
 def valid_answers(paragraphs: list[Record]) -> dict[str, str]:
     """Gives each question's first answer that is where its offset says."""
     return {
-        question["id"]: answer["text"]
+        question["id"]: unicodedata.normalize("NFC", answer["text"].strip())
         for paragraph in paragraphs
         for question in paragraph["qas"]
         for answer in reversed(question["answers"])
@@ -94,34 +96,22 @@ def located(bench: Bench) -> Record:
 
 def similarity(a: str, b: str) -> float:
     """One less Levenshtein's distance as a share of the longer text."""
-    row = list(range(len(b) + 1))
-    for i, x in enumerate(a):
-        above, row = row, [i + 1]
-        for j, y in enumerate(b):
-            row.append(min(above[j] + (x != y), above[j + 1] + 1, row[j] + 1))
-    return 1 - row[-1] / max(len(a), len(b))
+    return 1 - int(edits(a, b)[-1]) / max(len(a), len(b))
 
 
 def read_back(bench: Bench) -> Record:
     rows = bench.build("--data", bench.write(bench.sampled()), images=True)
     answers = list(whole_answers(rows).values())
-    names: list[Path] = []
+    boxes = []
     for row in answers:
         image = Image.open(io.BytesIO(row["image"]["bytes"])).convert("L")
         for box in row["answer_boxes"]:
             line = ImageOps.expand(image.crop((box["x0"], box["y0"], box["x1"], box["y1"])), 8, 255)
-            names.append(bench.scratch / f"{len(names)}.png")
-            ImageOps.scale(line, 3, Image.Resampling.LANCZOS).save(names[-1])
-    listing = bench.scratch / "boxes.txt"
-    listing.write_text("".join(f"{name}\n" for name in names))
-    command = ["tesseract", str(listing), "stdout", "--psm", "7"]
-    done = subprocess.run(
-        command, capture_output=True, text=True, check=True, env=os.environ | {"OMP_THREAD_LIMIT": "1"}
-    )
-    lines = iter(done.stdout.split("\f"))
+            boxes.append(ImageOps.scale(line, 3, Image.Resampling.LANCZOS))
+    lines = iter(read(boxes, LINE))
     readings = [" ".join(" ".join(next(lines) for _ in row["answer_boxes"]).split()) for row in answers]
     scores = [
-        similarity(read, " ".join(row["answer"].split())) for read, row in zip(readings, answers, strict=True)
+        similarity(text, " ".join(row["answer"].split())) for text, row in zip(readings, answers, strict=True)
     ]
     return {
         "contexts": bench.sample,

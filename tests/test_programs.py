@@ -62,6 +62,7 @@ LIMITS = {
     "to 16384": ([*GENERATE, "--page-size", "99999x99999"], None),
     "raise --shard-size": ([*GENERATE, "--count", 10**12], None),
     "to 4096": ([*GENERATE, "--workers", 10**6], None),
+    "--workers is 5000": (["scans", "layout", ".", "--out", "out", "--workers", 5000], None),
 }
 
 

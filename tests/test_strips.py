@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 import pyarrow.parquet as pq
 import pytest
-import tesseract
 from PIL import Image
+from recognition import tesseract
 from tokenizers import AddedToken, Regex, Tokenizer, decoders, models, normalizers, pre_tokenizers, trainers
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -190,13 +190,13 @@ def test_screenshot_lm_goes_on_where_the_strip_ends(generate, tokenize, llama, o
 
 
 @pytest.mark.parametrize("recipe", ["pixel", "ptp"])
-def test_tesseract_reads_the_text(generate, recipe, tmp_path):
+def test_tesseract_reads_the_text(generate, recipe):
     rows, _ = generate("--recipe", recipe)
     for row in rows[:2]:
         assert_ends_in_a_black_patch(row, 16)
         line = np.pad(pixels(row)[:, : (row["text_patches"] - 1) * 16], 8, constant_values=255)
-        Image.fromarray(line).resize((3 * line.shape[1], 96), Image.LANCZOS).save(tmp_path / "line.png")
-        read = tesseract.read(tmp_path / "line.png", 7).strip()
+        enlarged = Image.fromarray(line).resize((3 * line.shape[1], 96), Image.LANCZOS)
+        read = tesseract.read([enlarged], tesseract.LINE)[0].strip()
         assert difflib.SequenceMatcher(None, row["text"], read, autojunk=False).ratio() > 0.98
         assert read[-3:] == row["text"][-3:]
 

@@ -4,6 +4,7 @@ import csv
 import json
 import subprocess
 import sys
+import unicodedata
 from pathlib import Path
 
 import datasets
@@ -52,7 +53,8 @@ def test_every_glue_task_has_the_rows_and_labels_of_its_source(run, shared_data,
             assert [row["label"] for row in rows] == pytest.approx(labels)
             assert 0 in labels
             for column, position in zip(["sentence1", "sentence2"], texts, strict=False):
-                assert [row[column] for row in rows] == [fields[position].strip() for fields in source]
+                composed = [unicodedata.normalize("NFC", fields[position].strip()) for fields in source]
+                assert [row[column] for row in rows] == composed
         for shard in (tmp_path / task).glob("*.parquet"):
             shard.unlink()  # a gigabyte in all
 
