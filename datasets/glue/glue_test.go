@@ -55,7 +55,7 @@ func build[Label int64 | float32](t *testing.T, options glue.Options, files ...s
 	var warnings strings.Builder
 	out := datasets.Output{Folder: t.TempDir(), Warnings: &warnings}
 	summary, err := glue.Build(t.Context(), options, out)
-	buildtest.Must(t, err)
+	testenv.Check(t, err)
 	b.splits, b.manifest = buildtest.Read[row[Label]](t, out.Folder)
 	b.summary, b.warnings = summary, warnings.String()
 	return b
@@ -100,7 +100,7 @@ func TestBadRowsAreReportedAndKeepTheirNumbers(t *testing.T) {
 	if got := b.labels(); got != "map[train:[0:0 5:1]]" || b.summary.Rejects != 4 {
 		t.Errorf("got %s and %d rejects", got, b.summary.Rejects)
 	}
-	for _, want := range []string{"line 3: 1 columns", `line 4: the label "2" is none of negative, positive`, "line 5: the text is empty", "line 6: the label is empty"} {
+	for _, want := range []string{"line 3: 1 column,", `line 4: the label "2" is none of negative, positive`, "line 5: the text is empty", "line 6: the label is empty"} {
 		if !strings.Contains(b.warnings, "train.tsv "+want) {
 			t.Errorf("%q is not in %s", want, b.warnings)
 		}
@@ -126,6 +126,19 @@ func TestOwnTables(t *testing.T) {
 	b := build[float32](t, glue.Options{}, "train.csv", "question;sentence;score\na;b;3,5\nc;d;-1\ne;f;0\n")
 	if b.labels() != "map[train:[0:3.5 1:-1 2:0]]" || b.manifest.Settings["regression"] != true || *b.splits["train"][0].Sentence2 != "b" {
 		t.Errorf("got %s", b.labels())
+	}
+}
+
+func TestNumbersAsPeopleWriteThem(t *testing.T) {
+	for table, want := range map[string]string{
+		"text,score\na,−0.5\nb,１２\n":         "0:-0.5 1:12",
+		"text;score\na;1.204\nb;0.5\n":       "0:1.204 1:0.5",
+		"text;score\na;1.204\nb;0,5\nc;−2\n": "1:0.5 2:-2",
+	} {
+		b := build[float32](t, glue.Options{}, "train.csv", table)
+		if b.labels() != "map[train:["+want+"]]" || strings.Contains(b.warnings, "may mean 1204 or 1,204") != (want[0] == '1') {
+			t.Errorf("%q: got %s; %s", table, b.labels(), b.warnings)
+		}
 	}
 }
 
@@ -187,7 +200,7 @@ func TestRefusals(t *testing.T) {
 
 func TestCopiesDifferAndAreOnlyForTraining(t *testing.T) {
 	noisy, err := recipe.Load("phd")
-	buildtest.Must(t, err)
+	testenv.Check(t, err)
 	const table = "sentence\tlabel\nA fine thing \U000F0000.\t1\n"
 	b := build[int64](t, glue.Options{Task: "sst2", Look: look.Options{Recipe: noisy, Copies: 3}}, "train.tsv", table, "dev.tsv", table)
 	train := b.splits["train"]
@@ -213,7 +226,7 @@ func TestLongTextIsSetSmallerAndThenTruncated(t *testing.T) {
 	b := build[int64](t, glue.Options{Task: "rte"}, "train.tsv", longRows())
 	for i, r := range b.splits["train"] {
 		var im page.Image
-		buildtest.Must(t, r.Image.Decode(&im))
+		testenv.Check(t, r.Image.Decode(&im))
 		bottom := im.Height
 		for slices.Min(im.Row(bottom-1)) == page.White {
 			bottom--

@@ -53,21 +53,6 @@ func (l labelling) String() string {
 	return fmt.Sprintf("the classes are %q", l.classes)
 }
 
-// number reads a finite number, however a spreadsheet wrote it.
-func number(text string) (float64, bool) {
-	value, err := strconv.ParseFloat(text, 64)
-	return value, err == nil && !math.IsNaN(value) && !math.IsInf(value, 0)
-}
-
-// withPoint turns the number 3,5 into 3.5, and leaves other text alone.
-func withPoint(text string) string {
-	pointed := strings.Replace(text, ",", ".", 1)
-	if _, ok := number(pointed); ok {
-		return pointed
-	}
-	return text
-}
-
 // canonical spells a label so that "1.0" is "1" and "Positive." is "positive".
 func canonical(text string) string {
 	text = norm.NFKC.String(text)

@@ -33,6 +33,8 @@ type file struct {
 	*table.Table
 	positions
 	split string
+	// In a semicolon file that shows no decimal point, 1.204 may be a whole number.
+	doubtfulPoints bool
 }
 
 func openSource(inputs []input, finder columnFinder, validation float64) (*source, error) {
@@ -44,7 +46,8 @@ func openSource(inputs []input, finder columnFinder, validation float64) (*sourc
 			return nil, err
 		}
 		at, _ := finder.find(opened.Columns, labelled)
-		f := file{opened, at, in.split}
+		f := file{Table: opened, positions: at, split: in.split}
+		f.doubtfulPoints = finder.own && f.DecimalComma && !f.hasDecimalPoints()
 		f.DecimalComma = f.DecimalComma || !finder.own // STS-B's scores have no thousands
 		if finder.own && at.label >= 0 {               // what was worked out here holds for the later splits
 			finder.textColumns, finder.labelColumn = f.textColumns(), f.Columns[at.label]
@@ -118,7 +121,10 @@ func (f file) example(row table.Row) example {
 	if strings.Join(e.texts, "") == "" { // QQP has pairs with one empty question, which GLUE counts
 		e.fault = errors.New("the text is empty")
 	}
-	e.label = strings.TrimSpace(row.Cell(f.label))
+	e.label = plainNumber(strings.TrimSpace(row.Cell(f.label)))
+	if f.doubtfulPoints && e.fault == nil {
+		e.fault = checkGrouping(e.label)
+	}
 	// Outside semicolon files a comma may separate thousands, and such a label is refused.
 	if f.DecimalComma {
 		e.label = withPoint(e.label)

@@ -22,11 +22,13 @@ func spellingsOf(saved string) spellings { return spellings{saved, norm.NFC.Stri
 // gold is an answer as the source gives it.
 type gold struct{ text, start string }
 
-// in returns the answer as the composed context spells it, and the code point at which it starts there.
+// in returns the answer as the composed context spells it, without spaces around it, and the code
+// point at which it starts there.
 func (g gold) in(context spellings) (found string, start int, err error) {
-	answer, offset := norm.NFC.String(g.text), strings.TrimSpace(g.start)
+	padded, offset := norm.NFC.String(g.text), strings.TrimSpace(g.start)
+	answer := strings.TrimSpace(padded)
 	switch {
-	case strings.TrimSpace(answer) == "":
+	case answer == "":
 		return "", 0, errors.New("an answer is empty")
 	case offset == "":
 		return search(context.composed, answer)
@@ -35,19 +37,21 @@ func (g gold) in(context spellings) (found string, start int, err error) {
 	if err != nil || value != math.Trunc(value) || value < 0 || value > float64(len(context.saved)) {
 		return "", 0, fmt.Errorf("answer_start %s is not a position in the context", offset)
 	}
-	starts := context.readings(int(value))
-	fitting := slices.DeleteFunc(slices.Clone(starts), func(start int) bool { return context.match(answer, start) == "" })
-	switch len(fitting) {
-	case 0:
-		answer = strings.TrimSpace(answer)
-		rest := context.composed[byteAt(context.composed, starts[0]):]
-		there := rest[:byteAt(rest, utf8.RuneCountInString(answer))]
-		return "", 0, fmt.Errorf("the answer is %q, but at answer_start %s the context has %q", answer, offset, there)
-	case 1:
-		return context.match(answer, fitting[0]), fitting[0], nil
+	from := func(start int) string { return context.composed[byteAt(context.composed, start):] }
+	readings := context.readings(int(value))
+	// The offset may point at the answer's padding, or leave out spaces that were put before the context.
+	for _, shift := range [...]int{0, leadingSpaces(padded), leadingSpaces(context.composed)} {
+		fitting := slices.DeleteFunc(slices.Clone(readings), func(start int) bool { return !strings.HasPrefix(from(start+shift), answer) })
+		if len(fitting) == 1 {
+			return answer, fitting[0] + shift, nil
+		} else if len(fitting) > 1 {
+			return "", 0, fmt.Errorf("the context has decomposed accents, and the answer %q is at answer_start %s both with and without "+
+				"counting them; save the text and its offsets with accents composed (NFC)", answer, offset)
+		}
 	}
-	return "", 0, fmt.Errorf("the context has decomposed accents, and the answer %q is at answer_start %s both with and without counting them; "+
-		"save the text and its offsets with accents composed (NFC)", answer, offset)
+	rest := from(readings[0])
+	there := rest[:byteAt(rest, utf8.RuneCountInString(answer))]
+	return "", 0, fmt.Errorf("the answer is %q, but at answer_start %s the context has %q", answer, offset, there)
 }
 
 // readings returns the code points of the composed text that an offset may mean. It counts the text
@@ -60,15 +64,8 @@ func (s spellings) readings(offset int) []int {
 	return slices.Compact([]int{utf8.RuneCountInString(before), offset})
 }
 
-// match returns the answer if it stands at a code point, if need be without the spaces around it; or else "".
-func (s spellings) match(answer string, start int) string {
-	rest := s.composed[byteAt(s.composed, start):]
-	for _, form := range [...]string{answer, strings.TrimSpace(answer)} {
-		if strings.HasPrefix(rest, form) {
-			return form
-		}
-	}
-	return ""
+func leadingSpaces(text string) int {
+	return utf8.RuneCountInString(strings.TrimSuffix(text, strings.TrimLeftFunc(text, unicode.IsSpace)))
 }
 
 // byteAt turns an offset in code points into one in bytes.
@@ -84,6 +81,9 @@ func byteAt(text string, points int) int {
 // Spreadsheets curl the apostrophes that are typed into them.
 var apostrophes = strings.NewReplacer("'", "['’]", "’", "['’]")
 
+// pandas writes 20 as 20.0 in a column that has empty cells.
+var wholeNumber = regexp.MustCompile(`^(\d+)[.,]0$`)
+
 // search finds the first place where the answer stands as whole words, so that "male" is not found
 // in "female". Letter case, line breaks and the shape of apostrophes may differ.
 func search(context, answer string) (found string, start int, err error) {
@@ -97,7 +97,10 @@ func search(context, answer string) (found string, start int, err error) {
 			return context[match[0]:match[1]], utf8.RuneCountInString(context[:match[0]]), nil
 		}
 	}
-	return "", 0, fmt.Errorf("the answer %q is not in the text", strings.TrimSpace(answer))
+	if whole := wholeNumber.FindStringSubmatch(answer); whole != nil {
+		return search(context, whole[1])
+	}
+	return "", 0, fmt.Errorf("the answer %q is not in the text", answer)
 }
 
 func insideWord(text string, at int) bool {

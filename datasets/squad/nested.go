@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 
+	"foxing/internal/plural"
 	"foxing/internal/table"
 )
 
@@ -188,7 +189,7 @@ func parseAnswers(encoded, impossible string) (answers []gold, err error) {
 
 func checkImpossible(stated string, answers []gold) error {
 	if impossible, err := strconv.ParseBool(strings.TrimSpace(stated)); err == nil && impossible != (len(answers) == 0) {
-		return fmt.Errorf("is_impossible is %t, but there are %d answers", impossible, len(answers))
+		return fmt.Errorf("is_impossible is %t, but the question has %s", impossible, plural.Count(len(answers), "answers"))
 	}
 	return nil
 }

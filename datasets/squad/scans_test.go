@@ -20,7 +20,7 @@ func cutting(t *testing.T, text string) (image, hocr string) {
 	t.Helper()
 	testenv.Need(t, vips.Available() == nil, "libvips")
 	var encoded bytes.Buffer
-	buildtest.Must(t, png.Encode(&encoded, page.NewImage(736, 2000, 1).Std()))
+	testenv.Check(t, png.Encode(&encoded, page.NewImage(736, 2000, 1).Std()))
 	hocr = "<html><body><div class='ocr_page' title='bbox 0 0 736 2000'>"
 	for i, word := range strings.Fields(text) {
 		box := fmt.Sprintf("title='bbox 100 %d 500 %d'", 40*i, 40*i+30)
@@ -41,9 +41,9 @@ func TestScansWithLayoutFiles(t *testing.T) {
 	splits, warnings := build(t, squad.Options{Scans: buildtest.Files(t, files...), Align: squad.Files, Test: 0.3}, "ads.csv", table)
 
 	composer, err := window.NewComposer(page.Side, page.Side)
-	buildtest.Must(t, err)
+	testenv.Check(t, err)
 	asked, err := composer.OverScan(page.NewImage(736, 2000, 1), "What is the port?")
-	buildtest.Must(t, err)
+	testenv.Check(t, err)
 	sides, found := map[string]string{}, map[string]bool{}
 	for split, rows := range splits {
 		for _, r := range rows {

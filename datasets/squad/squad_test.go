@@ -47,7 +47,7 @@ type row struct {
 
 func (r row) pixels(t *testing.T) (im page.Image) {
 	t.Helper()
-	buildtest.Must(t, r.Image.Decode(&im))
+	testenv.Check(t, r.Image.Decode(&im))
 	return im
 }
 
@@ -61,7 +61,7 @@ func build(t *testing.T, options squad.Options, files ...string) (map[string][]r
 	var warnings strings.Builder
 	out := datasets.Output{Folder: t.TempDir(), Channels: 1, Warnings: &warnings}
 	_, err := squad.Build(t.Context(), options, out)
-	buildtest.Must(t, err)
+	testenv.Check(t, err)
 	splits, _ := buildtest.Read[row](t, out.Folder)
 	return splits, warnings.String()
 }
@@ -93,6 +93,7 @@ func TestEveryFormGivesTheSameRows(t *testing.T) {
 			"context": "` + context + `"}], "title": "T"}], "version": "v2.0"}`,
 		"scripts.json": `{"data": [` + flat("1", "Zoë 𝔄 saw [Zoë].") + "," + flat("2", context) + "]}",
 		"lines.json":   flat("1", "Zoë 𝔄 saw [Zoë].") + flat("2", context),
+		"spaced.csv":   "id, context, question, answer, answer_start\n1, " + context + ", Which?, Zoë, 10\n2, " + context + ", Which?, , \n",
 		"sheet.csv":    "Questions\n\nID;Context;Question;Answer;Answer_Start\n1;" + context + ";Which?;Zoë;10\n;;;;\n2;" + context + ";Which?;;\n",
 	} {
 		if got, warnings := build(t, squad.Options{}, name, contents); !reflect.DeepEqual(got, want) {
@@ -173,7 +174,7 @@ func TestEachAnswerIsWholeInSomeWindow(t *testing.T) {
 // The answer is solid blocks, which can be told from other ink by their pixels alone.
 func TestPatchesFollowWarpsAndTheQuestionStaysClean(t *testing.T) {
 	turned, err := recipe.Parse("turned", "typesetting: {fonts: [DejaVu Sans], size: [14, 14]}\ndegrade: [{effect: rotation, probability: 1, degrees: [-9, 9]}]")
-	buildtest.Must(t, err)
+	testenv.Check(t, err)
 	var lines string
 	for i := range 12 {
 		lines += flat(fmt.Sprint(i), filler(16*i)+"[████████] "+filler(60))
@@ -266,6 +267,13 @@ func TestAttributes(t *testing.T) {
 	splits, _ = build(t, squad.Options{Attributes: []squad.Attribute{{Column: "GENDER", Question: "Man or woman?"}}}, "ads.csv", table)
 	if r := splits["train"]; len(r) != 2 || r[0].Question != "Man or woman?" {
 		t.Errorf("got %+v", r)
+	}
+}
+
+func TestAWholeNumberIsFoundAsPandasWritesIt(t *testing.T) {
+	splits, warnings := build(t, squad.Options{}, "ads.csv", "transcription,age\nTom is 20 years old.,20.0\n")
+	if r := splits["train"]; len(r) != 1 || *r[0].Answer != "20" {
+		t.Errorf("got %d rows; %s", len(r), warnings)
 	}
 }
 

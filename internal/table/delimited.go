@@ -6,6 +6,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"foxing/internal/plural"
 )
 
 // titleLines is how far down a header is looked for.
@@ -136,7 +138,7 @@ func (d dialect) scan(lines *lineReader, columns Columns, yield func(Row) bool) 
 		case len(filled) == 0, slices.EqualFunc(filled, columns, func(cell, name string) bool { return strings.EqualFold(tidy(cell), name) }):
 			continue // blank, or the header again where files were joined
 		case len(found.cells) < len(columns) || len(filled) > len(columns):
-			row.Fault = fmt.Sprintf("%d columns, the table has %d", len(found.cells), len(columns))
+			row.Fault = fmt.Sprintf("%s, the table has %d", plural.Count(len(found.cells), "columns"), len(columns))
 		default:
 			row.Cells = found.cells[:len(columns)]
 		}

@@ -91,7 +91,7 @@ func TestOneStrayQuoteDoesNotMakeASpreadsheetsQuotesText(t *testing.T) {
 func TestAMalformedRowCostsOnlyItself(t *testing.T) {
 	got, err := read(write(t, "a.csv", "text,label\nshort\n\"open,1\nfine,0\n\"two\nlines\",1\na,b,c\nlast,1\n"))
 	want := []string{
-		"line 2: 1 columns, the table has 2", "line 3: the quote that opens column 1 is not closed at its end",
+		"line 2: 1 column, the table has 2", "line 3: the quote that opens column 1 is not closed at its end",
 		"fine=0", "two\nlines=1", "line 7: 3 columns, the table has 2", "last=1",
 	}
 	if err != nil || !reflect.DeepEqual(got, want) {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"foxing/datasets/store"
+	"foxing/internal/testenv"
 )
 
 // Files writes files, given as paths and contents in turn, and returns their new folder.
@@ -15,8 +16,8 @@ func Files(tb testing.TB, pathsAndContents ...string) string {
 	folder := tb.TempDir()
 	for i := 0; i < len(pathsAndContents); i += 2 {
 		path := filepath.Join(folder, pathsAndContents[i])
-		Must(tb, os.MkdirAll(filepath.Dir(path), 0o700))
-		Must(tb, os.WriteFile(path, []byte(pathsAndContents[i+1]), 0o600))
+		testenv.Check(tb, os.MkdirAll(filepath.Dir(path), 0o700))
+		testenv.Check(tb, os.WriteFile(path, []byte(pathsAndContents[i+1]), 0o600))
 	}
 	return folder
 }
@@ -25,22 +26,14 @@ func Files(tb testing.TB, pathsAndContents ...string) string {
 func Read[Row any](tb testing.TB, folder string) (map[string][]Row, *store.Manifest) {
 	tb.Helper()
 	dataset, err := store.Open(folder)
-	Must(tb, err)
+	testenv.Check(tb, err)
 	splits := map[string][]Row{}
 	for _, split := range dataset.Splits() {
 		for _, group := range dataset.Groups(split) {
 			rows, err := store.Read[Row](group)
-			Must(tb, err)
+			testenv.Check(tb, err)
 			splits[split] = append(splits[split], rows...)
 		}
 	}
 	return splits, dataset.Manifest
-}
-
-// Must ends the test on an error.
-func Must(tb testing.TB, err error) {
-	tb.Helper()
-	if err != nil {
-		tb.Fatal(err)
-	}
 }
