@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"foxing/degrade"
+	"foxing/internal/testenv"
 	"foxing/page"
 )
 
@@ -15,7 +16,7 @@ func TestEveryEffectGrowsWithSeverity(t *testing.T) {
 	typeset := typesetter(nil)
 	back, tone := typeset(99), degrade.New(steps(t, "[{effect: paper_tone, yellowing: 0}]"), 1)
 	for _, name := range degrade.Names() {
-		list := []degrade.Step{must(degrade.NewStep(name))}
+		list := []degrade.Step{testenv.Must(degrade.NewStep(name))}
 		list[0].Probability = 0.6
 		var harm []float64
 		for _, severity := range []float64{0, 0.2, degrade.OwnSeverity, 1} {

@@ -6,22 +6,16 @@ import (
 	"testing"
 
 	"foxing/degrade"
+	"foxing/internal/testenv"
 	"foxing/page"
 	"foxing/synth"
 	"foxing/synth/corpus"
 	"foxing/synth/fonts"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 var (
-	sampleText = sync.OnceValue(func() *corpus.Corpus { return must(corpus.Open(context.Background(), nil, corpus.Options{})) })
-	builtIn    = sync.OnceValue(func() *fonts.Set { return must(fonts.Open(nil)) })
+	sampleText = sync.OnceValue(func() *corpus.Corpus { return testenv.Must(corpus.Open(context.Background(), nil, corpus.Options{})) })
+	builtIn    = sync.OnceValue(func() *fonts.Set { return testenv.Must(fonts.Open(nil)) })
 )
 
 // typesetter sets the sample text in the built-in faces, on PHD's pages unless change says otherwise.
@@ -30,10 +24,10 @@ func typesetter(change func(*synth.Style)) func(index int64) *page.Page {
 	if change != nil {
 		change(&style)
 	}
-	t := must(synth.NewSource(sampleText(), builtIn(), style)).NewTypesetter()
+	t := testenv.Must(synth.NewSource(sampleText(), builtIn(), style)).NewTypesetter()
 	return func(index int64) *page.Page {
 		p := new(page.Page)
-		must(t.Fill(p, 0, index))
+		testenv.Must(t.Fill(p, 0, index))
 		return p
 	}
 }

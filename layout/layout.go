@@ -77,13 +77,19 @@ func (l *Layout) TextRegions() []Region {
 }
 
 // JoinLines returns the text of the lines that have some, joined by newlines.
-func JoinLines(lines []Line) string {
-	var text strings.Builder
-	for _, line := range lines {
-		if line.Text != "" && text.Len() > 0 {
-			text.WriteByte('\n')
+func JoinLines(lines []Line) string { return join(lines, '\n', func(l Line) string { return l.Text }) }
+
+// JoinWords returns the text of the words that have some, joined by spaces.
+func JoinWords(words []Word) string { return join(words, ' ', func(w Word) string { return w.Text }) }
+
+func join[T any](parts []T, between byte, textOf func(T) string) string {
+	var joined strings.Builder
+	for _, part := range parts {
+		text := textOf(part)
+		if text != "" && joined.Len() > 0 {
+			joined.WriteByte(between)
 		}
-		text.WriteString(line.Text)
+		joined.WriteString(text)
 	}
-	return text.String()
+	return joined.String()
 }

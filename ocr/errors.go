@@ -1,6 +1,10 @@
 package ocr
 
-import "strings"
+import (
+	"strings"
+
+	"foxing/internal/levenshtein"
+)
 
 // Errors counts the edits that turn a true text into what was read.
 type Errors struct {
@@ -21,13 +25,13 @@ func (e Errors) Rate() float64 {
 // CharacterErrors compares two texts by code point. Any run of white space counts as one space.
 func CharacterErrors(truth, read string) Errors {
 	want := characters(truth)
-	return Errors{distance(want, characters(read)), len(want)}
+	return Errors{levenshtein.Distance(want, characters(read)), len(want)}
 }
 
 // WordErrors compares two texts word by word.
 func WordErrors(truth, read string) Errors {
 	want := strings.Fields(truth)
-	return Errors{distance(want, strings.Fields(read)), len(want)}
+	return Errors{levenshtein.Distance(want, strings.Fields(read)), len(want)}
 }
 
 // Similarity is 1 less the edit distance as a share of the longer text: 1 for equal texts, 0 for
@@ -37,28 +41,9 @@ func Similarity(a, b string) float64 {
 }
 
 func similarity(a, b []rune) float64 {
-	return 1 - float64(distance(a, b))/float64(max(len(a), len(b), 1))
+	return 1 - float64(levenshtein.Distance(a, b))/float64(max(len(a), len(b), 1))
 }
 
 func characters(text string) []rune {
 	return []rune(strings.Join(strings.Fields(text), " "))
-}
-
-// distance is Levenshtein's.
-func distance[T comparable](a, b []T) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range a {
-		diagonal := row[0]
-		row[0] = i + 1
-		for j := range b {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }

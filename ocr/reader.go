@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"foxing/internal/pixel"
-	"foxing/layout"
 	"foxing/layout/markup"
 	"foxing/page"
 )
@@ -169,31 +168,4 @@ func (r *Reader) encode(im page.Image, scale int) {
 // reduce returns the pixels of the original that a box on the enlarged image touches.
 func reduce(b page.Box, scale int32) page.Box {
 	return page.Box{X0: b.X0 / scale, Y0: b.Y0 / scale, X1: (b.X1 + scale - 1) / scale, Y1: (b.Y1 + scale - 1) / scale}
-}
-
-// Words returns the words of a PAGE, ALTO or hOCR page in reading order. A transcribed line
-// without word boxes counts as one word, so places within it are estimates.
-func Words(l *layout.Layout) []page.Word {
-	var words []page.Word
-	var number int32
-	for _, region := range l.TextRegions() {
-		for _, line := range region.Lines {
-			before := len(words)
-			add := func(text string, box page.Box) {
-				if text = strings.TrimSpace(text); text != "" && !box.Empty() {
-					words = append(words, page.Word{Text: text, Box: box, Quad: box.Quad(), Line: number})
-				}
-			}
-			for _, word := range line.Words {
-				add(word.Text, word.Box())
-			}
-			if len(words) == before {
-				add(line.Text, line.Box())
-			}
-			if len(words) > before {
-				number++
-			}
-		}
-	}
-	return words
 }

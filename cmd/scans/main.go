@@ -9,16 +9,16 @@ import (
 )
 
 type inputFlags struct {
-	Paths         []string `arg:"" name:"image|dir" help:"JPEG, PNG, TIFF, JPEG 2000 or PDF files, folders of them, or METS files."`
-	RightToLeft   bool     `aliases:"rtl" help:"Read the columns from right to left, as for Arabic or Hebrew."`
-	MaxMegapixels float64  `default:"500" placeholder:"N" help:"Set aside any larger page (default: 500)."`
+	Paths       []string `arg:"" name:"image|dir" help:"JPEG, PNG, TIFF, JPEG 2000 or PDF files, folders of them, or METS files."`
+	RightToLeft bool     `aliases:"rtl" help:"Read the columns from right to left, as for Arabic or Hebrew."`
+
+	Scans cli.ScanFlags `embed:""`
 }
 
 func (f inputFlags) input() (scans.Input, error) {
-	if !(f.MaxMegapixels > 0) {
-		return scans.Input{}, cli.Usagef("--max-megapixels is %g; it must be more than 0", f.MaxMegapixels)
-	}
-	return scans.Input{Paths: f.Paths, MaxMegapixels: f.MaxMegapixels, RightToLeft: f.RightToLeft}, nil
+	input, err := f.Scans.Input(f.Paths)
+	input.RightToLeft = f.RightToLeft
+	return input, err
 }
 
 type layout struct {

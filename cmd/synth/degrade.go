@@ -4,20 +4,19 @@ import (
 	"cmp"
 	"context"
 
-	"foxing/datasets/look"
 	"foxing/datasets/scans"
 	"foxing/internal/cli"
 )
 
 type degradeCommand struct {
-	Paths         []string `arg:"" name:"image|dir" help:"JPEG, PNG, TIFF, JPEG 2000 or PDF files, or folders of them."`
-	Recipe        string   `placeholder:"NAME|FILE" help:"The recipe whose effects to apply (default: newsprint)."`
-	Severity      *float64 `placeholder:"X" help:"How degraded: 0 is as given, 1 barely legible (default: 0.5, the recipe's own look)."`
-	Copies        int      `default:"1" placeholder:"N" help:"Differently aged copies of each page, named NAME-1, NAME-2… (default: 1)."`
-	Seed          uint64   `placeholder:"N" help:"Seed of all random choices (default: 0)."`
-	Channels      int      `enum:"1,3" default:"3" placeholder:"1|3" help:"1 for grey images, 3 to allow colour (default: 3)."`
-	MaxMegapixels float64  `default:"500" placeholder:"N" help:"Set aside any larger page (default: 500)."`
+	Paths    []string `arg:"" name:"image|dir" help:"JPEG, PNG, TIFF, JPEG 2000 or PDF files, or folders of them."`
+	Recipe   string   `placeholder:"NAME|FILE" help:"The recipe whose effects to apply (default: newsprint)."`
+	Severity *float64 `placeholder:"X" help:"How degraded: 0 is as given, 1 barely legible (default: 0.5, the recipe's own look)."`
+	Copies   int      `default:"1" placeholder:"N" help:"Differently aged copies of each page, named NAME-1, NAME-2… (default: 1)."`
+	Seed     uint64   `placeholder:"N" help:"Seed of all random choices (default: 0)."`
+	Channels int      `enum:"1,3" default:"3" placeholder:"1|3" help:"1 for grey images, 3 to allow colour (default: 3)."`
 
+	Scans cli.ScanFlags `embed:""`
 	Files cli.FileFlags `embed:""`
 }
 
@@ -31,14 +30,12 @@ Examples:
 }
 
 func (c *degradeCommand) Run(ctx context.Context) (err error) {
-	switch {
-	case c.Copies < 1 || c.Copies > look.MaxCopies:
-		return cli.Usagef("--copies is %d; it must be from 1 to %d", c.Copies, look.MaxCopies)
-	case !(c.MaxMegapixels > 0):
-		return cli.Usagef("--max-megapixels is %g; it must be more than 0", c.MaxMegapixels)
+	if err := cli.CheckCopies(c.Copies); err != nil {
+		return err
 	}
-	options := scans.DegradeOptions{
-		Input: scans.Input{Paths: c.Paths, MaxMegapixels: c.MaxMegapixels}, Copies: c.Copies, Channels: c.Channels, Seed: c.Seed,
+	options := scans.DegradeOptions{Copies: c.Copies, Channels: c.Channels, Seed: c.Seed}
+	if options.Input, err = c.Scans.Input(c.Paths); err != nil {
+		return err
 	}
 	if options.FileOutput, err = c.Files.Output(); err != nil {
 		return err

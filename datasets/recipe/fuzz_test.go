@@ -5,13 +5,14 @@ import (
 
 	"foxing/datasets/recipe"
 	"foxing/degrade"
+	"foxing/internal/testenv"
 	"foxing/page"
 )
 
 // FuzzParse checks that the effects can be applied with whatever values a recipe is allowed.
 func FuzzParse(f *testing.F) {
 	for _, name := range recipe.Names() {
-		f.Add(must(recipe.Load(name)).Source)
+		f.Add(testenv.Must(recipe.Load(name)).Source)
 	}
 	for _, name := range degrade.Names() {
 		f.Add("degrade: [{effect: " + name + ", probability: 1}]")

@@ -8,41 +8,35 @@ import (
 	"foxing/datasets/verso"
 	"foxing/degrade"
 	"foxing/internal/png"
+	"foxing/internal/testenv"
 	"foxing/page"
 	"foxing/synth"
 	"foxing/synth/corpus"
 	"foxing/synth/fonts"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func typesetterOf(tb testing.TB, r *recipe.Recipe) *synth.Typesetter {
-	text := must(corpus.Open(tb.Context(), nil, corpus.Options{}))
+	text := testenv.Must(corpus.Open(tb.Context(), nil, corpus.Options{}))
 	tb.Cleanup(func() { _ = text.Close() })
-	return must(synth.NewSource(text, must(fonts.Open([]string{"Liberation Serif"})), r.Typesetting)).NewTypesetter()
+	return testenv.Must(synth.NewSource(text, testenv.Must(fonts.Open([]string{"Liberation Serif"})), r.Typesetting)).NewTypesetter()
 }
 
 // typeset returns pages of the sample text in Liberation Serif, degraded by a preset.
 func typeset(tb testing.TB, preset string, count int) []page.Page {
 	tb.Helper()
-	r := must(recipe.Load(preset))
+	r := testenv.Must(recipe.Load(preset))
 	typesetter := typesetterOf(tb, r)
 	degrader := degrade.New(r.Degrade, 3)
 	pages := make([]page.Page, count)
 	for i := range pages {
-		must(typesetter.Fill(&pages[i], 0, int64(i)))
+		testenv.Must(typesetter.Fill(&pages[i], 0, int64(i)))
 		degrader.Apply(&pages[i], 0, int64(i))
 	}
 	return pages
 }
 
 func TestInkStaysInWordBoxesUnderRotation(t *testing.T) {
-	r := must(recipe.Parse("turn", "degrade: [{effect: rotation}]"))
+	r := testenv.Must(recipe.Parse("turn", "degrade: [{effect: rotation}]"))
 	degrader := degrade.New(r.Degrade, 1)
 	for i, p := range typeset(t, "clean", 40) {
 		degrader.Apply(&p, 0, int64(i))
@@ -70,18 +64,18 @@ func ink(pixels []uint8) (sum int) {
 // It includes the copying of a clean page, which is all that "clean" does.
 func BenchmarkDegrade(b *testing.B) {
 	for size, style := range map[string]string{"368x368": "{}", "3000x4000": "{width: 3000, height: 4000, size: [34, 40]}"} {
-		typesetter := typesetterOf(b, must(recipe.Parse(size, "typesetting: "+style)))
+		typesetter := typesetterOf(b, testenv.Must(recipe.Parse(size, "typesetting: "+style)))
 		var pages [4]page.Page
 		for i := range pages {
-			must(typesetter.Fill(&pages[i], 0, int64(i)))
+			testenv.Must(typesetter.Fill(&pages[i], 0, int64(i)))
 		}
 		for _, name := range append([]string{"clean", "phd", "newsprint"}, degrade.Names()...) {
 			b.Run(size+"/"+name, func(b *testing.B) {
 				var steps []degrade.Step
 				if slices.Contains(recipe.Names(), name) {
-					steps = must(recipe.Load(name)).Degrade
+					steps = testenv.Must(recipe.Load(name)).Degrade
 				} else {
-					steps = []degrade.Step{must(degrade.NewStep(name))}
+					steps = []degrade.Step{testenv.Must(degrade.NewStep(name))}
 				}
 				degrader := degrade.New(steps, 3)
 				degrader.Verso = verso.New()

@@ -15,6 +15,7 @@ import (
 	"foxing/datasets/recipe"
 	"foxing/degrade"
 	"foxing/internal/png"
+	"foxing/internal/testenv"
 	"foxing/page"
 	"foxing/synth"
 )
@@ -30,14 +31,14 @@ func Example() {
 
 func TestThePresetsSpellOutTheDefaults(t *testing.T) {
 	for _, name := range []string{"clean", "phd"} {
-		r := must(recipe.Load(name))
+		r := testenv.Must(recipe.Load(name))
 		r.Typesetting.Fonts = append([]string(nil), r.Typesetting.Fonts...)
 		if !reflect.DeepEqual(r.Typesetting, synth.DefaultStyle()) {
 			t.Errorf("%s: typesetting is %+v", name, r.Typesetting)
 		}
 		for _, step := range r.Degrade {
 			step.Probability = 1
-			if !reflect.DeepEqual(step, must(degrade.NewStep(step.Name))) {
+			if !reflect.DeepEqual(step, testenv.Must(degrade.NewStep(step.Name))) {
 				t.Errorf("%s: %s differs from its defaults", name, step.Name)
 			}
 		}
@@ -45,7 +46,7 @@ func TestThePresetsSpellOutTheDefaults(t *testing.T) {
 }
 
 func TestAnEditedCopy(t *testing.T) {
-	phd, path := must(recipe.Load("phd")), filepath.Join(t.TempDir(), "mine.yaml")
+	phd, path := testenv.Must(recipe.Load("phd")), filepath.Join(t.TempDir(), "mine.yaml")
 	lineOf := func(text string) int { return 1 + strings.Count(phd.Source[:strings.Index(phd.Source, text)], "\n") }
 	for _, c := range []struct{ from, to, want string }{
 		{"darkness:", "darknes:", `unknown key "darknes"; did you mean "darkness"?`},
@@ -66,15 +67,15 @@ func TestAnEditedCopy(t *testing.T) {
 }
 
 func TestBorrowedStepsAreReplacedOrAddedTo(t *testing.T) {
-	newsprint := must(recipe.Load("newsprint"))
+	newsprint := testenv.Must(recipe.Load("newsprint"))
 	const changes = `degrade:
   - {effect: holes}
   - {effect: paper_tone, probability: 0.7}
 `
-	own := must(recipe.Parse("own", changes)).Degrade
+	own := testenv.Must(recipe.Parse("own", changes)).Degrade
 	want := append(newsprint.Degrade, own[0])
 	want[slices.IndexFunc(want, func(s degrade.Step) bool { return s.Name == "paper_tone" })] = own[1]
-	if got := must(recipe.Parse("mine", "degrade_as: newsprint\n"+changes)).Degrade; !reflect.DeepEqual(got, want) {
+	if got := testenv.Must(recipe.Parse("mine", "degrade_as: newsprint\n"+changes)).Degrade; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
 	}
 	if _, err := recipe.Parse("mine", "degrade_as: newprint"); err == nil || !strings.Contains(err.Error(), `did you mean "newsprint"?`) {
@@ -83,13 +84,13 @@ func TestBorrowedStepsAreReplacedOrAddedTo(t *testing.T) {
 }
 
 func TestACopySavedAsUTF16(t *testing.T) {
-	phd, path := must(recipe.Load("phd")), filepath.Join(t.TempDir(), "mine.yaml")
-	saved := must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes([]byte(phd.Source)))
+	phd, path := testenv.Must(recipe.Load("phd")), filepath.Join(t.TempDir(), "mine.yaml")
+	saved := testenv.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes([]byte(phd.Source)))
 	if err := os.WriteFile(path, saved, 0o600); err != nil {
 		t.Fatal(err)
 	}
 	phd.Name = path
-	if got := must(recipe.Load(path)); !reflect.DeepEqual(got, phd) {
+	if got := testenv.Must(recipe.Load(path)); !reflect.DeepEqual(got, phd) {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -106,7 +107,7 @@ func TestAMissingRecipe(t *testing.T) {
 // stored datasets can no longer be made again from their seeds.
 func TestDegradedFilesAreTheSameEverywhere(t *testing.T) {
 	for name, want := range map[string]string{"phd": "9002d41de441d520", "newsprint": "5989429746230a6b"} {
-		if got := hashOf(must(recipe.Load(name))); got != want {
+		if got := hashOf(testenv.Must(recipe.Load(name))); got != want {
 			t.Errorf("the hash of %s is %s", name, got)
 		}
 	}

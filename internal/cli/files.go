@@ -8,25 +8,38 @@ import (
 	"foxing/pipeline"
 )
 
+// ScanFlags limit the scans that a command reads. Embed them with `embed:""`.
+type ScanFlags struct {
+	MaxMegapixels float64 `default:"500" placeholder:"N" help:"Set aside any larger page (default: 500)."`
+}
+
+// Input checks the flags and returns what they mean for the scans at some paths.
+func (f ScanFlags) Input(paths []string) (scans.Input, error) {
+	if !(f.MaxMegapixels > 0) {
+		return scans.Input{}, Usagef("--max-megapixels is %g; it must be more than 0", f.MaxMegapixels)
+	}
+	return scans.Input{Paths: paths, MaxMegapixels: f.MaxMegapixels}, nil
+}
+
 // FileFlags are the flags of commands that write files for each scanned page. Embed them with `embed:""`.
 type FileFlags struct {
 	Out       string        `required:"" short:"o" placeholder:"DIR" bucket:"" help:"The folder for the results, which may be in s3:// or gs://."`
 	Overwrite bool          `help:"Replace files that differ from the new ones."`
-	Workers   uint16        `placeholder:"N" help:"Parallel workers (default: the CPUs available). Never changes the output."`
+	Workers   int           `placeholder:"N" help:"Parallel workers (default: the CPUs available). Never changes the output."`
 	Part      pipeline.Part `placeholder:"I/N" help:"Do only part I (from 0) of N."`
 	Quiet     bool          `short:"q" help:"Show no progress and no summary."`
 }
 
 // Output checks the flags and returns what they mean.
 func (f *FileFlags) Output() (scans.FileOutput, error) {
-	out := scans.FileOutput{Folder: f.Out, Overwrite: f.Overwrite, Workers: int(f.Workers), Part: f.Part, Warnings: os.Stderr}
+	out := scans.FileOutput{Folder: f.Out, Overwrite: f.Overwrite, Workers: f.Workers, Part: f.Part, Warnings: os.Stderr}
 	if !f.Quiet {
 		out.Progress = os.Stderr
 	}
 	if f.Out == "" || f.Out == "-" {
 		return out, Usagef("--out must name a folder")
 	}
-	return out, nil
+	return out, checkWorkers(f.Workers)
 }
 
 // FinishFiles turns the result of such a command into its error.

@@ -1,11 +1,8 @@
 package cli
 
 import (
-	"time"
-
 	"foxing/datasets/look"
 	"foxing/datasets/recipe"
-	"foxing/ocr"
 )
 
 // LookFlags say how given texts are drawn. Embed them with `embed:""`.
@@ -24,9 +21,8 @@ func (f *LookFlags) Look() (options look.Options, err error) {
 	if f.Noisy {
 		name = "phd"
 	}
-	switch {
-	case f.Copies < 1 || f.Copies > look.MaxCopies:
-		err = Usagef("--copies is %d; it must be from 1 to %d", f.Copies, look.MaxCopies)
+	switch err = CheckCopies(f.Copies); {
+	case err != nil:
 	case f.Copies > 1 && name == "":
 		err = Usagef("clean copies would all be the same; add --noisy or --recipe")
 	case f.Severity != nil && name == "":
@@ -49,16 +45,10 @@ func LoadRecipe(name string, severity *float64) (*recipe.Recipe, error) {
 	return loaded, nil
 }
 
-// OCRFlags say how Tesseract is run. Embed them with `embed:""`.
-type OCRFlags struct {
-	Language   []string      `group:"Tesseract" aliases:"lang,languages" default:"eng" placeholder:"eng,frk,…" help:"The languages to read (default: eng)."`
-	OCRTimeout time.Duration `group:"Tesseract" name:"ocr-timeout" default:"5m" placeholder:"5m" help:"The time limit for one image. Passing it fails the run, which can be resumed (default: 5m)."`
-}
-
-// Tesseract checks the flags and returns what they mean.
-func (f *OCRFlags) Tesseract() (ocr.Options, error) {
-	if f.OCRTimeout <= 0 {
-		return ocr.Options{}, Usagef("--ocr-timeout is %v; it must be more than 0", f.OCRTimeout)
+// CheckCopies refuses a --copies that is out of range.
+func CheckCopies(copies int) error {
+	if copies < 1 || copies > look.MaxCopies {
+		return Usagef("--copies is %d; it must be from 1 to %d", copies, look.MaxCopies)
 	}
-	return ocr.Options{Languages: f.Language, Timeout: f.OCRTimeout}, nil
+	return nil
 }

@@ -13,6 +13,13 @@ import (
 // maxWorkers is above the CPU count of any one machine; more is a slip that would exhaust memory.
 const maxWorkers = 4096
 
+func checkWorkers(workers int) error {
+	if workers < 0 || workers > maxWorkers {
+		return Usagef("--workers is %d; it must be from 1 to %d", workers, maxWorkers)
+	}
+	return nil
+}
+
 // OutputFlags are the flags of every command that makes a dataset. Embed them with `embed:""`.
 type OutputFlags struct {
 	Out       string        `group:"Output" short:"o" placeholder:"DIR|-" bucket:"" help:"The dataset's folder, which may be in s3:// or gs://, or - for an Arrow stream on stdout, which is the default when stdout is a pipe."`
@@ -42,8 +49,8 @@ func (f *OutputFlags) Output() (datasets.Output, error) {
 		}
 		out.Folder, out.Stream = "", os.Stdout
 	}
-	if f.Workers < 0 || f.Workers > maxWorkers {
-		return out, Usagef("--workers is %d; it must be from 1 to %d", f.Workers, maxWorkers)
+	if err := checkWorkers(f.Workers); err != nil {
+		return out, err
 	}
 	if err := out.Check(); err != nil {
 		return out, usageError{err}

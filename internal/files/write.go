@@ -14,9 +14,18 @@ import (
 // Scratch makes a file in the temporary folder that has no name, so that not even a killed process
 // leaves it behind.
 func Scratch() (*os.File, error) {
-	file, err := os.CreateTemp("", "foxing-")
+	file, err := ScratchIn(os.TempDir())
 	if err != nil {
 		return nil, errors.New(err.Error() + "; set TMPDIR to a folder for temporary files")
+	}
+	return file, nil
+}
+
+// ScratchIn is [Scratch] in another local folder.
+func ScratchIn(folder string) (*os.File, error) {
+	file, err := os.CreateTemp(folder, "foxing-")
+	if err != nil {
+		return nil, err
 	}
 	return file, os.Remove(file.Name())
 }
@@ -67,25 +76,28 @@ func WriteWhole(name string, data []byte) error {
 		return err
 	}
 	defer draft.Close()
-	if err := fill(draft, data); err != nil {
+	_, err = draft.Write(data)
+	if err = cmp.Or(err, draft.Truncate(int64(len(data)))); err != nil {
 		return errors.Join(err, os.Remove(draft.Name()))
 	}
-	return os.Rename(draft.Name(), name)
+	return Publish(draft, name)
 }
 
-func fill(file *os.File, data []byte) error {
-	if _, err := file.Write(data); err != nil {
-		return err
+// Publish gives a local file that is complete its name, or removes it if it could not be written
+// whole. The file stays open.
+func Publish(draft *os.File, name string) error {
+	// A network file system reports a full disk on closing. Closing a second handle keeps any lock.
+	second, err := syscall.Dup(int(draft.Fd()))
+	if err == nil {
+		err = os.NewFile(uintptr(second), draft.Name()).Close()
 	}
-	if err := file.Truncate(int64(len(data))); err != nil {
-		return err
+	if err == nil {
+		err = os.Rename(draft.Name(), name)
 	}
-	// A network file system reports a full disk on closing. Closing a second handle keeps the lock.
-	second, err := syscall.Dup(int(file.Fd()))
 	if err != nil {
-		return err
+		_ = os.Remove(draft.Name()) // the first error is the cause
 	}
-	return os.NewFile(uintptr(second), file.Name()).Close()
+	return err
 }
 
 // MkdirAll is [os.MkdirAll]. A bucket needs no folders made.

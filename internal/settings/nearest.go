@@ -3,6 +3,8 @@ package settings
 import (
 	"fmt"
 	"strings"
+
+	"foxing/internal/levenshtein"
 )
 
 // Unknown returns the error for a name that is not among the known ones, such as a key or a
@@ -22,30 +24,11 @@ func nearest(name string, known []string) (best string, near bool) {
 		if len(name) > 2*len(candidate)+2 {
 			continue
 		}
-		edits := editDistance(name, candidate)
+		edits := levenshtein.Distance([]byte(name), []byte(candidate))
 		plausible := edits <= max(2, len(name)/3, len(candidate)/3) || len(name) > 2 && strings.Contains(candidate, name)
 		if plausible && (!near || edits < fewest) {
 			best, fewest, near = candidate, edits, true
 		}
 	}
 	return best, near
-}
-
-// editDistance counts the insertions, deletions and replacements that turn a into b.
-func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0]++
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }

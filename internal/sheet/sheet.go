@@ -10,6 +10,7 @@ import (
 	"image/draw"
 	"image/png"
 	"os"
+	"sort"
 
 	"codeberg.org/go-fonts/dejavu/dejavusans"
 	"golang.org/x/image/font"
@@ -75,11 +76,13 @@ func Draw(tiles []Tile, across int) (*image.RGBA, error) {
 
 // shortened ends a caption that is too wide with an ellipsis, so that half a number is not read as a whole one.
 func shortened(caption string, face font.Face, width int) string {
-	for letters := []rune(caption); len(letters) > 0 && font.MeasureString(face, caption).Ceil() > width; {
-		letters = letters[:len(letters)-1]
-		caption = string(letters) + "…"
+	tooWide := func(text string) bool { return font.MeasureString(face, text).Ceil() > width }
+	if !tooWide(caption) {
+		return caption
 	}
-	return caption
+	letters := []rune(caption)
+	kept := sort.Search(len(letters), func(n int) bool { return tooWide(string(letters[:n+1]) + "…") })
+	return string(letters[:kept]) + "…"
 }
 
 // captionFace has the widest range of characters of the fonts that the programs carry anyway.

@@ -1,11 +1,19 @@
 package sheet_test
 
 import (
+	"fmt"
 	"image"
 	"testing"
 
 	"foxing/internal/sheet"
 )
+
+func ExampleDraw() {
+	tile := sheet.Tile{Image: image.NewGray(image.Rect(0, 0, 100, 50)), Caption: "a caption that is too wide for its picture"}
+	picture, err := sheet.Draw([]sheet.Tile{tile, tile, tile}, 2)
+	fmt.Println(picture.Bounds().Size(), err)
+	// Output: (224,156) <nil>
+}
 
 // A font that lacked these letters would draw the same box for all of them.
 func TestCaptionsTellLettersBeyondASCIIApart(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"foxing/internal/files"
+	"foxing/internal/plural"
 	"foxing/layout"
 	"foxing/layout/markup"
 )
@@ -60,7 +61,7 @@ func (f *Layouts) read(file string, n, pages, width, height int) (*layout.Layout
 		f.file, f.pages = file, read
 	}
 	if len(f.pages) != pages {
-		return nil, fmt.Errorf("%s: describes %d pages, where %s needs %d", file, len(f.pages), f.Scan.Path, pages)
+		return nil, fmt.Errorf("%s: describes %s, where %s needs %d", file, plural.Count(len(f.pages), "pages"), f.Scan.Path, pages)
 	}
 	if err := f.pages[n].Fit(width, height); err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)

@@ -14,13 +14,15 @@ func readALTO(doc *document) []*layout.Layout {
 			order.add(name)
 		}
 	}
+	unit := "pixel"
+	for e := range doc.root().all("MeasurementUnit") {
+		unit = e.text()
+	}
 	var pages []*layout.Layout
 	for e := range doc.root().all("Page") {
 		l := &layout.Layout{Width: e.measure("WIDTH"), Height: e.measure("HEIGHT")}
-		for unit := range doc.root().all("MeasurementUnit") {
-			if unit.text() != "pixel" && (l.Width <= 0 || l.Height <= 0) {
-				e.fail("has no WIDTH and HEIGHT, so its unit %s cannot be turned into pixels", unit.text())
-			}
+		if unit != "pixel" && (l.Width <= 0 || l.Height <= 0) {
+			e.fail("has no WIDTH and HEIGHT, so its unit %s cannot be turned into pixels", unit)
 		}
 		l.Regions = inOrder(altoBlocks(nil, e, order, unranked))
 		pages = append(pages, l)
@@ -69,7 +71,7 @@ func altoLine(e element) layout.Line {
 			}
 		}
 	}
-	line.Text = joinWords(line.Words)
+	line.Text = layout.JoinWords(line.Words)
 	// Before ALTO 4.2 a baseline is a height; since then it is a list of points.
 	if baseline := strings.TrimSpace(e.attr("BASELINE")); strings.ContainsAny(baseline, " ,") {
 		line.Baseline = e.points(baseline)

@@ -101,7 +101,7 @@ func hocrLine(e element) layout.Line {
 			}
 		}
 	}
-	if line.Text = joinWords(line.Words); line.Text == "" {
+	if line.Text = layout.JoinWords(line.Words); line.Text == "" {
 		line.Text = strings.Join(strings.Fields(e.text()), " ")
 	}
 	return line

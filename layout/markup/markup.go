@@ -5,16 +5,12 @@ package markup
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
 	"foxing/internal/files"
 	"foxing/layout"
-	"foxing/page"
 )
 
 // ErrNotLayout is returned for a file that is some other XML or HTML.
@@ -95,128 +91,4 @@ func compose(region *layout.Region) {
 			line.Words[j].Text = norm.NFC.String(line.Words[j].Text)
 		}
 	}
-}
-
-// number reads one coordinate, and records the first that is not one as the document's error.
-func (e element) number(text string) float32 {
-	whole := 0 // nearly all are small whole numbers, and a page has a hundred thousand
-	for i := 0; i < len(text) && i < 8 && '0' <= text[i] && text[i] <= '9'; i++ {
-		if whole = 10*whole + int(text[i]-'0'); i == len(text)-1 {
-			return float32(whole)
-		}
-	}
-	const limit = 1e8 // far past any page in any unit, and within an int32
-	value, err := strconv.ParseFloat(strings.TrimSpace(text), 32)
-	if err != nil || !(math.Abs(value) < limit) {
-		e.fail("%q is not a coordinate", text)
-		return 0
-	}
-	return float32(value)
-}
-
-// measure returns a numeric attribute, or 0 where it is absent.
-func (e element) measure(name string) float32 {
-	if text := e.attr(name); text != "" {
-		return e.number(text)
-	}
-	return 0
-}
-
-// points reads x and y in turn, separated by commas, spaces or both.
-func (e element) points(text string) []page.Point {
-	points := make([]page.Point, 0, 4)
-	count, start := 0, 0
-	for i := 0; i <= len(text); i++ {
-		if i < len(text) && text[i] > ' ' && text[i] != ',' {
-			continue
-		}
-		if i > start {
-			if value := e.number(text[start:i]); count%2 == 0 {
-				points = append(points, page.Point{X: value})
-			} else {
-				points[count/2].Y = value
-			}
-			count++
-		}
-		start = i + 1
-	}
-	if count%2 != 0 {
-		e.fail("the last point of %q has no y", text)
-	}
-	return points
-}
-
-func rectangle(low, high page.Point) []page.Point {
-	return []page.Point{low, {X: high.X, Y: low.Y}, high, {X: low.X, Y: high.Y}}
-}
-
-// corners returns those of the upright box around the points.
-func corners(points []page.Point) (low, high page.Point) {
-	box := page.Bounds(points).Quad()
-	return box[0], box[2]
-}
-
-// around returns a rectangle that holds all the lines, for a region that has no outline of its own.
-func around(lines []layout.Line) []page.Point {
-	var box page.Box
-	for _, line := range lines {
-		box = box.Union(line.Box())
-	}
-	if box.Empty() {
-		return nil
-	}
-	quad := box.Quad()
-	return quad[:]
-}
-
-func joinWords(words []layout.Word) string {
-	var text strings.Builder
-	for _, word := range words {
-		if word.Text != "" && text.Len() > 0 {
-			text.WriteByte(' ')
-		}
-		text.WriteString(word.Text)
-	}
-	return text.String()
-}
-
-// ranked is a region with its place in the file's reading order.
-type ranked struct {
-	layout.Region
-	rank int
-}
-
-// unranked sorts a region that the reading order leaves out after those that it names.
-const unranked = math.MaxInt
-
-// ranks numbers the names in a reading order by where each first appears.
-type ranks map[string]int
-
-func (r ranks) add(name string) {
-	if _, seen := r[name]; !seen && name != "" {
-		r[name] = len(r)
-	}
-}
-
-// of returns the rank of a name, or otherwise where it has none.
-func (r ranks) of(name string, otherwise int) int {
-	if rank, ok := r[name]; ok {
-		return rank
-	}
-	return otherwise
-}
-
-// inOrder returns the text regions by rank, then the others.
-func inOrder(found []ranked) []layout.Region {
-	slices.SortStableFunc(found, func(a, b ranked) int {
-		if a.Kind != b.Kind {
-			return int(a.Kind) - int(b.Kind)
-		}
-		return a.rank - b.rank
-	})
-	regions := make([]layout.Region, len(found))
-	for i, r := range found {
-		regions[i] = r.Region
-	}
-	return regions
 }

@@ -93,13 +93,16 @@ func metsPages(pages [][]string, parent element, references map[string]string) [
 		if !strings.HasSuffix(strings.ToLower(div.attr("TYPE")), "page") {
 			pages = metsPages(pages, div, references)
 		}
+		if len(pages) > before {
+			continue
+		}
 		var files []string
 		for _, pointer := range slices.Concat(slices.Collect(div.all("fptr")), slices.Collect(div.all("area"))) {
 			if reference := references[pointer.attr("FILEID")]; reference != "" && !slices.Contains(files, reference) {
 				files = append(files, reference)
 			}
 		}
-		if len(pages) == before && len(files) > 0 {
+		if len(files) > 0 {
 			pages = append(pages, files)
 		}
 	}

@@ -80,7 +80,7 @@ func pageLines(region element) []layout.Line {
 			line.Words = append(line.Words, word)
 		}
 		if line.Text == "" {
-			line.Text = joinWords(line.Words)
+			line.Text = layout.JoinWords(line.Words)
 		}
 		lines = append(lines, line)
 	}

@@ -18,6 +18,8 @@ import (
 	"math"
 	"os"
 	"strings"
+
+	"foxing/internal/plural"
 )
 
 // MinParagraph is the fewest characters in a paragraph, as in PHD. Shorter ones are joined.
@@ -132,7 +134,7 @@ func (c *Corpus) holdOut(share float64) error {
 		c.byPassage, c.threshold = true, min(max(c.threshold, c.Passages.Low+1), c.Passages.High)
 		c.notes = append(c.notes, fmt.Sprintf("too little text for --validation %g, so the smaller split gets one passage", share))
 	default:
-		return fmt.Errorf("--validation needs more text: the %d paragraphs make a single passage, which cannot be parted", c.Paragraphs)
+		return fmt.Errorf("--validation needs more text: a single passage, of %s, cannot be parted", plural.Count(c.Paragraphs, "paragraphs"))
 	}
 	return nil
 }

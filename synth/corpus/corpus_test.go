@@ -38,33 +38,26 @@ func ExampleOpen() {
 	// Output: On Tuesday last arrived in this harbour
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // folder makes a folder for inputs, and gives the test a cache of its own.
 func folder(t *testing.T) (inputs, indexes string) {
 	home := t.TempDir()
 	t.Setenv("HOME", home)
 	t.Setenv("XDG_CACHE_HOME", home)
-	return t.TempDir(), filepath.Join(must(os.UserCacheDir()), "foxing", "corpus")
+	return t.TempDir(), filepath.Join(testenv.Must(os.UserCacheDir()), "foxing", "corpus")
 }
 
 func write(dir, name, content string) string {
 	path := filepath.Join(dir, name)
-	must(0, os.WriteFile(path, []byte(content), 0o600))
+	testenv.Must(0, os.WriteFile(path, []byte(content), 0o600))
 	return path
 }
 
 func read(options corpus.Options, paths ...string) (paragraphs, heldOut []string) {
-	c := must(corpus.Open(context.Background(), paths, options))
+	c := testenv.Must(corpus.Open(context.Background(), paths, options))
 	defer c.Close()
 	for i := range c.Len() {
-		paragraphs = append(paragraphs, must(c.Text(i)))
-		if must(c.HeldOut(i)) {
+		paragraphs = append(paragraphs, testenv.Must(c.Text(i)))
+		if testenv.Must(c.HeldOut(i)) {
 			heldOut = append(heldOut, paragraphs[i])
 		}
 	}
@@ -96,15 +89,15 @@ func wrap(paragraphs []string, width int) string {
 func gzipped(text string) string {
 	var packed bytes.Buffer
 	w := gzip.NewWriter(&packed)
-	must(w.Write([]byte(text)))
-	must(0, w.Close())
+	testenv.Must(w.Write([]byte(text)))
+	testenv.Must(0, w.Close())
 	return packed.String()
 }
 
 func jsonLines(column string, documents ...string) string {
 	var text strings.Builder
 	for i, document := range documents {
-		text.Write(must(json.Marshal(map[string]any{"id": i, column: document})))
+		text.Write(testenv.Must(json.Marshal(map[string]any{"id": i, column: document})))
 		text.WriteByte('\n')
 	}
 	return text.String()
@@ -120,7 +113,7 @@ func parquetOf(documents ...string) string {
 		rows = append(rows, article{int64(i), &documents[i]})
 	}
 	var file bytes.Buffer
-	must(0, parquet.Write(&file, rows, parquet.MaxRowsPerRowGroup(7)))
+	testenv.Must(0, parquet.Write(&file, rows, parquet.MaxRowsPerRowGroup(7)))
 	return file.String()
 }
 
@@ -135,9 +128,9 @@ func TestEveryFormOfATextGivesTheSameParagraphs(t *testing.T) {
 		"windows.txt":    "\uFEFF" + strings.ReplaceAll(wrapped, "\n", "\r\n"),
 		"mac.txt":        strings.ReplaceAll(wrapped, "\n", "\r"),
 		"soft.txt":       strings.ReplaceAll(strings.ReplaceAll(plain, "ing", "\u00ading"), ", ", ",\u00a0"),
-		"utf16.txt":      must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(plain)),
+		"utf16.txt":      testenv.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(plain)),
 		"book.txt.gz":    gzipped(wrapped),
-		"book.txt.zst":   string(must(zstd.NewWriter(nil)).EncodeAll([]byte(plain), nil)),
+		"book.txt.zst":   string(testenv.Must(zstd.NewWriter(nil)).EncodeAll([]byte(plain), nil)),
 		"rows.jsonl":     jsonLines("text", want...) + "\n{\"text\": null}\n",
 		"whole.jsonl.gz": gzipped(jsonLines("Text", wrapped)),
 		"rows.parquet":   parquetOf(want...),
@@ -146,21 +139,21 @@ func TestEveryFormOfATextGivesTheSameParagraphs(t *testing.T) {
 		if got := paragraphs(path); !slices.Equal(got, want) {
 			t.Errorf("%s: %d paragraphs that differ from the %d expected; the first is %q", name, len(got), len(want), got[0])
 		}
-		c := must(corpus.Open(t.Context(), []string{path}, corpus.Options{}))
+		c := testenv.Must(corpus.Open(t.Context(), []string{path}, corpus.Options{}))
 		file := corpus.File{Path: path, Size: int64(len(content)), SHA256: fmt.Sprintf("%x", sha256.Sum256([]byte(content)))}
 		if !slices.Equal(c.Files(), []corpus.File{file}) || !slices.Contains(c.Chars(), '£') {
 			t.Errorf("%s: files %v and characters %q", name, c.Files(), string(c.Chars()))
 		}
-		must(0, c.Close())
+		testenv.Must(0, c.Close())
 	}
 }
 
 func TestRealBooksEqualTheirUnwrappedForms(t *testing.T) {
 	dir, _ := folder(t)
-	for _, path := range must(filepath.Glob(testenv.Data(t, "text/gutenberg/*"))) {
-		text := string(must(os.ReadFile(path)))
+	for _, path := range testenv.Must(filepath.Glob(testenv.Data(t, "text/gutenberg/*"))) {
+		text := string(testenv.Must(os.ReadFile(path)))
 		if !utf8.ValidString(text) {
-			text = must(charmap.Windows1252.NewDecoder().String(text))
+			text = testenv.Must(charmap.Windows1252.NewDecoder().String(text))
 		}
 		var unwrapped strings.Builder
 		for line := range strings.Lines(text) {
@@ -258,7 +251,7 @@ func TestAnIndexIsBuiltOnceAndAgainAfterAChange(t *testing.T) {
 		t.Helper()
 		finished := false
 		got, _ := read(corpus.Options{Progress: func(done, total int64) { finished = done == total }}, path)
-		if entries := must(os.ReadDir(indexes)); got[0] != want || finished != built || len(entries) != 1 {
+		if entries := testenv.Must(os.ReadDir(indexes)); got[0] != want || finished != built || len(entries) != 1 {
 			t.Errorf("got %q, built %v, cache %v", got, finished, entries)
 		}
 	}
@@ -266,7 +259,7 @@ func TestAnIndexIsBuiltOnceAndAgainAfterAChange(t *testing.T) {
 	expect("the first edition", false)
 	write(dir, "book.txt.gz", gzipped("the second edition, enlarged"))
 	expect("the second edition, enlarged", true)
-	must(0, os.Truncate(must(filepath.Glob(filepath.Join(indexes, "*")))[0], 30))
+	testenv.Must(0, os.Truncate(testenv.Must(filepath.Glob(filepath.Join(indexes, "*")))[0], 30))
 	expect("the second edition, enlarged", true)
 }
 
@@ -275,20 +268,20 @@ func TestAnInterruptedIndexLeavesNothing(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	_, err := corpus.Open(ctx, []string{write(dir, "a.txt.gz", gzipped("text"))}, corpus.Options{Progress: func(_, _ int64) { cancel() }})
-	if entries := must(os.ReadDir(indexes)); !errors.Is(err, context.Canceled) || len(entries) > 0 {
+	if entries := testenv.Must(os.ReadDir(indexes)); !errors.Is(err, context.Canceled) || len(entries) > 0 {
 		t.Errorf("error %v, cache %v", err, entries)
 	}
 }
 
 func TestAFolderGivesItsTextInOrderAndNamesTheRest(t *testing.T) {
 	dir, _ := folder(t)
-	must(0, os.Mkdir(filepath.Join(dir, "b"), 0o700))
-	must(0, os.Symlink(dir, filepath.Join(dir, "b", "loop")))
+	testenv.Must(0, os.Mkdir(filepath.Join(dir, "b"), 0o700))
+	testenv.Must(0, os.Symlink(dir, filepath.Join(dir, "b", "loop")))
 	for name, text := range map[string]string{"a.txt": "one", "b/wiki_00": "two", "c.TXT": "three", "README.md": "no", "LICENSE": "no", ".hidden.txt": "no"} {
 		write(dir, name, text)
 	}
-	c := must(corpus.Open(t.Context(), []string{dir}, corpus.Options{}))
-	if text := must(c.Text(0)); text != "one two three" || len(c.Notes()) != 1 || !strings.Contains(c.Notes()[0], "left out 2") {
+	c := testenv.Must(corpus.Open(t.Context(), []string{dir}, corpus.Options{}))
+	if text := testenv.Must(c.Text(0)); text != "one two three" || len(c.Notes()) != 1 || !strings.Contains(c.Notes()[0], "left out 2") {
 		t.Errorf("text %q, notes %q", text, c.Notes())
 	}
 }
