@@ -243,6 +243,12 @@ func TestMETS(t *testing.T) {
 	}
 }
 
+func TestAnIssuesNameHasOneSpelling(t *testing.T) {
+	if mets, err := parseMETS([]byte("<mets><identifier>Zu\u0308rich</identifier></mets>")); err != nil || mets.Name != "Z\u00fcrich" {
+		t.Errorf("got %+q, %v", mets.Name, err)
+	}
+}
+
 func ExampleParse() {
 	pages, _ := Parse([]byte(`<div class='ocr_page' title='bbox 0 0 200 100'><p class='ocr_par'>
 		<span class='ocr_header' title='bbox 10 10 190 30'>

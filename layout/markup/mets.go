@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"foxing/internal/files"
 )
 
@@ -63,7 +65,7 @@ func parseMETS(data []byte) (METS, error) {
 	var mets METS
 	for _, name := range []string{"identifier", "dateIssued"} {
 		for e := range doc.root().all(name) {
-			mets.Name = strings.TrimSpace(mets.Name + " " + e.text())
+			mets.Name = strings.TrimSpace(mets.Name + " " + norm.NFC.String(e.text()))
 			break
 		}
 	}
