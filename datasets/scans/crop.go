@@ -126,9 +126,19 @@ func (c *cropper) Make(ctx context.Context, number int64, scan archive.Scan, out
 		split = "validation"
 	}
 	files, made := archive.Layouts{Scan: scan, Folder: c.LayoutFolder}, int64(0)
-	return c.eachPage(ctx, scan, out.Reject, func(n, pages int) error {
-		files.Pages = pages
-		l, tally, err := c.layoutOf(&files, n)
+	var given *layout.Layout
+	var missing error
+	if c.Layout != Detect {
+		c.spare = func(n, pages, width, height int) int {
+			files.Pages = pages
+			if given, missing = files.Page(n, width, height); missing != nil {
+				return 0
+			}
+			return ribbon.Halvings(given)
+		}
+	}
+	return c.eachPage(ctx, scan, out.Reject, func(n, _ int) error {
+		l, tally, err := c.layoutOf(given, missing)
 		if err != nil {
 			return err
 		}
@@ -151,15 +161,15 @@ func (c *cropper) Make(ctx context.Context, number int64, scan archive.Scan, out
 	})
 }
 
-// layoutOf returns the layout of the page that was just decoded, and the name of the tally that counts it.
-func (c *cropper) layoutOf(files *archive.Layouts, n int) (*layout.Layout, string, error) {
+// layoutOf returns the layout of the page that was just decoded, and the name of the tally that counts
+// it. It takes what came of looking for the page's layout file.
+func (c *cropper) layoutOf(given *layout.Layout, err error) (*layout.Layout, string, error) {
 	if c.Layout != Detect {
-		l, err := files.Page(n, c.image.Width, c.image.Height)
 		switch {
 		case err == nil && isUniform(c.image):
 			return nil, "", unfit{errBlank}
 		case err == nil:
-			return l, "pages with a layout file", nil
+			return given, "pages with a layout file", nil
 		case c.Layout == Files || !errors.Is(err, archive.ErrNoLayout):
 			return nil, "", unfit{err}
 		}

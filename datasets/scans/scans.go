@@ -47,6 +47,8 @@ type reader struct {
 	options  vips.Options
 	image    page.Image
 	detector detect.Detector
+	// spare, if set, learns the size of page n before it is decoded, and says how often it may be halved.
+	spare func(n, pages, width, height int) (halvings int)
 }
 
 func (in Input) newReader(grey bool) *reader {
@@ -80,7 +82,7 @@ func (r *reader) eachPage(ctx context.Context, scan archive.Scan, reject func(so
 		if file.Pages() > 1 {
 			place = fmt.Sprint(" page ", n+1)
 		}
-		if err = file.Decode(n, &r.image); err == nil {
+		if err = r.decode(file, n); err == nil {
 			if err = use(n, file.Pages()); err != nil && !errors.As(err, new(unfit)) {
 				return err
 			}
@@ -90,6 +92,13 @@ func (r *reader) eachPage(ctx context.Context, scan archive.Scan, reject func(so
 		}
 	}
 	return nil
+}
+
+func (r *reader) decode(file *vips.File, n int) error {
+	if r.spare == nil {
+		return file.Decode(n, &r.image)
+	}
+	return file.DecodeReduced(n, &r.image, func(width, height int) int { return r.spare(n, file.Pages(), width, height) })
 }
 
 // withoutPrefix takes the file's name off a reason, since a reject names its source already.

@@ -83,7 +83,7 @@ func joinAVX2(rgb []uint8, red []uint8, green []uint8, blue []uint8)
 func quantiseAVX2(strip []uint8, width int, tables *int16)
 
 //go:noescape
-func transposeAVX2(dst []uint8, src []uint8, stride int)
+func transposeAVX2(dst []uint8, src []uint8, stride int, srcStride int)
 
 //go:noescape
 func stampEveryAVX2(dst []uint8, stride int, marks []struct {
@@ -93,6 +93,3 @@ func stampEveryAVX2(dst []uint8, stride int, marks []struct {
 
 //go:noescape
 func blendRowsAVX2(dst []uint8, src []uint8, stride int, weights []int16)
-
-//go:noescape
-func blendTapsAVX2(dst []uint8, src []uint8, starts []int32, weights []int16, taps int)

@@ -2,7 +2,6 @@ package pixel
 
 import (
 	"math"
-	"slices"
 
 	"foxing/page"
 )
@@ -11,59 +10,46 @@ const (
 	lobes = 3 // of the Lanczos window, as in Pillow
 	// weightBits leaves room in an int16 for weights above 1, which the negative lobes cause.
 	weightBits = 14
-	// rowLanes and tapLanes are how many bytes the two passes take at a time; outputLanes is how
-	// many the pass along a row gives.
-	rowLanes, tapLanes, outputLanes = 32, 16, 4
+	// rowLanes is how many bytes are blended at once, and so how many rows make a band.
+	rowLanes = 32
 )
 
 // Resizer scales images up or down with a Lanczos filter. The zero value is ready. It keeps its
 // buffers between calls, so each goroutine needs its own.
 type Resizer struct {
-	row, out     []uint8
-	starts       []int32
-	across, down []int16
-	exact        []float64
+	across, down  filter
+	rows, columns []uint8
 }
 
 // Resize fills dst with the part of src inside from. Both have the same number of channels.
+//
+// Blending whole rows is several times as fast as blending along one, so each band of rows is
+// turned on its side for the second pass.
 func (r *Resizer) Resize(dst, src page.Image, from page.Box) {
 	if dst.Channels != src.Channels || from.Intersect(src.Bounds()) != from || from.Empty() {
 		panic("pixel: Resize needs the same channels and a box inside the source")
 	}
 	channels, stride := src.Channels, src.Width*src.Channels
-	width, height := int(from.X1-from.X0), int(from.Y1-from.Y0)
-	taps := r.planRow(dst.Width, width, channels)
-	r.row = slices.Grow(r.row[:0], width*channels+taps)[:width*channels+taps]
-	r.out = slices.Grow(r.out[:0], len(r.starts))[:len(r.starts)]
-	for y := range dst.Height {
-		var first int
-		first, r.down = r.weights(r.down[:0], y, dst.Height, height)
-		blendRows(r.row[:width*channels], src.Pix[(int(from.Y0)+first)*stride+int(from.X0)*channels:], stride, r.down)
-		blendTaps(r.out, r.row, r.starts, r.across, taps)
-		copy(dst.Row(y), r.out)
-	}
-}
-
-// planRow lays out the same number of weights for every byte of an output row, and returns that
-// number. The weights of the other channels are zero.
-func (r *Resizer) planRow(to, from, channels int) (taps int) {
-	reach := int(math.Ceil(2 * lobes * max(float64(from)/float64(to), 1)))
-	taps = roundUp((min(reach+1, from)-1)*channels+1, tapLanes)
-	outputs := roundUp(to*channels, outputLanes)
-	r.starts = append(r.starts[:0], make([]int32, outputs)...)
-	r.across = append(r.across[:0], make([]int16, outputs*taps)...)
-	for x := range to {
-		var first int
-		first, r.down = r.weights(r.down[:0], x, to, from)
-		for channel := range channels {
-			at := x*channels + channel
-			r.starts[at] = int32(first*channels + channel)
-			for i, weight := range r.down {
-				r.across[at*taps+i*channels] = weight
-			}
+	width := int(from.X1 - from.X0)
+	r.across.plan(dst.Width, width)
+	r.down.plan(dst.Height, int(from.Y1-from.Y0))
+	wide, narrow, column := roundUp(width*channels, tileColumns), roundUp(dst.Width*channels, tileRows), rowLanes*channels
+	r.rows, r.columns = resized(r.rows, max(wide, narrow)*rowLanes), resized(r.columns, max(wide, narrow)*rowLanes)
+	corner := src.Pix[int(from.Y0)*stride+int(from.X0)*channels:]
+	for top := 0; top < dst.Height; top += rowLanes {
+		band := r.down.taps[top:min(top+rowLanes, dst.Height)]
+		for y, t := range band {
+			blendRows(r.rows[y*wide:][:width*channels], corner[t.first*stride:], stride, r.down.weights[t.from:t.to])
+		}
+		Transpose(r.columns, r.rows, wide, rowLanes)
+		for x, t := range r.across.taps {
+			blendRows(r.rows[x*column:][:column], r.columns[t.first*column:], column, r.across.weights[t.from:t.to])
+		}
+		Transpose(r.columns, r.rows, rowLanes, narrow)
+		for y := range band {
+			copy(dst.Row(top+y), r.columns[y*narrow:])
 		}
 	}
-	return taps
 }
 
 func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
@@ -80,25 +66,55 @@ var lanczos = func() (table [lobes*lanczosSteps + 1]float64) {
 	return table
 }()
 
-// weights appends those of the inputs that make output i of to, and returns the first such input.
-// They sum to exactly one, so a flat area keeps its level. The conversions of products stop arm64
-// from fusing operations, which would round differently.
-func (r *Resizer) weights(weights []int16, i, to, from int) (int, []int16) {
+// filterPhases is how finely an output is placed among the inputs. Outputs at one phase share weights.
+const filterPhases = 128
+
+// filter says which inputs make each output, along one axis.
+type filter struct {
+	taps    []taps
+	weights []int16
+	exact   []float64
+}
+
+// taps are a filter's weights from one index up to another, and the input that the first is for.
+type taps struct{ first, from, to int }
+
+func (f *filter) plan(to, from int) {
+	f.taps, f.weights = f.taps[:0], f.weights[:0]
 	scale := float64(from) / float64(to)
-	spread, centre := max(scale, 1), float64((float64(i)+0.5)*scale)
-	first, end := max(int(centre-float64(lobes*spread)+0.5), 0), min(int(centre+float64(lobes*spread)+0.5), from)
-	r.exact = r.exact[:0]
+	spread := max(scale, 1)
+	reach := float64(lobes * spread)
+	var shared [filterPhases]taps // with first counted from the input that holds the centre
+	for i := range to {
+		steps := ((2*i+1)*from*filterPhases + to) / (2 * to)
+		centre, input := float64(steps)/filterPhases, steps/filterPhases
+		t := shared[steps%filterPhases]
+		if t.first += input; t.to == 0 || t.first < 0 || t.first+t.to-t.from > from {
+			first, end := int(math.Floor(centre-reach+0.5)), int(centre+reach+0.5)
+			t = f.add(centre, spread, max(first, 0), min(end, from))
+			if first >= 0 && end <= from {
+				shared[steps%filterPhases] = taps{first - input, t.from, t.to}
+			}
+		}
+		f.taps = append(f.taps, t)
+	}
+}
+
+// add appends the weights of some inputs. They sum to exactly one, so a flat area keeps its level.
+// The conversions of products stop arm64 from fusing operations, which would round differently.
+func (f *filter) add(centre, spread float64, first, end int) taps {
+	f.exact = f.exact[:0]
 	sum, step := 0.0, lanczosSteps/spread
 	for at := first; at < end; at++ {
 		sum += lanczos[min(int(float64(math.Abs(float64(at)+0.5-centre)*step)+0.5), len(lanczos)-1)]
-		r.exact = append(r.exact, sum)
+		f.exact = append(f.exact, sum)
 	}
 	given, unit := 0, (1<<weightBits)/sum
-	for _, partial := range r.exact {
+	for _, partial := range f.exact {
 		due := int(float64(partial*unit)+1<<weightBits+0.5) - 1<<weightBits // the bias makes negative sums round like others
-		weights, given = append(weights, int16(due-given)), due
+		f.weights, given = append(f.weights, int16(due-given)), due
 	}
-	return first, weights
+	return taps{first, len(f.weights) - len(f.exact), len(f.weights)}
 }
 
 func blended(sum int32) uint8 { return uint8(min(max((sum+1<<(weightBits-1))>>weightBits, 0), 255)) }
@@ -114,21 +130,6 @@ func blendRows(dst, src []uint8, stride int, weights []int16) {
 		var sum int32
 		for i, weight := range weights {
 			sum += int32(weight) * int32(src[i*stride+x])
-		}
-		dst[x] = blended(sum)
-	}
-}
-
-// blendTaps sets each byte of dst to the weighted sum of the taps bytes of src from its start on.
-func blendTaps(dst, src []uint8, starts []int32, weights []int16, taps int) {
-	if accelerated {
-		blendTapsAVX2(dst, src, starts, weights, taps)
-		return
-	}
-	for x, start := range starts {
-		var sum int32
-		for i, weight := range weights[x*taps:][:taps] {
-			sum += int32(weight) * int32(src[int(start)+i])
 		}
 		dst[x] = blended(sum)
 	}

@@ -37,17 +37,17 @@ func TestStampMatchesItsDefinition(t *testing.T) {
 	})
 }
 
-func TestColumnsBecomeRows(t *testing.T) {
+func TestTransposeMakesColumnsRows(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		width := rapid.IntRange(1, 100).Draw(t, "width")
-		columns := drawLevels(t, width*StampWidth)
+		width, height := rapid.IntRange(1, 100).Draw(t, "width"), rapid.IntRange(1, 70).Draw(t, "height")
+		columns := drawLevels(t, width*height)
 		rows := agree(t, func() []uint8 {
 			rows := make([]uint8, len(columns))
-			ColumnsToRows(rows, columns)
+			Transpose(rows, columns, height, width)
 			return rows
 		})
 		for i, level := range rows {
-			if want := columns[i%width*StampWidth+i/width]; level != want {
+			if want := columns[i%width*height+i/width]; level != want {
 				t.Fatalf("pixel %d is %d, want %d", i, level, want)
 			}
 		}

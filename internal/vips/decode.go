@@ -28,9 +28,14 @@ var jpegPadding = regexp.MustCompile(`: \d{1,2} extraneous bytes before marker`)
 
 // Decode reads page n, counted from 0, reusing the buffer of into. The result is upright, with
 // transparency laid over white, and has one channel unless it has colour.
-func (f *File) Decode(n int, into *page.Image) error {
+func (f *File) Decode(n int, into *page.Image) error { return f.DecodeReduced(n, into, nil) }
+
+// DecodeReduced is [File.Decode] for a caller that will shrink the page. It first tells spare the
+// page's size, and learns how many times the page may be halved. JPEG and JPEG 2000 then skip that
+// detail; other formats come whole.
+func (f *File) DecodeReduced(n int, into *page.Image, spare func(width, height int) (halvings int)) error {
 	attempt := func(failOn string) error {
-		return explained(func() error { return f.decode(f.pages[n]+",fail_on="+failOn, into) })
+		return explained(func() error { return f.decode(f.pages[n]+",fail_on="+failOn, into, spare) })
 	}
 	var err error
 	if f.loader == jpegLoader {
@@ -53,7 +58,7 @@ func (f *File) Decode(n int, into *page.Image) error {
 	return fmt.Errorf("%s: %w", f.path, err)
 }
 
-func (f *File) decode(options string, into *page.Image) error {
+func (f *File) decode(options string, into *page.Image, spare func(width, height int) int) error {
 	runtime.LockOSThread() // a libvips region belongs to the thread that made it
 	defer runtime.UnlockOSThread()
 
@@ -67,6 +72,17 @@ func (f *File) decode(options string, into *page.Image) error {
 		return fmt.Errorf("%d×%d is %.4g megapixels, over the limit of %g", width, height, megapixels, f.options.MaxMegapixels)
 	}
 	orientation := c.orientation(image)
+	if spare != nil {
+		if orientation > 4 && orientation <= 8 {
+			width, height = height, width
+		}
+		if reduction := f.reduction(image, spare(int(width), int(height))); reduction != "" {
+			c.unref(image)
+			if image, err = run(f.loader, f.local(), options+reduction); err != nil {
+				return err
+			}
+		}
+	}
 	if image, err = toBytes(image); err != nil {
 		return err
 	}
@@ -78,6 +94,18 @@ func (f *File) decode(options string, into *page.Image) error {
 		*into = pixel.Turned(*into, int(orientation))
 	}
 	return nil
+}
+
+// reduction returns the loader's option that halves an image up to so many times, if it has one.
+func (f *File) reduction(image object, halvings int) string {
+	const jpegHalvings = 3
+	switch {
+	case halvings > 0 && f.loader == jpegLoader:
+		return fmt.Sprint(",shrink=", 1<<min(halvings, jpegHalvings))
+	case halvings > 0 && f.loader == jp2Loader: // its pages are its resolutions
+		return fmt.Sprint(",page=", min(halvings, int(c.pages(image))-1))
+	}
+	return ""
 }
 
 // toBytes converts an image to 8-bit grey or sRGB, keeping any alpha channel.

@@ -122,6 +122,38 @@ func TestEveryFormatAgreesWithPillow(t *testing.T) {
 	}
 }
 
+func TestAReducedPageShowsTheWholeOne(t *testing.T) {
+	need(t)
+	jpegs, _ := filepath.Glob(testenv.Data(t, "formats/jpeg/*.jpg"))
+	jp2s, _ := filepath.Glob(testenv.Data(t, "formats/jp2/*.jp2"))
+	halved := 0
+	for _, path := range append(jpegs, jp2s...) {
+		file := testenv.Must(Open(path, Options{Grey: true}))
+		var whole, reduced page.Image
+		testenv.Check(t, file.Decode(0, &whole))
+		testenv.Check(t, file.DecodeReduced(0, &reduced, func(width, height int) int {
+			if width != whole.Width || height != whole.Height {
+				t.Errorf("%s was said to be %d×%d, and is %d×%d", path, width, height, whole.Width, whole.Height)
+			}
+			return 1
+		}))
+		if reduced.Width < whole.Width {
+			halved++
+		}
+		want, difference := page.NewImage(reduced.Width, reduced.Height, 1), 0.0
+		new(pixel.Resizer).Resize(want, whole, whole.Bounds())
+		for i, level := range reduced.Pix {
+			difference += float64(max(level, want.Pix[i])-min(level, want.Pix[i])) / float64(len(want.Pix))
+		}
+		if difference > 8 || reduced.Width < whole.Width/2 {
+			t.Errorf("%s: %d of %d wide, and %.1f levels off", path, reduced.Width, whole.Width, difference)
+		}
+	}
+	if halved < len(jpegs)+2 {
+		t.Errorf("only %d files were halved", halved)
+	}
+}
+
 func TestColourIsKeptOnlyWhereThereIsSome(t *testing.T) {
 	need(t)
 	im := image.NewNRGBA(image.Rect(0, 0, 500, 900)) // transparent, and several bands high

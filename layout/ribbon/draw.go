@@ -13,7 +13,7 @@ import (
 const slack = 3
 
 // draw appends a piece's rows to the column, and returns the colour of its paper.
-func (c *Cutter) draw(im page.Image, p *piece) (paper []uint8) {
+func (c *Cutter) draw(im source, p *piece) (paper []uint8) {
 	from, paper := c.render(im, p)
 	n := im.Channels
 	rows := c.extend(p.height * page.Side * n)
@@ -32,16 +32,17 @@ func (c *Cutter) extend(bytes int) []uint8 {
 }
 
 // render returns an image that has the piece, scaled and levelled, at its top left.
-func (c *Cutter) render(im page.Image, p *piece) (rendered page.Image, paper []uint8) {
+func (c *Cutter) render(im source, p *piece) (rendered page.Image, paper []uint8) {
 	if p.sin == 0 && p.cos == 1 {
 		c.scaled.Reshape(p.width, p.height, im.Channels)
-		c.resizer.Resize(c.scaled, im, p.region.Box().Intersect(im.Bounds()))
+		c.resizer.Resize(c.scaled, im.Image, im.pixelsOf(p.region.Box()))
 		return c.scaled, paperOf(c.scaled)
 	}
-	box := p.source(0, p.height).Union(p.region.Box()).Intersect(im.Bounds())
+	pixels := im.pixelsOf(p.source(0, p.height).Union(p.region.Box()))
+	box := im.onPage(pixels)
 	width, height := float64(box.X1-box.X0), float64(box.Y1-box.Y0)
 	c.scaled.Reshape(int(width*p.scale)+1, int(height*p.scale)+1, im.Channels)
-	c.resizer.Resize(c.scaled, im, box)
+	c.resizer.Resize(c.scaled, im.Image, pixels)
 	paper = paperOf(c.scaled)
 
 	// Warp keeps the size, and shows white past the edge, so both pictures go on a canvas of paper.

@@ -71,19 +71,19 @@ func (p *piece) source(top, bottom int) page.Box {
 }
 
 // plan gives every text region that lies on the page its scale and its rows.
-func plan(im page.Image, l *layout.Layout) (pieces []piece) {
+func plan(bounds page.Box, l *layout.Layout) (pieces []piece) {
 	sin, cos := math.Sincos(float64(l.Skew) * math.Pi / 180)
 	for _, region := range l.TextRegions() {
 		p := piece{region: region, sin: sin, cos: cos, x0: math.Inf(1), y0: math.Inf(1), x1: math.Inf(-1), y1: math.Inf(-1)}
 		for _, q := range region.Polygon {
-			x, y := p.level(page.Point{X: min(max(q.X, 0), float32(im.Width)), Y: min(max(q.Y, 0), float32(im.Height))})
+			x, y := p.level(page.Point{X: min(max(q.X, 0), float32(bounds.X1)), Y: min(max(q.Y, 0), float32(bounds.Y1))})
 			p.x0, p.y0, p.x1, p.y1 = min(p.x0, x), min(p.y0, y), max(p.x1, x), max(p.y1, y)
 		}
-		if p.x1-p.x0 >= 1 && p.y1-p.y0 >= 1 && !region.Box().Intersect(im.Bounds()).Empty() {
+		if p.x1-p.x0 >= 1 && p.y1-p.y0 >= 1 && !region.Box().Intersect(bounds).Empty() {
 			pieces = append(pieces, p)
 		}
 	}
-	usual, top := max(usualWidth(pieces), float64(im.Width)/mostColumns), 0
+	usual, top := max(usualWidth(pieces), float64(bounds.X1)/mostColumns), 0
 	for i := range pieces {
 		p := &pieces[i]
 		from, to := p.column(pieces, usual)

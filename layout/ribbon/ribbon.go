@@ -40,9 +40,12 @@ type Cutter struct {
 // Crops yields the windows of a page whose layout is in its pixels, every stride rows, from 1 to
 // [page.Side]. A last window ends at the column's foot, and a column shorter than one window is
 // filled up with paper. A crop's pixels are valid until the next.
+//
+// The image may have been halved as often as [Halvings] allows. Regions are still those of the whole page.
 func (c *Cutter) Crops(im page.Image, l *layout.Layout, stride int) iter.Seq[Crop] {
 	return func(yield func(Crop) bool) {
-		pieces := plan(im, l)
+		scan := newSource(im, l)
+		pieces := plan(scan.bounds, l)
 		if len(pieces) == 0 {
 			return
 		}
@@ -57,7 +60,7 @@ func (c *Cutter) Crops(im page.Image, l *layout.Layout, stride int) iter.Seq[Cro
 			for ; drawn < len(pieces) && pieces[drawn].top < offset+page.Side; drawn++ {
 				passed := min(offset, pieces[drawn].top) - held
 				c.rows, held = append(c.rows[:0], c.rows[passed*rowBytes:]...), held+passed
-				paper = c.draw(im, &pieces[drawn])
+				paper = c.draw(scan, &pieces[drawn])
 			}
 			if missing := (offset-held+page.Side)*rowBytes - len(c.rows); missing > 0 {
 				fill(c.extend(missing), paper)
@@ -65,7 +68,7 @@ func (c *Cutter) Crops(im page.Image, l *layout.Layout, stride int) iter.Seq[Cro
 			crop := Crop{Offset: offset, Image: page.Image{
 				Pix: c.rows[(offset-held)*rowBytes:][:page.Side*rowBytes], Width: page.Side, Height: page.Side, Channels: im.Channels,
 			}}
-			crop.describe(pieces[first:drawn], im.Bounds())
+			crop.describe(pieces[first:drawn], scan.bounds)
 			if !yield(crop) || offset == last {
 				return
 			}

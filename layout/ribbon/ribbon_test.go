@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"foxing/internal/pixel"
 	"foxing/layout"
 	"foxing/page"
 )
@@ -138,4 +139,30 @@ func ExampleCutter_Crops() {
 	// 0 [{{0 0 736 600} 0 300} {{750 0 1486 136} 300 368}]
 	// 128 [{{0 256 736 600} 0 172} {{750 0 1486 392} 172 368}]
 	// 182 [{{0 364 736 600} 0 118} {{750 0 1486 500} 118 368}]
+}
+
+func TestAHalvedPageGivesTheSameCrops(t *testing.T) {
+	whole, half := page.NewImage(2001, 1601, 1), page.NewImage(1000, 800, 1)
+	for i := range whole.Pix {
+		whole.Pix[i] = uint8(128 + 60*math.Sin(float64(i%whole.Width)/20) + 60*math.Sin(float64(i/whole.Width)/20))
+	}
+	new(pixel.Resizer).Resize(half, whole, page.Box{X1: 2000, Y1: 1600})
+	for _, skew := range []float32{0, 2} {
+		l := &layout.Layout{Width: 2001, Height: 1601, Skew: skew, Regions: []layout.Region{
+			{Polygon: outline(101, 99, 1000, 1500)}, {Polygon: outline(1100, 101, 1901, 1500)},
+		}}
+		if got := Halvings(l); got != 1 {
+			t.Fatalf("columns of 800 pixels can be halved %d times", got)
+		}
+		want, got := crops(whole, l, DefaultStride), crops(half, l, DefaultStride)
+		for i, crop := range want {
+			difference := 0.0
+			for at, level := range crop.Pix {
+				difference += math.Abs(float64(level)-float64(got[i].Pix[at])) / float64(len(crop.Pix))
+			}
+			if difference > 3 || !slices.Equal(crop.Regions, got[i].Regions) {
+				t.Errorf("skew %g, crop %d: differs by %.1f levels; regions %v, want %v", skew, i, difference, got[i].Regions, crop.Regions)
+			}
+		}
+	}
 }

@@ -170,7 +170,7 @@ func (p *Printer) finish(truncated bool) Strip {
 	if p.style.EndPatch {
 		used = p.blacken()
 	}
-	pixel.ColumnsToRows(p.image.Pix, p.columns)
+	pixel.Transpose(p.image.Pix, p.columns, Height, p.image.Width)
 	text := strings.TrimRight(string(p.text), " ")
 	if !utf8.ValidString(text) { // as where a tokenizer lacks some bytes; each stray one is drawn as U+FFFD
 		text = string([]rune(text))

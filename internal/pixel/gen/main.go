@@ -43,7 +43,6 @@ func main() {
 	transpose()
 	stamp()
 	blendRows()
-	blendTaps()
 	build.Generate()
 }
 

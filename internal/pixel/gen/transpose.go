@@ -6,24 +6,29 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// transpose turns 32 columns of 16 bytes into rows, one square in each half of the registers. It
-// makes eight rows at a time, as sixteen would leave no register to work in.
+// transpose turns 16 columns into rows as long as dst, with one square in each half of the registers.
+// It makes eight rows at a time, as sixteen would leave no register to work in.
 func transpose() {
 	const side = 16
-	function("transposeAVX2", "func(dst, src []uint8, stride int)")
+	function("transposeAVX2", "func(dst, src []uint8, stride, srcStride int)")
 	dst, src, stride := base("dst"), base("src"), number("stride")
+	srcStride, below := number("srcStride"), build.GP64()
+	build.IMUL3Q(operand.U8(side), srcStride, below)
 	loop(length("dst"), 2*side, func(x reg.GPVirtual) {
-		column := func(i int) reg.VecVirtual {
-			y := apply(build.VBROADCASTI128, operand.Mem{Base: src, Disp: side * i})
-			build.VINSERTI128(operand.U8(1), operand.Mem{Base: src, Disp: side * (side + i)}, y, y)
+		from, row := build.GP64(), build.GP64()
+		next := func() reg.VecVirtual {
+			y := apply(build.VBROADCASTI128, operand.Mem{Base: from})
+			build.VINSERTI128(operand.U8(1), at(from, below, 1), y, y)
+			build.ADDQ(srcStride, from)
 			return y
 		}
-		row := build.GP64()
 		build.LEAQ(at(dst, x, 1), row)
 		for _, half := range []any{build.VPUNPCKLBW, build.VPUNPCKHBW} {
 			var parts []reg.VecVirtual
-			for i := 0; i < side; i += 2 {
-				parts = append(parts, apply(half, column(i+1), column(i)))
+			build.MOVQ(src, from)
+			for range side / 2 {
+				even := next()
+				parts = append(parts, apply(half, next(), even))
 			}
 			for _, y := range interleave(parts, [][2]any{
 				{build.VPUNPCKLWD, build.VPUNPCKHWD}, {build.VPUNPCKLDQ, build.VPUNPCKHDQ}, {build.VPUNPCKLQDQ, build.VPUNPCKHQDQ},
@@ -32,7 +37,7 @@ func transpose() {
 				build.ADDQ(stride, row)
 			}
 		}
-		build.ADDQ(operand.U32(2*side*side), src)
+		build.LEAQ(at(src, below, 2), src)
 	})
 	finish()
 }
