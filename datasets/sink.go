@@ -200,5 +200,8 @@ func describeRows(bySplit map[string]int64) string {
 	for _, split := range slices.Sorted(maps.Keys(bySplit)) {
 		splits = append(splits, fmt.Sprintf("%d %s", bySplit[split], split))
 	}
+	if len(splits) == 1 && strings.HasPrefix(splits[0], "1 ") {
+		return splits[0] + " row"
+	}
 	return strings.Join(splits, " and ") + " rows"
 }

@@ -6,7 +6,6 @@ import (
 	"unicode"
 
 	"github.com/go-text/typesetting/bidi"
-	unicodebidi "golang.org/x/text/unicode/bidi"
 
 	"foxing/synth/internal/glyph"
 )
@@ -22,15 +21,17 @@ const space = -1
 // arrange gives each piece of the line its place between the margins.
 func (c *Compositor) arrange(line Span, measure glyph.Fixed, justify bool) error {
 	c.slots = c.slots[:0]
-	mixed := c.rtl
+	mixed, reversed := c.rtl, c.rtl && !c.hyphenated
 	for i := range c.pieces {
 		if c.pieces[i].spaced {
 			c.slots = append(c.slots, slot{piece: space})
 		}
 		c.slots = append(c.slots, slot{piece: int32(i)})
-		mixed = mixed || c.pieces[i].reversing
+		mixed, reversed = mixed || c.pieces[i].reversing, reversed && c.pieces[i].reversing
 	}
-	if mixed {
+	if reversed && !strings.ContainsFunc(c.Text[line.Start:line.End], func(r rune) bool { return !traitsOf(r).follows }) {
+		slices.Reverse(c.slots)
+	} else if mixed {
 		if err := c.reorder(line); err != nil {
 			return err
 		}
@@ -179,16 +180,6 @@ func (c *Compositor) addRun(run Span, level int32) error {
 		at = end
 	}
 	return nil
-}
-
-// reverses reports whether a character runs from right to left.
-func reverses(r rune) bool {
-	const firstHebrew = 0x0590
-	if r < firstHebrew {
-		return false
-	}
-	properties, _ := unicodebidi.LookupRune(r)
-	return properties.Class() == unicodebidi.R || properties.Class() == unicodebidi.AL
 }
 
 func startsRightToLeft(text string) bool {

@@ -1,6 +1,7 @@
 package synth
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -39,6 +40,10 @@ func (c *Compositor) splitWord(word Span, first int, room glyph.Fixed) (int, err
 	if cut == word.Start && first == 0 { // it fits on no line, so it breaks anywhere
 		cut = c.lastLetter(word, reach)
 	}
+	if !c.hyphenated && c.trimIdeographs(first, cut) {
+		c.pieces[first].spaced = first > 0
+		return cut, nil
+	}
 	c.pieces, c.glyphs = c.pieces[:first], c.glyphs[:c.pieces[first].first]
 	if cut == word.Start {
 		return c.pieces[first-1].End, nil
@@ -51,6 +56,25 @@ func (c *Compositor) splitWord(word Span, first int, room glyph.Fixed) (int, err
 		c.addHyphen()
 	}
 	return cut, nil
+}
+
+// trimIdeographs ends the line at cut if that lies inside a piece of Chinese or Japanese, whose
+// glyphs need no shaping again. It looks at the pieces from first on.
+func (c *Compositor) trimIdeographs(first, cut int) bool {
+	for i := first; i < len(c.pieces) && c.pieces[i].Start < cut; i++ {
+		p := &c.pieces[i]
+		glyphs := c.glyphs[p.first:p.last]
+		kept := slices.IndexFunc(glyphs, func(g glyph.Glyph) bool { return p.Start+int(g.At) == cut })
+		if kept > 0 && p.unspaced && !p.joined {
+			for _, g := range glyphs[kept:] {
+				p.width -= glyph.Fixed(g.Advance) * p.strike.Unit
+			}
+			p.End, p.last = cut, p.first+kept
+			c.pieces, c.glyphs = c.pieces[:i+1], c.glyphs[:p.last]
+			return true
+		}
+	}
+	return false
 }
 
 // reach returns the byte at which the pieces from first on overflow the room.

@@ -92,12 +92,12 @@ func (c *Compositor) shape(span Span, dir direction) (width glyph.Fixed, err err
 	var font *glyph.Font
 	start, style := span.Start, emphasis(0)
 	for i, r := range c.Text[span.Start:span.End] {
-		at := span.Start + i
-		if font != nil && clings(r) && font.Has(r) {
+		at, traits := span.Start+i, traitsOf(r)
+		if font != nil && traits.clings && font.Has(r) {
 			continue
 		}
 		nextStyle, nextScript := c.emphasisOf(at, at+1), script
-		if own := language.LookupScript(r); own.Strong() && own != language.Unknown {
+		if own := traits.script; own.Strong() && own != language.Unknown {
 			nextScript = own
 		}
 		next, err := c.fontFor(r, preferred, nextStyle)
@@ -113,19 +113,16 @@ func (c *Compositor) shape(span Span, dir direction) (width glyph.Fixed, err err
 	return width + c.addPiece(Span{start, span.End}, font, script, dir), nil
 }
 
-// clings reports whether a character is shaped with the one before it.
-func clings(r rune) bool { return r >= 0xAD && (unicode.IsMark(r) || fonts.Invisible(r)) }
-
 // survey returns a word's first script and the font to try first. A word in one face looks
 // better than a word with a borrowed letter, so a fallback that has all its letters takes it whole.
 func (c *Compositor) survey(span Span) (*glyph.Font, language.Script, error) {
 	word, font, script := c.Text[span.Start:span.End], c.strike.Font, language.Latin
-	if i := strings.IndexFunc(word, func(r rune) bool { return language.LookupScript(r).Strong() }); i >= 0 {
+	if i := strings.IndexFunc(word, func(r rune) bool { return traitsOf(r).script.Strong() }); i >= 0 {
 		r, _ := utf8.DecodeRuneInString(word[i:])
-		script = language.LookupScript(r)
+		script = traitsOf(r).script
 	}
 	lacking := func(font *glyph.Font) int {
-		return strings.IndexFunc(word, func(r rune) bool { return !font.Has(r) && (unicode.IsLetter(r) || unicode.IsMark(r)) })
+		return strings.IndexFunc(word, func(r rune) bool { return !font.Has(r) && traitsOf(r).letter })
 	}
 	if i := lacking(font); i >= 0 {
 		r, _ := utf8.DecodeRuneInString(word[i:])

@@ -110,7 +110,7 @@ func (t *Typesetter) fromAnySpot(text string) string {
 	spare := utf8.RuneCountInString(text) - corpus.MinParagraph
 	text = text[skipRunes(text, 0, t.random.IntN(max(spare, 0)+1)):]
 	for i, r := range text {
-		if !clings(r) {
+		if !traitsOf(r).clings {
 			return text[i:]
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"unsafe"
 
-	"foxing/internal/pixel"
 	"foxing/internal/png"
 	"foxing/page"
 )
@@ -125,14 +124,9 @@ func (e *Encoder[Row]) appendImage(dst []byte, im page.Image) []byte {
 		toGrey(&e.grey, im)
 		im = e.grey
 	}
-	switch {
-	case e.manifest.Format != Arrow:
-		return e.png.Encode(dst, im) // grey stays grey: readers convert by the features' mode
-	case im.Channels == e.manifest.Channels:
+	// Grey stays grey: a stream's writer converts it, and readers of PNGs go by the features' mode.
+	if e.manifest.Format == Arrow {
 		return append(dst, im.Pix...)
 	}
-	start, size := len(dst), 3*len(im.Pix)
-	dst = slices.Grow(dst, size)[:start+size]
-	pixel.GreyToRGB(dst[start:], im.Pix)
-	return dst
+	return e.png.Encode(dst, im)
 }

@@ -27,6 +27,7 @@ type flushWriter interface {
 // StreamWriter writes an Arrow IPC stream.
 type StreamWriter struct {
 	buffer flushWriter
+	rgb    rgbWriter
 	ipc    *ipc.Writer
 	schema *arrow.Schema
 }
@@ -55,7 +56,8 @@ func NewStreamWriter(w io.Writer, schema *Schema) (*StreamWriter, error) {
 	if s.buffer == nil {
 		s.buffer = bufio.NewWriterSize(w, labelBuffer)
 	}
-	s.ipc = ipc.NewWriter(s.buffer, ipc.WithSchema(s.schema))
+	s.rgb.Writer = s.buffer
+	s.ipc = ipc.NewWriter(&s.rgb, ipc.WithSchema(s.schema))
 	return s, nil
 }
 
@@ -76,7 +78,7 @@ func (s *StreamWriter) writeRows(b *Batch, first, end int) error {
 		return nil
 	}
 	fields := s.schema.Fields()
-	bytes := b.imageBytes().data
+	bytes := s.rgb.standIn(b.imageBytes(), int(fields[2].Type.(*arrow.FixedSizeListType).Len()))
 	levels := array.NewData(arrow.PrimitiveTypes.Uint8, len(bytes), []*memory.Buffer{nil, memory.NewBufferBytes(bytes)}, nil, 0, 0)
 	pixels := array.NewData(fields[2].Type, b.Len(), []*memory.Buffer{nil}, []arrow.ArrayData{levels}, 0, 0)
 	columns := make([]arrow.Array, len(fields))

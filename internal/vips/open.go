@@ -28,7 +28,7 @@ func libraryNames() []string {
 func openLibrary(names []string) (func(string) uintptr, error) {
 	var first error
 	for _, name := range names {
-		library, err := purego.Dlopen(name, purego.RTLD_NOW|purego.RTLD_LOCAL)
+		library, err := purego.Dlopen(name, purego.RTLD_LAZY|purego.RTLD_LOCAL)
 		if err == nil {
 			return func(symbol string) uintptr {
 				address, _ := purego.Dlsym(library, symbol)

@@ -1,6 +1,10 @@
 package vips
 
-import "foxing/page"
+import (
+	"encoding/binary"
+
+	"foxing/page"
+)
 
 // flatten packs pixels in place to one or three channels, laying any transparency over white.
 func flatten(pixels []uint8, bands int, alpha bool) []uint8 {
@@ -11,8 +15,11 @@ func flatten(pixels []uint8, bands int, alpha bool) []uint8 {
 	if bands == channels {
 		return pixels
 	}
-	out := 0
-	for in := 0; in < len(pixels); in += bands {
+	in, out := 0, 0
+	for ; bands == 4 && in < len(pixels) && pixels[in+3] == 255; in, out = in+4, out+3 { // as all of a PDF's are
+		*(*[4]uint8)(pixels[out:]) = [4]uint8(pixels[in:])
+	}
+	for ; in < len(pixels); in += bands {
 		opacity := uint32(255)
 		if alpha {
 			opacity = uint32(pixels[in+channels])
@@ -44,6 +51,12 @@ func store(into *page.Image, at int, pixels []uint8, channels int, grey bool) {
 }
 
 func isGrey(rgb []uint8) bool {
+	const twoPixels = 0x00ffff00ffff // the bytes that must equal the next
+	for ; len(rgb) >= 8; rgb = rgb[6:] {
+		if word := binary.LittleEndian.Uint64(rgb); (word^word>>8)&twoPixels != 0 {
+			return false
+		}
+	}
 	for ; len(rgb) >= 3; rgb = rgb[3:] {
 		if rgb[0] != rgb[1] || rgb[1] != rgb[2] {
 			return false
