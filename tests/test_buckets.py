@@ -88,7 +88,7 @@ def test_the_trainer_reads_a_bucket(s3, run, tmp_path):
     for data, out in [(tmp_path / "pages", "local"), (f"{s3.url}/training", "remote")]:
         flags = ["--model", "phd-tiny", "--steps", 2, "--batch", 4, "--device", "cpu"]
         run("trainer", "pretrain", *flags, "--data", data, "--out", tmp_path / out, env=s3.env)
-    assert losses(tmp_path / "remote") == pytest.approx(losses(tmp_path / "local"), rel=1e-4)
+    assert losses(tmp_path / "remote") == losses(tmp_path / "local")
 
 
 def test_refusals_name_the_cause_and_no_credential(s3, run, tmp_path):

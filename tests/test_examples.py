@@ -118,4 +118,4 @@ def test_the_trainer_outlasts_a_time_limit_and_a_pre_emption(slurm, on_path, tmp
 
     assert outcome(slurm, job) == ("COMPLETED", 2)
     assert (tmp_path / f"slurm-{job}.out").read_text().count("saved step") == 3
-    assert losses(tmp_path / "run") == pytest.approx(losses(tmp_path / "unbroken"), rel=1e-4)
+    assert losses(tmp_path / "run") == losses(tmp_path / "unbroken")
