@@ -35,6 +35,7 @@ CROP_PAGES = {
     "bilevel PNG": ("ncse/NS2_1843-04-01_page_4.png", 6, 3),
     "bilevel TIFF": ("topaz-times/topaz_times_1944-12-13_p2.tif", 3, 10),
     "colour JPEG": ("ocr-d/clauren_mimil_1815_0023.jpg", 1, 10),
+    "JPEG 2000": ("../formats/jp2/kant_1784_0020.jp2", 1, 2),
 }
 DETECTED_PAGES = {
     "colour JPEG": "pages/unlabelled/book_1555_003.jpg",
@@ -139,11 +140,11 @@ def peer_crops(image: Path, columns: int, least: int) -> int:
 def scans(b: Bench) -> None:
     case, copies, pages = b.table.case, b.inputs.copies, b.data / "pages"
 
-    def crop(image: Path, layout: str, pipe: bool = False) -> Job:
-        return b.rows("scans", lambda n: ["crop", copies([image], n), "--layout", layout], pipe)
+    def crop(image: Path, layout: str, *flags: object, pipe: bool = False) -> Job:
+        return b.rows("scans", lambda n: ["crop", copies([image], n), "--layout", layout, *flags], pipe)
 
-    def layout(images: list[Path]) -> Job:
-        return b.units("scans", lambda n: ["layout", copies(images, n)])
+    def layout(images: list[Path], *flags: object) -> Job:
+        return b.units("scans", lambda n: ["layout", copies(images, n), *flags])
 
     def opencv(title: str, image: Path, columns: int, *flags: object) -> Peer:
         count = peer_crops(image, columns, least=400)
@@ -154,21 +155,38 @@ def scans(b: Bench) -> None:
         case(f"`scans crop`, layouts given, {kind}", crop(pages / name, "files"), count, "pages", peer)
     name, columns, count = CROP_PAGES["grey JPEG"]
     peer = opencv("OpenCV, raw", pages / name, columns, "--raw")
+    case(
+        "The grey JPEG, grey pipe",
+        crop(pages / name, "files", "--channels=1", pipe=True),
+        count,
+        "pages",
+        peer,
+    )
     case("The grey JPEG, RGB pipe", crop(pages / name, "files", pipe=True), count, "pages", peer)
+    api = b.rows(API, lambda n: ["crop", copies([pages / name], n)])
+    case("The grey JPEG, Go API, Parquet", api, count, "pages", opencv("OpenCV", pages / name, columns))
     for kind, name in DETECTED_PAGES.items():
         case(f"`scans crop`, layouts detected, {kind}", crop(b.data / name, "detect"), 1, "pages")
     case(
-        "The same, a large folder",
+        "The same, a large folder of book pages",
         crop(pages / "unlabelled/lucasta_book_page.tif", "detect"),
         10,
         "pages",
         times=100,
     )
     largest = sorted(pages.glob("unlabelled/chicopee*"))
+    case(
+        "The same, a large folder of newspapers",
+        crop(pages / CROP_PAGES["bilevel TIFF"][0], "detect"),
+        10,
+        "pages",
+        times=100,
+    )
     case("The same, 69 megapixels", crop(largest[0], "detect"), 2, "pages", times=1)
 
     labelled = labelled_pages(pages)
     case("`scans layout`, the pages with ground truth", layout(labelled), len(labelled), "pages", times=1)
+    case("The same with `--overlay`", layout(labelled, "--overlay"), len(labelled), "pages", times=1)
     case("`scans layout`, 69 megapixels", layout(largest), 2, "pages", times=1)
     page = pages / "ncse/CLD_1855-08-18_page_7.png"
     tiled = b.units("scans", lambda n: ["layout", b.inputs.tiled(page, n)])
@@ -205,6 +223,11 @@ def tasks(b: Bench) -> None:
     case("`glueviz build --noisy`, RGB pipe", glue("--noisy", pipe=True), 1000, "rows")
     case("`squadviz build --noisy`, RGB pipe", squad("--noisy", pipe=True), 200, "contexts")
     case("`glueviz build --render strip`", glue("--render", "strip"), 1000, "rows")
+    case("Noisy GLUE, Go API", b.rows(API, lambda n: ["glue", b.inputs.qnli(n)]), 1000, "rows", synth)
+    case("Noisy SQuAD, Go API", b.rows(API, lambda n: ["squad", b.inputs.squad(n)]), 200, "contexts", synth)
+    scan = b.data / "pages" / CROP_PAGES["colour JPEG"][0]
+    scanned = b.rows("squadviz", lambda n: ["build", *b.inputs.questions_on(scan, n)])
+    case("`squadviz build --scans`, colour JPEG with PAGE", scanned, 10, "scans")
 
     ocr: Command = ["glueviz", "build", "--task=qnli", "--ocr", "--data", b.inputs.qnli(b.table.scaled(40))]
     align: Command = ["squadviz", "build", "--align=tesseract", "--data", b.inputs.squad(b.table.scaled(40))]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 from PIL import Image
 
@@ -76,6 +77,25 @@ class Inputs:
         path = self.scratch / "train.json"
         path.write_text(json.dumps({"data": [{"paragraphs": contexts}]}))
         return path
+
+    def questions_on(self, image: Path, count: int) -> list[object]:
+        """The flags of `squadviz` for copies of a scan, with three questions on each paragraph."""
+        regions = ElementTree.parse(image.with_suffix(".xml")).iterfind(".//{*}TextRegion")
+        texts = [region.findtext("{*}TextEquiv/{*}Unicode", "") for region in regions]
+        rows = [
+            {"scan": str(n), "context": text, "question": f"Which is word {at}?", "answer": text.split()[at]}
+            for n in range(count)
+            for text in texts
+            if len(text.split()) > 20
+            for at in (3, 10, 17)
+        ]
+        path = self.scratch / "train.jsonl"
+        with path.open("w") as file:
+            for n, row in enumerate(rows):
+                answer = row.pop("answer")
+                answers = {"text": [answer], "answer_start": [row["context"].index(answer)]}
+                print(json.dumps({**row, "id": str(n), "answers": answers}), file=file)
+        return ["--data", path, "--scans", self.copies([image], count)]
 
     def corpus(self, text: Path, megabytes: int) -> Path:
         """Repeats a text, with each paragraph naming the tenth of the file that it lies in."""

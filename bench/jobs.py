@@ -45,12 +45,14 @@ class Bench:
         books = [flag for book in BOOKS for flag in ("--text", self.data / "text/gutenberg" / book)]
         self.books: Command = [*books, "--encoding", "latin1"]
 
-    def run(self, program: str, *flags: object, cores: int = 1, reader: Command | None = None) -> Cost:
+    def run(self, program: str | Path, *flags: object, cores: int = 1, reader: Command | None = None) -> Cost:
         """Runs a program into an empty folder, or into a pipe."""
         shutil.rmtree(self.out, ignore_errors=True)
         return measure([self.programs / program, *flags, "--out", "-" if reader else self.out], cores, reader)
 
-    def rows(self, program: str, flags: Callable[[int], Command], pipe: bool = False, cores: int = 1) -> Job:
+    def rows(
+        self, program: str | Path, flags: Callable[[int], Command], pipe: bool = False, cores: int = 1
+    ) -> Job:
         """Rates a dataset command by its rows: per CPU second on one core, and by the clock on more."""
 
         def job(size: int) -> Result:

@@ -2,6 +2,9 @@
 //
 //	api generate TEXT FONT COUNT FOLDER   phd pages into Parquet
 //	api pages TEXT FONT COUNT             the same pages, left in memory
+//	api crop SCANS --out FOLDER           crops from given layouts into Parquet
+//	api glue FILE --out FOLDER            noisy QNLI into Parquet
+//	api squad FILE --out FOLDER           noisy SQuAD into Parquet
 //	api read FOLDER                       decode the images of a Parquet folder
 //	api stream FOLDER                     read the rows of a folder's Arrow shards
 package main
@@ -17,7 +20,11 @@ import (
 	"strconv"
 
 	"foxing/datasets"
+	"foxing/datasets/glue"
+	"foxing/datasets/look"
 	"foxing/datasets/recipe"
+	"foxing/datasets/scans"
+	"foxing/datasets/squad"
 	"foxing/datasets/store"
 	"foxing/datasets/synthetic"
 	"foxing/degrade"
@@ -34,6 +41,10 @@ func main() {
 		rows = must(synthetic.Generate(context.Background(), options(args[1:]), datasets.Output{Folder: args[4]})).Units
 	case len(args) == 4 && args[0] == "pages":
 		rows = pages(options(args[1:]))
+	case len(args) == 4 && args[2] == "--out":
+		for _, count := range must(build(args[0], args[1:2], datasets.Output{Folder: args[3]})).Rows {
+			rows += count
+		}
 	case len(args) == 2 && args[0] == "read":
 		rows = read(args[1])
 	case len(args) == 2 && args[0] == "stream":
@@ -44,6 +55,19 @@ func main() {
 		log.Fatal("for the usage, see go doc ./bench/api")
 	}
 	fmt.Println(rows, "train rows")
+}
+
+func build(kind string, inputs []string, out datasets.Output) (datasets.Summary, error) {
+	ctx, noisy := context.Background(), look.Options{Recipe: must(recipe.Load("phd"))}
+	switch kind {
+	case "crop":
+		return scans.Crop(ctx, scans.CropOptions{Input: scans.Input{Paths: inputs}, Layout: scans.Files}, out)
+	case "glue":
+		return glue.Build(ctx, glue.Options{Task: "qnli", Data: inputs, Look: noisy}, out)
+	case "squad":
+		return squad.Build(ctx, squad.Options{Data: inputs, Look: noisy}, out)
+	}
+	return datasets.Summary{}, fmt.Errorf("no dataset is called %s", kind)
 }
 
 func options(args []string) synthetic.Options {

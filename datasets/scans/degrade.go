@@ -90,6 +90,8 @@ type ager struct {
 	reader   *reader
 	degrader *degrade.Degrader
 	layouts  archive.Layouts
+	drawn    string // the file that drawing holds
+	drawing  *markup.Drawing
 	page     page.Page
 	encoder  png.Encoder
 	file     []byte
@@ -167,18 +169,35 @@ func (a *ager) labels(scan archive.Scan, n, pages int) (words []page.Word, _ *ma
 		}
 	}
 	file, inFile := a.layouts.Source(n)
-	data, err := files.ReadFile(file)
-	if err != nil {
-		return nil, nil, "", err
-	}
-	shapes, err := markup.ReadShapes(data, inFile, im.Width, im.Height)
-	if errors.Is(err, markup.ErrNotLayout) { // hOCR, which comes out as PAGE
-		shapes, err = markup.ReadShapes(markup.MarshalPAGE(l, "", time.Unix(0, 0)), 0, im.Width, im.Height)
-	}
+	shapes, err := a.shapes(file, inFile, l)
 	if err != nil {
 		return nil, nil, "", fmt.Errorf("%s: %w", file, err)
 	}
 	return words, shapes, file, nil
+}
+
+// shapes returns those of page n of a layout file, which is parsed once for all its pages.
+func (a *ager) shapes(file string, n int, l *layout.Layout) (*markup.Shapes, error) {
+	if file != a.drawn {
+		data, err := files.ReadFile(file)
+		if err != nil {
+			return nil, err
+		}
+		drawing, err := markup.ReadDrawing(data)
+		if err != nil && !errors.Is(err, markup.ErrNotLayout) {
+			return nil, err
+		}
+		a.drawn, a.drawing = file, drawing
+	}
+	drawing := a.drawing
+	if drawing == nil { // hOCR, which comes out as PAGE
+		var err error
+		if drawing, err = markup.ReadDrawing(markup.MarshalPAGE(l, "", time.Unix(0, 0))); err != nil {
+			return nil, err
+		}
+		n = 0
+	}
+	return drawing.Shapes(n, a.reader.image.Width, a.reader.image.Height)
 }
 
 func appendWords(words []page.Word, line layout.Line) []page.Word {

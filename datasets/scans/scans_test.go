@@ -24,16 +24,9 @@ import (
 	"foxing/page"
 )
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func write(t *testing.T, path string, data []byte) {
 	t.Helper()
-	check(t, files.WriteWhole(path, data))
+	testenv.Check(t, files.WriteWhole(path, data))
 }
 
 // addPage writes a page of small squares in rows, which pass for text, with a layout file if it has text.
@@ -66,17 +59,17 @@ func crop(t *testing.T, options CropOptions, paths ...string) (rows []splitRow, 
 	var stream, warned bytes.Buffer
 	options.Paths = paths
 	_, err := Crop(t.Context(), options, datasets.Output{Stream: &stream, Warnings: &warned, Channels: 1})
-	check(t, err)
+	testenv.Check(t, err)
 	reader, err := store.ReadStream(&stream)
-	check(t, err)
+	testenv.Check(t, err)
 	for {
 		next, err := reader.Next()
 		if errors.Is(err, io.EOF) {
 			return rows, warned.String()
 		}
-		check(t, err)
+		testenv.Check(t, err)
 		row := splitRow{split: strings.Clone(next.Split)}
-		check(t, reader.Scan(&row.Row))
+		testenv.Check(t, reader.Scan(&row.Row))
 		rows = append(rows, row)
 	}
 }
@@ -128,7 +121,7 @@ func TestBadFilesAreSetAsideAndTheRunGoesOn(t *testing.T) {
 	addPage(t, folder+"/bad layout", "")
 	write(t, folder+"/bad layout.xml", []byte("<alto>\n<Page>"))
 	whole, err := os.ReadFile(folder + "/good.png")
-	check(t, err)
+	testenv.Check(t, err)
 	write(t, folder+"/cut.png", whole[:len(whole)/2])
 	write(t, folder+"/empty.tif", nil)
 	write(t, folder+"/error page.jpg", []byte("<html>404</html>"))
@@ -159,9 +152,9 @@ func TestWriteLayoutsKeepsAFileThatDiffers(t *testing.T) {
 	for _, overwrite := range []bool{false, false, true} {
 		options := LayoutOptions{Input: Input{Paths: []string{folder}}, FileOutput: FileOutput{Folder: folder, Overwrite: overwrite}, Overlay: true}
 		summary, err := WriteLayouts(t.Context(), options)
-		check(t, err)
+		testenv.Check(t, err)
 		data, err := os.ReadFile(folder + "/a.xml")
-		check(t, err)
+		testenv.Check(t, err)
 		if bytes.Contains(data, []byte("corrected")) == overwrite || summary.Pages+summary.Rejects != 2 || (summary.Rejects == 0) != overwrite {
 			t.Errorf("overwrite %v: %+v", overwrite, summary)
 		}

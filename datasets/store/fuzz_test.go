@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"foxing/datasets/store"
+	"foxing/internal/testenv"
 )
 
 // FuzzSideFiles passes if a damaged manifest or receipt gives findings or an error, and never a panic.
@@ -19,13 +20,13 @@ func FuzzSideFiles(f *testing.F) {
 	writeFolder(f, folder, rapid.SliceOfN(anyLabels, 3, 3).Example(2), 3)
 	manifestPath, receiptPath := filepath.Join(folder, ".foxing/manifest.json"), filepath.Join(folder, ".foxing/receipts/00000.json")
 	manifest, err := os.ReadFile(manifestPath)
-	check(f, err)
+	testenv.Check(f, err)
 	receipt, err := os.ReadFile(receiptPath)
-	check(f, err)
+	testenv.Check(f, err)
 	f.Add(manifest, receipt)
 	f.Fuzz(func(t *testing.T, manifest, receipt []byte) {
-		check(t, os.WriteFile(manifestPath, manifest, 0o666))
-		check(t, os.WriteFile(receiptPath, receipt, 0o666))
+		testenv.Check(t, os.WriteFile(manifestPath, manifest, 0o666))
+		testenv.Check(t, os.WriteFile(receiptPath, receipt, 0o666))
 		_, _ = store.Open(folder)
 		if checker, err := store.NewChecker(folder); err == nil {
 			first, _, _ := checker.Shards()

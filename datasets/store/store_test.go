@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"foxing/datasets/store"
+	"foxing/internal/testenv"
 	"foxing/page"
 )
 
@@ -51,14 +52,6 @@ var anyLabels = rapid.Custom(func(t *rapid.T) labels {
 	}
 })
 
-type failer interface{ Fatal(...any) }
-
-func check(t failer, err error) {
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func manifest(format store.Format, rows int) *store.Manifest {
 	return &store.Manifest{
 		FormatVersion: store.FormatVersion, Kind: "tests", Format: format,
@@ -73,39 +66,39 @@ func picture(index int) page.Image {
 }
 
 // encode hands the rows to write in batches of the given size.
-func encode(t failer, schema *store.Schema, rows []labels, size int, write func(*store.Batch) error) {
+func encode(t testenv.T, schema *store.Schema, rows []labels, size int, write func(*store.Batch) error) {
 	encoder, batch := store.NewEncoder[labels](schema), schema.NewBatch()
 	for i := range rows {
-		check(t, encoder.Add(batch, int64(i), store.Train, picture(i), &rows[i]))
+		testenv.Check(t, encoder.Add(batch, int64(i), store.Train, picture(i), &rows[i]))
 		if batch.Len() == size || i == len(rows)-1 {
-			check(t, write(batch))
+			testenv.Check(t, write(batch))
 			batch.Reset()
 		}
 	}
 }
 
-func writeFolder(t failer, path string, rows []labels, batchSize int) []byte {
+func writeFolder(t testenv.T, path string, rows []labels, batchSize int) []byte {
 	schema, err := store.NewSchema[labels](manifest(store.Parquet, len(rows)))
-	check(t, err)
+	testenv.Check(t, err)
 	folder, err := store.Create(path, schema, true)
-	check(t, err)
+	testenv.Check(t, err)
 	shard := folder.NewShard(0)
 	defer shard.Release()
 	encode(t, schema, rows, batchSize, shard.Write)
-	check(t, shard.Commit(&store.Receipt{}))
+	testenv.Check(t, shard.Commit(&store.Receipt{}))
 	data, err := os.ReadFile(filepath.Join(path, "train-00000.parquet"))
-	check(t, err)
+	testenv.Check(t, err)
 	return data
 }
 
-func writeStream(t failer, rows []labels, batchSize int) []byte {
+func writeStream(t testenv.T, rows []labels, batchSize int) []byte {
 	schema, err := store.NewSchema[labels](manifest(store.Arrow, len(rows)))
-	check(t, err)
+	testenv.Check(t, err)
 	var data bytes.Buffer
 	writer, err := store.NewStreamWriter(&data, schema)
-	check(t, err)
+	testenv.Check(t, err)
 	encode(t, schema, rows, batchSize, writer.Write)
-	check(t, writer.Close())
+	testenv.Check(t, writer.Close())
 	return data.Bytes()
 }
 
@@ -116,18 +109,18 @@ func TestParquetGivesBackItsRows(t *testing.T) {
 		data := writeFolder(t, path, rows, rapid.IntRange(1, 9).Draw(t, "batch"))
 
 		dataset, err := store.Open(path)
-		check(t, err)
+		testenv.Check(t, err)
 		ours, err := store.Read[struct {
 			Index int
 			Image store.Image
 			labels
 		}](dataset.Groups(store.Train)[0])
-		check(t, err)
+		testenv.Check(t, err)
 		theirs, err := parquet.Read[labels](bytes.NewReader(data), int64(len(data)))
-		check(t, err)
+		testenv.Check(t, err)
 		for i, want := range rows {
 			var im page.Image
-			check(t, ours[i].Image.Decode(&im))
+			testenv.Check(t, ours[i].Image.Decode(&im))
 			if ours[i].Index != i || !reflect.DeepEqual(ours[i].labels, want) || !reflect.DeepEqual(im, picture(i)) {
 				t.Fatalf("row %d is %+v, not %+v", i, ours[i], want)
 			}
@@ -152,12 +145,12 @@ func TestRowGroupsIgnoreBatches(t *testing.T) {
 		t.Error("the size of the batches changed the file")
 	}
 	dataset, err := store.Open(path)
-	check(t, err)
+	testenv.Check(t, err)
 	var sizes []int
 	var got []labels
 	for _, group := range dataset.Groups(store.Train) {
 		part, err := store.Read[labels](group)
-		check(t, err)
+		testenv.Check(t, err)
 		sizes, got = append(sizes, group.Rows), append(got, part...)
 	}
 	if fmt.Sprint(sizes) != "[100 100 50]" || !reflect.DeepEqual(got, rows) {
@@ -169,12 +162,12 @@ func TestStreamGivesBackItsRows(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		rows := rapid.SliceOfN(anyLabels, 0, 20).Draw(t, "rows")
 		stream, err := store.ReadStream(bytes.NewReader(writeStream(t, rows, rapid.IntRange(1, 9).Draw(t, "batch"))))
-		check(t, err)
+		testenv.Check(t, err)
 		for i, want := range rows {
 			row, err := stream.Next()
-			check(t, err)
+			testenv.Check(t, err)
 			var got labels
-			check(t, stream.Scan(&got))
+			testenv.Check(t, stream.Scan(&got))
 			if row.Index != int64(i) || row.Split != store.Train || !reflect.DeepEqual(withNilLists(got), want) ||
 				!bytes.Equal(row.Image.Pix, bytes.Repeat([]byte{uint8(i)}, 16*8*3)) {
 				t.Fatalf("row %d is %+v, %+v; want %+v", i, row, got, want)
@@ -204,11 +197,11 @@ func TestAStreamCutAnywhereIsTruncated(t *testing.T) {
 
 func TestStringsAreAlwaysUTF8(t *testing.T) {
 	stream, err := store.ReadStream(bytes.NewReader(writeStream(t, []labels{{OCRText: "caf\xe9.tif"}}, 1)))
-	check(t, err)
+	testenv.Check(t, err)
 	_, err = stream.Next()
-	check(t, err)
+	testenv.Check(t, err)
 	var got labels
-	if check(t, stream.Scan(&got)); got.OCRText != "caf\uFFFD.tif" {
+	if testenv.Check(t, stream.Scan(&got)); got.OCRText != "caf\uFFFD.tif" {
 		t.Errorf("got %q", got.OCRText)
 	}
 }
@@ -221,12 +214,12 @@ func TestForeignFilesAreRead(t *testing.T) {
 		Text   string  `parquet:"text,zstd"`
 	}
 	folder := t.TempDir()
-	check(t, os.Mkdir(filepath.Join(folder, "test"), 0o777))
+	testenv.Check(t, os.Mkdir(filepath.Join(folder, "test"), 0o777))
 	for _, name := range []string{"pages.parquet", "dev-0.parquet", "test/0000.parquet", ".hidden.parquet"} {
-		check(t, parquet.WriteFile(filepath.Join(folder, name), []foreign{{[]byte("GIF"), 0, []int64{4, 5}, "a"}, {Label: 2}}))
+		testenv.Check(t, parquet.WriteFile(filepath.Join(folder, name), []foreign{{[]byte("GIF"), 0, []int64{4, 5}, "a"}, {Label: 2}}))
 	}
 	dataset, err := store.Open(folder)
-	check(t, err)
+	testenv.Check(t, err)
 	if got := fmt.Sprint(dataset.Manifest, dataset.Splits(), dataset.Rows(store.Train), dataset.Has("text")); got != "<nil> [test train validation] 2 true" {
 		t.Error(got)
 	}
@@ -248,7 +241,7 @@ func TestForeignFilesAreRead(t *testing.T) {
 func TestAnotherFormatVersionIsRefused(t *testing.T) {
 	path := t.TempDir()
 	writeFolder(t, path, make([]labels, 1), 1)
-	check(t, os.WriteFile(filepath.Join(path, ".foxing/manifest.json"), []byte(`{"format_version": 2}`), 0o666))
+	testenv.Check(t, os.WriteFile(filepath.Join(path, ".foxing/manifest.json"), []byte(`{"format_version": 2}`), 0o666))
 	if _, err := store.Open(path); err == nil || !strings.Contains(err.Error(), "format version 2") {
 		t.Errorf("got %v", err)
 	}
@@ -305,7 +298,7 @@ func FuzzRead(f *testing.F) {
 	damaged(f, writeFolder(f, folder, rapid.SliceOfN(anyLabels, 3, 3).Example(2), 3))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		path := filepath.Join(folder, "damaged.parquet")
-		check(t, os.WriteFile(path, data, 0o666))
+		testenv.Check(t, os.WriteFile(path, data, 0o666))
 		if dataset, err := store.Open(path); err == nil {
 			for _, group := range dataset.Groups(store.Train) {
 				_, _ = store.Read[labels](group)

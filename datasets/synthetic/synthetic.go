@@ -130,9 +130,6 @@ func (j job) pages(ctx context.Context) (datasets.Summary, error) {
 	if j.Export == "" {
 		dataset.Omit = append(dataset.Omit, "xml")
 	}
-	if j.output.Channels != 1 && (j.output.Stream != nil || j.output.Format == store.Arrow) {
-		dataset.Batch /= 2 // bare RGB pages waiting for their turn are most of the memory
-	}
 	dataset.NewMaker = func() (datasets.Maker[int64, Row], error) { return j.newMaker(), nil }
 	return datasets.Run(ctx, dataset, j.output)
 }

@@ -11,6 +11,7 @@ import (
 	"foxing/datasets/recipe"
 	"foxing/datasets/store"
 	"foxing/datasets/synthetic"
+	"foxing/internal/testenv"
 	"foxing/page"
 )
 
@@ -34,13 +35,6 @@ func ExampleGenerate() {
 	// Output: map[train:20] <nil>
 }
 
-func check(tb testing.TB, err error) {
-	tb.Helper()
-	if err != nil {
-		tb.Fatal(err)
-	}
-}
-
 func BenchmarkGenerate(b *testing.B) {
 	for name, output := range map[string]datasets.Output{
 		"parquet": {Folder: b.TempDir(), Overwrite: true, Workers: 1},
@@ -49,7 +43,7 @@ func BenchmarkGenerate(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			_, err := generate(int64(b.N), output)
-			check(b, err)
+			testenv.Check(b, err)
 		})
 	}
 }
@@ -60,14 +54,14 @@ const pagesRead = 200
 func BenchmarkReadStream(b *testing.B) {
 	var data bytes.Buffer
 	_, err := generate(pagesRead, datasets.Output{Stream: &data})
-	check(b, err)
+	testenv.Check(b, err)
 	b.ReportAllocs()
 	for b.Loop() {
 		stream, err := store.ReadStream(bytes.NewReader(data.Bytes()))
-		check(b, err)
+		testenv.Check(b, err)
 		for range pagesRead {
 			_, err := stream.Next()
-			check(b, err)
+			testenv.Check(b, err)
 		}
 	}
 	b.ReportMetric(float64(b.N*pagesRead)/b.Elapsed().Seconds(), "pages/s")
@@ -76,17 +70,17 @@ func BenchmarkReadStream(b *testing.B) {
 func BenchmarkReadParquet(b *testing.B) {
 	folder := b.TempDir()
 	_, err := generate(pagesRead, datasets.Output{Folder: folder})
-	check(b, err)
+	testenv.Check(b, err)
 	dataset, err := store.Open(folder)
-	check(b, err)
+	testenv.Check(b, err)
 	var im page.Image
 	b.ReportAllocs()
 	for b.Loop() {
 		for _, group := range dataset.Groups(store.Train) {
 			rows, err := store.Read[struct{ Image store.Image }](group)
-			check(b, err)
+			testenv.Check(b, err)
 			for _, row := range rows {
-				check(b, row.Image.Decode(&im))
+				testenv.Check(b, row.Image.Decode(&im))
 			}
 		}
 	}

@@ -45,7 +45,11 @@ func FuzzReadShapes(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(_ *testing.T, data []byte) {
-		if shapes, err := ReadShapes(bytes.Clone(data), 0, 100, 100); err == nil {
+		drawing, err := ReadDrawing(bytes.Clone(data))
+		if err != nil {
+			return
+		}
+		if shapes, err := drawing.Shapes(0, 100, 100); err == nil {
 			shapes.Marshal(shapes.Points, "b.png")
 		}
 	})

@@ -41,28 +41,46 @@ type shape struct {
 	write   func(moved []page.Point) []edit
 }
 
-// ReadShapes takes page n, counted from 0, of a file that describes an image of the given size. It
-// returns [ErrNotLayout] for hOCR too. The data may be overwritten.
-func ReadShapes(data []byte, n, width, height int) (*Shapes, error) {
+// Drawing is a PAGE or ALTO file, parsed once for the [Shapes] of all its pages.
+type Drawing struct {
+	doc        *document
+	pages      []element
+	imageNames []span
+}
+
+// ReadDrawing returns [ErrNotLayout] for hOCR too. The data may be overwritten.
+func ReadDrawing(data []byte) (*Drawing, error) {
 	data, err := toUTF8(data)
 	if err != nil {
 		return nil, err
 	}
-	root := rootName(data)
-	if root != "PcGts" && root != "alto" {
+	if root := rootName(data); root != "PcGts" && root != "alto" {
 		return nil, ErrNotLayout
 	}
 	doc, err := parseXML(data)
 	if err != nil {
 		return nil, err
 	}
-	defer doc.release()
-	pages := slices.Collect(doc.root().all("Page"))
+	d := &Drawing{doc: doc, pages: slices.Collect(doc.root().all("Page"))}
+	for e := range doc.root().all("fileName") {
+		whole := e.whole()
+		text := data[whole.from:whole.to]
+		if from, to := bytes.IndexByte(text, '>')+1, bytes.LastIndexByte(text, '<'); from <= to {
+			d.imageNames = append(d.imageNames, span{whole.from + from, whole.from + to})
+		}
+	}
+	return d, nil
+}
+
+// Shapes takes page n, counted from 0, which describes an image of the given size.
+func (d *Drawing) Shapes(n, width, height int) (*Shapes, error) {
+	pages := d.pages
 	if n >= len(pages) {
 		return nil, fmt.Errorf("there is no page %d", n+1)
 	}
+	d.doc.err = nil
 	// A line that runs across the page gets some fifty points, which follow any bend.
-	s := &Shapes{source: data, size: page.Point{X: float32(width), Y: float32(height)}, step: float32(max(width, height)/100 + 8)}
+	s := &Shapes{source: d.doc.source, size: page.Point{X: float32(width), Y: float32(height)}, step: float32(max(width, height)/100 + 8)}
 	for _, other := range slices.Delete(slices.Clone(pages), n, n+1) {
 		s.dropped = append(s.dropped, other.whole())
 	}
@@ -74,15 +92,9 @@ func ReadShapes(data []byte, n, width, height int) (*Shapes, error) {
 	if name, ok := own.place("imageFilename"); ok {
 		s.imageNames = append(s.imageNames, name)
 	}
-	for e := range doc.root().all("fileName") {
-		whole := e.whole()
-		text := data[whole.from:whole.to]
-		if from, to := bytes.IndexByte(text, '>')+1, bytes.LastIndexByte(text, '<'); from <= to {
-			s.imageNames = append(s.imageNames, span{whole.from + from, whole.from + to})
-		}
-	}
+	s.imageNames = append(s.imageNames, d.imageNames...)
 	s.collect(own)
-	return s, doc.err
+	return s, d.doc.err
 }
 
 func (s *Shapes) collect(parent element) {
@@ -204,7 +216,8 @@ func (s *Shapes) Marshal(moved []page.Point, imageName string) []byte {
 		edits = append(edits, shape.write(path)...)
 	}
 	slices.SortFunc(edits, func(a, b edit) int { return a.from - b.from })
-	out, done := make([]byte, 0, len(s.source)), 0
+	var out []byte
+	done := 0
 	for _, e := range edits {
 		if e.from >= done {
 			out, done = append(append(out, s.source[done:e.from]...), e.text...), e.to

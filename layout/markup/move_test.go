@@ -18,7 +18,7 @@ import (
 
 func moved(t *testing.T, source string, n, width, height int, warp func(page.Point) page.Point) string {
 	t.Helper()
-	shapes, err := markup.ReadShapes([]byte(source), n, width, height)
+	shapes, err := testenv.Must(markup.ReadDrawing([]byte(source))).Shapes(n, width, height)
 	if err != nil {
 		t.Fatal(err)
 	}

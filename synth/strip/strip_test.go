@@ -14,6 +14,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"foxing/internal/testenv"
 	"foxing/page"
 	"foxing/synth/corpus"
 	"foxing/synth/fonts"
@@ -32,14 +33,7 @@ func ExampleDraw() {
 	// Output: Start: The quick fox//foxed the page. 1024 15 <nil>
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-var sans = must(fonts.Open([]string{builtIn.Font}))
+var sans = testenv.Must(fonts.Open([]string{builtIn.Font}))
 
 // bytewise has a token for each byte, and one for "e t", which spans two words.
 var bytewise = func() *tokenizer.Tokenizer {
@@ -48,7 +42,7 @@ var bytewise = func() *tokenizer.Tokenizer {
 		vocabulary[fmt.Sprintf("<0x%02X>", b)] = b
 	}
 	model := map[string]any{"vocab": vocabulary, "merges": [][]string{{"e", " "}, {"e ", "t"}}, "byte_fallback": true}
-	return must(tokenizer.Parse(must(json.Marshal(map[string]any{"model": model}))))
+	return testenv.Must(tokenizer.Parse(testenv.Must(json.Marshal(map[string]any{"model": model}))))
 }()
 
 func openText(t *testing.T, validation float64, documents ...string) *corpus.Corpus {
@@ -59,7 +53,7 @@ func openText(t *testing.T, validation float64, documents ...string) *corpus.Cor
 			t.Fatal(err)
 		}
 	}
-	return must(corpus.Open(t.Context(), []string{folder}, corpus.Options{Validation: validation}))
+	return testenv.Must(corpus.Open(t.Context(), []string{folder}, corpus.Options{Validation: validation}))
 }
 
 func anyStyle(t *rapid.T) strip.Style {
@@ -109,14 +103,14 @@ func TestSamplesShowTheirLabels(t *testing.T) {
 			style.Tokens, tokens.Following = tokens, 50
 		}
 		packer, index := strip.NewPacker(style, sans, text, bytewise), rapid.Int64Min(1).Draw(t, "index")
-		must(packer.Fill(0, index-1)) // must leave no trace
-		sample := must(packer.Fill(0, index))
+		testenv.Must(packer.Fill(0, index-1)) // must leave no trace
+		sample := testenv.Must(packer.Fill(0, index))
 		checkPatches(t, style, sample.Strip)
-		if fresh := must(strip.NewPacker(style, sans, text, bytewise).Fill(0, index)); fresh.Text != sample.Text {
+		if fresh := testenv.Must(strip.NewPacker(style, sans, text, bytewise).Fill(0, index)); fresh.Text != sample.Text {
 			t.Fatalf("a new packer draws %q, not %q", fresh.Text, sample.Text)
 		}
 		shown := strings.TrimPrefix(sample.Text, "Start: ")
-		again := must(strip.NewPrinter(style, sans).Draw(shown))
+		again := testenv.Must(strip.NewPrinter(style, sans).Draw(shown))
 		if again.Truncated || !bytes.Equal(again.Image.Pix, sample.Image.Pix) || strings.ContainsRune(shown, utf8.RuneError) {
 			t.Fatalf("the image is not that of %q", shown)
 		}
@@ -154,10 +148,10 @@ func checkTokens(t *rapid.T, tokens strip.Tokens, sample strip.Sample, shown str
 func TestTokensAreMaskedIndependently(t *testing.T) {
 	style := builtIn
 	style.Width, style.Tokens = 8176, &strip.Tokens{Drawn: 256, Mask: 0.25}
-	packer := strip.NewPacker(style, sans, must(corpus.Open(t.Context(), nil, corpus.Options{})), bytewise)
+	packer := strip.NewPacker(style, sans, testenv.Must(corpus.Open(t.Context(), nil, corpus.Options{})), bytewise)
 	var tokens, kept, runs float64
 	for index := range int64(400) {
-		sample := must(packer.Fill(1, index))
+		sample := testenv.Must(packer.Fill(1, index))
 		tokens += float64(len(sample.Tokens))
 		for _, id := range sample.Shown {
 			if id == strip.MaskID(bytewise) {
@@ -176,7 +170,7 @@ func TestPairsKeepBothTexts(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		style := anyStyle(t)
 		ones, twos := rapid.IntRange(1, 80).Draw(t, "ones"), rapid.IntRange(1, 80).Draw(t, "twos")
-		drawn := must(strip.NewPrinter(style, sans).DrawPair(strings.Repeat("one ", ones), strings.Repeat("two ", twos)))
+		drawn := testenv.Must(strip.NewPrinter(style, sans).DrawPair(strings.Repeat("one ", ones), strings.Repeat("two ", twos)))
 		checkPatches(t, style, drawn)
 		first, second := strings.Count(drawn.Text, "one"), strings.Count(drawn.Text, "two")
 		if first == 0 || second == 0 || drawn.Truncated != (first < ones || second < twos) {
@@ -198,7 +192,7 @@ func TestSplitsDoNotMixAndStrangeParagraphsAreSkipped(t *testing.T) {
 	text := openText(t, 0.5, append(documents, strings.Repeat("z\uE123 ", 70))...)
 	packer, sides, skipped := strip.NewPacker(style, sans, text, nil), map[rune]bool{}, 0
 	for index := range int64(100) {
-		sample := must(packer.Fill(0, index))
+		sample := testenv.Must(packer.Fill(0, index))
 		skipped += sample.Skipped
 		for _, letter := range sample.Text {
 			if side, seen := sides[letter]; seen && side != sample.Validation && !strings.ContainsRune("x /", letter) {
@@ -216,7 +210,7 @@ func TestEmIsTheTrueSize(t *testing.T) {
 	style := builtIn
 	style.Width, style.Prefix, style.EndPatch = 8192, "", false
 	const digits, advance = 1000, 1139.0 / 2048 // in ems, from the font's file
-	drawn := must(strip.Draw(style, strings.Repeat("0", digits)))
+	drawn := testenv.Must(strip.Draw(style, strings.Repeat("0", digits)))
 	if want := int(math.Ceil(digits * advance * style.Em / 16)); drawn.Patches != want {
 		t.Errorf("%d patches, want %d", drawn.Patches, want)
 	}
@@ -226,7 +220,7 @@ func TestTallLettersKeepTheirAccents(t *testing.T) {
 	ink := func(baseline int) (sum int) {
 		style := builtIn
 		style.Prefix, style.Baseline = "", baseline
-		for level := range slices.Values(must(strip.Draw(style, "É")).Image.Pix) {
+		for level := range slices.Values(testenv.Must(strip.Draw(style, "É")).Image.Pix) {
 			sum += int(page.White - level)
 		}
 		return sum
