@@ -60,8 +60,11 @@ func Run[Unit, Row any](ctx context.Context, dataset Dataset[Unit, Row], output 
 	r.sink.progress = pipeline.NewProgress(output.Progress, noun, r.unitsInPart())
 
 	workers := cmp.Or(output.Workers, runtime.GOMAXPROCS(0))
-	r.pool = parcelPool{r.schema, make(chan *parcel, workers*backlog)}
 	options := pipeline.Options{Workers: workers, Backlog: backlog}
+	if workers == 1 { // which never waits for a turn
+		options.Backlog = 1
+	}
+	r.pool = parcelPool{r.schema, make(chan *parcel, workers*backlog)}
 	if dataset.Batch > 1 && r.manifest.Format != store.Arrow {
 		options.Window = quickWindow
 	}
