@@ -8,12 +8,14 @@ RUN XDG_DATA_HOME=/period scripts/install-fonts
 
 FROM debian:bookworm-slim
 RUN apt-get update && apt-get install --yes --no-install-recommends \
-        ca-certificates libvips42 tesseract-ocr tesseract-ocr-deu tesseract-ocr-eng tesseract-ocr-frk \
+        ca-certificates jq libvips42 tesseract-ocr tesseract-ocr-deu tesseract-ocr-eng tesseract-ocr-frk \
         fonts-blankenburg fonts-ebgaramond fonts-gnutypewriter fonts-joscelyn fonts-noto-cjk fonts-noto-core fonts-oldstandard \
     && rm -rf /var/lib/apt/lists/* && useradd --create-home --uid 1000 foxing
 COPY --from=build /period/fonts /usr/local/share/fonts
 COPY --from=build /foxing /opt/foxing
 ENV PATH=/opt/foxing/bin:$PATH
+# Under `docker run --user`, there may be no home for corpus indexes and downloaded models.
+ENV XDG_CACHE_HOME=/tmp/cache
 USER 1000
 WORKDIR /home/foxing
 CMD ["synth", "--help"]
