@@ -13,12 +13,12 @@ import (
 	"strings"
 
 	"foxing/datasets/squad/window"
+	"foxing/internal/files"
 	"foxing/internal/sheet"
 	"foxing/internal/vips"
 	"foxing/layout/archive"
 	"foxing/page"
 	"foxing/pipeline"
-	"foxing/trainer/checkpoint"
 	"foxing/trainer/feed"
 	"foxing/trainer/metric"
 	"foxing/trainer/model"
@@ -75,7 +75,7 @@ func Answer(ctx context.Context, options AnswerOptions) (rejects int, err error)
 		progress.Add(1)
 	}
 	path := filepath.Join(options.Out, "answers.csv")
-	if err = cmp.Or(err, checkpoint.WriteWhole(path, func(w io.Writer) error { return csv.NewWriter(w).WriteAll(a.table) })); err == nil {
+	if err = cmp.Or(err, files.Replace(path, func(w io.Writer) error { return csv.NewWriter(w).WriteAll(a.table) })); err == nil {
 		progress.Println(fmt.Sprintf("%d of %d pages have an answer; see %s", a.answered, a.pages, path))
 	}
 	return rejects, err

@@ -36,13 +36,13 @@ type GenerateOptions struct {
 	Logits      string // a safetensors file for the logits of each step
 }
 
-// MaxGenerated bounds the tokens of a prompt and of its continuation, far past what the models train on.
-const MaxGenerated = 8192
+// maxGenerated bounds the tokens of a prompt and of its continuation, far past what the models train on.
+const maxGenerated = 8192
 
 // Generate continues a prompt with an autoregressive model, and returns the new text.
 func Generate(ctx context.Context, options GenerateOptions) (string, error) {
-	if options.Tokens < 1 || options.Tokens > MaxGenerated || !(options.Temperature >= 0) {
-		return "", fmt.Errorf("--max-tokens must be from 1 to %d, and --temperature cannot be negative", MaxGenerated)
+	if options.Tokens < 1 || options.Tokens > maxGenerated || !(options.Temperature >= 0) {
+		return "", fmt.Errorf("--max-tokens must be from 1 to %d, and --temperature cannot be negative", maxGenerated)
 	}
 	options.Device.Replicas = 1
 	m, err := options.load(ctx, model.Head{Kind: model.Pretraining}, "", nil)
@@ -70,7 +70,7 @@ func Generate(ctx context.Context, options GenerateOptions) (string, error) {
 			all = append(all, logits[:m.Config.Vocabulary]...)
 		}
 		next := pick(logits[:m.Tokenizer.Size()], options.Temperature, r)
-		if next == m.Tokenizer.Specials.End {
+		if next == m.Tokenizer.Specials.End || slices.Contains(m.Ends, next) {
 			break
 		}
 		if ids = append(ids, next); len(ids) == options.Tokens {
@@ -95,8 +95,8 @@ func (o GenerateOptions) prompt(n checkpoint.Network) (feed.Sample, objective.Co
 	case o.Image != "" && (o.AsText || n.Config.TextOnly):
 		return sample, "", fmt.Errorf("%s cannot be given as text, which is all that is read here; use --text", o.Image)
 	case o.AsText || n.Config.TextOnly:
-		if sample.ContextTokens = n.Tokenizer.Encode(o.Text); len(sample.ContextTokens) > MaxGenerated {
-			return sample, "", fmt.Errorf("the text has %d tokens; the limit is %d", len(sample.ContextTokens), MaxGenerated)
+		if sample.ContextTokens = n.Tokenizer.Encode(o.Text); len(sample.ContextTokens) > maxGenerated {
+			return sample, "", fmt.Errorf("the text has %d tokens; the limit is %d", len(sample.ContextTokens), maxGenerated)
 		}
 		return sample, objective.AsText, nil
 	}
@@ -186,7 +186,9 @@ func (d *decoder) run(program *device.Program, tensors ...device.Host) ([]float3
 	if err != nil {
 		return nil, err
 	}
-	inputs = append(inputs, d.cache...)
+	for _, layer := range d.cache {
+		inputs = append(inputs, layer.Spent())
+	}
 	defer device.Free(inputs...)
 	outputs, err := program.Run(append([]device.Array{d.weights}, inputs...)...)
 	if err != nil {

@@ -22,30 +22,37 @@ type origin struct {
 	began   model.Kind // of the checkpoint that the run began from, which decides between plans
 }
 
+func (o origin) close() {
+	if o.init != nil {
+		o.init.Close()
+	}
+}
+
 // origin finds the preset and the network. A run that resumes needs its --init no longer.
+// The caller closes the result, even after an error.
 func (o RunOptions) origin(ctx context.Context, data *store.Manifest) (from origin, err error) {
 	holder, resumes := o.Init, checkpoint.HasState(o.Out)
 	switch {
 	case resumes:
 		progress, err := checkpoint.ReadProgress(o.Out)
 		if err != nil {
-			return origin{}, err
+			return from, err
 		}
 		if from.network, err = checkpoint.ReadNetwork(o.Out); err != nil {
-			return origin{}, err
+			return from, err
 		}
 		holder, from.began = o.Out, progress.Began
 	case o.Init != "":
-		if from.init, err = checkpoint.Load(ctx, o.Init); err != nil {
-			return origin{}, err
+		if from.init, err = checkpoint.Open(ctx, o.Init); err != nil {
+			return from, err
 		}
 		from.network, from.began = from.init.Network, from.init.Head.Kind
 	case o.Model == "":
-		return origin{}, errors.New("give --model or --init")
+		return from, errors.New("give --model or --init")
 	}
 	n, stored := &from.network, from.network
 	if from.preset, err = preset.Load(cmp.Or(o.Model, n.Preset, preset.For(familyFor(n.Config.Family, data)))); err != nil {
-		return origin{}, err
+		return from, err
 	}
 	wanted := from.preset.Network
 	n.Preset = cmp.Or(from.preset.Name, n.Preset, preset.For(wanted.Family))
@@ -53,14 +60,14 @@ func (o RunOptions) origin(ctx context.Context, data *store.Manifest) (from orig
 	case holder == "":
 		n.Config = wanted
 	case llama != (stored.Config.Family == model.LLaMA) || o.Model != "" && !llama && wanted.Dimensions() != stored.Config.Dimensions():
-		return origin{}, fmt.Errorf("%s holds a %s network of %s, but the model %s is a %s of %s",
+		return from, fmt.Errorf("%s holds a %s network of %s, but the model %s is a %s of %s",
 			holder, stored.Config.Family, stored.Config.Dimensions(), cmp.Or(o.Model, n.Preset), wanted.Family, wanted.Dimensions())
 	case !resumes && (o.Model != "" || stored.Preset == ""):
 		adopt(&n.Config, wanted)
 	}
 	o.Switches.apply(&n.Config)
 	if resumes && n.Config != stored.Config {
-		return origin{}, fmt.Errorf("%s was started with other masking or losses; to change them, pass it as --init and use another --out", o.Out)
+		return from, fmt.Errorf("%s was started with other masking or losses; to change them, pass it as --init and use another --out", o.Out)
 	}
 	if stored.Config.Family == model.LLaMA && stored.Config.TextOnly && !n.Config.TextOnly {
 		n.Config.Vocabulary += model.ImageTokens

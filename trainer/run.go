@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"foxing/datasets/store"
+	"foxing/internal/files"
 	"foxing/trainer/checkpoint"
 	"foxing/trainer/device"
 	"foxing/trainer/feed"
@@ -70,13 +71,13 @@ func train(ctx context.Context, options RunOptions, plan func(*origin, *feed.Fee
 		return err
 	}
 	from, err := options.origin(ctx, r.feed.Manifests[0])
-	if err != nil {
-		return err
+	if err == nil {
+		r.course, err = plan(&from, r.feed, objective.ShapesFor(r.device))
 	}
-	if r.course, err = plan(&from, r.feed, objective.ShapesFor(r.device)); err != nil {
-		return err
+	if err == nil {
+		err = r.start(ctx, from)
 	}
-	if err := r.start(ctx, from); err != nil {
+	if from.close(); err != nil {
 		return err
 	}
 	err = r.loop(ctx, stopReading)
@@ -124,7 +125,8 @@ func (r *run) start(ctx context.Context, from origin) (err error) {
 	case checkpoint.HasState(out):
 		state, err = r.resume(ctx, from.network.Head)
 	case from.init != nil:
-		state.Optimiser.Weights, fresh, err = from.init.Weights(layout, r.head, r.options.Seed)
+		state.Optimiser.Weights = make([]float32, layout.Size)
+		fresh, err = from.init.Weights(state.Optimiser.Weights, layout, r.head, r.options.Seed)
 	default:
 		state.Optimiser.Weights = layout.Initial(r.options.Seed)
 	}
@@ -150,7 +152,7 @@ func (r *run) start(ctx context.Context, from origin) (err error) {
 	}
 	r.log.Say(fmt.Sprintf("training %.1f million weights for %s, on %s, in batches of %d, from step %d to %d",
 		float64(layout.Count(model.Decayed, model.Undecayed))/1e6, r.head, r.device, r.plan.Batch, state.Step, r.plan.Steps))
-	return checkpoint.WriteJSON(filepath.Join(out, "training.json"), r.plan)
+	return files.ReplaceJSON(filepath.Join(out, "training.json"), r.plan)
 }
 
 // resume reads the saved state and moves the feed to where it was.
@@ -169,11 +171,12 @@ func (r *run) resume(ctx context.Context, head model.Head) (checkpoint.State, er
 	// A kill between the two writes of a checkpoint leaves the model behind the state.
 	published := int64(-1)
 	if checkpoint.HasModel(out) {
-		saved, err := checkpoint.Load(ctx, out)
+		saved, err := checkpoint.Open(ctx, out)
 		if err != nil {
 			return state, fmt.Errorf("%w; delete that file, and the run goes on from the weights in the optimiser's state", err)
 		}
 		published = saved.Step
+		saved.Close()
 	}
 	if published != state.Published {
 		if state.Published != state.Step { // the best weights are gone

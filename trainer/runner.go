@@ -2,7 +2,6 @@ package trainer
 
 import (
 	"context"
-	"fmt"
 	"iter"
 	"slices"
 
@@ -31,20 +30,11 @@ func newRunner(d *device.Device, o objective.Objective, batch int) *runner {
 
 // upload decodes samples in place and puts them on the device as one batch.
 func upload(d *device.Device, o objective.Objective, samples []feed.Sample) ([]device.Array, error) {
-	for i := range samples {
-		if err := samples[i].Decode(); err != nil {
-			return nil, err
-		}
-		im, first := samples[i].Image, samples[0].Image
-		err := o.Check(samples[i])
-		if err == nil && im.Bounds() != first.Bounds() {
-			err = fmt.Errorf("it is %d wide, and others in its batch are %d", im.Width, first.Width)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", samples[i], err)
-		}
+	batch, err := objective.Prepare(o, samples)
+	if err != nil {
+		return nil, err
 	}
-	return d.Deal(o.Pack(samples)...)
+	return d.Deal(batch...)
 }
 
 // each calls use, in order, with every sample, now decoded, and its share of each of the objective's results.

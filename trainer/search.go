@@ -4,17 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"path/filepath"
-	"slices"
 
 	"foxing/datasets/store"
-	"foxing/internal/chance"
 	"foxing/internal/sheet"
 	"foxing/internal/vips"
 	"foxing/page"
 	"foxing/pipeline"
-	"foxing/trainer/checkpoint"
 	"foxing/trainer/feed"
 	"foxing/trainer/model"
 	"foxing/trainer/objective"
@@ -41,19 +37,19 @@ func Search(ctx context.Context, options SearchOptions) ([]search.Hit, error) {
 	if err != nil {
 		return nil, err
 	}
-	var query search.Entry
+	var query []float32
 	var tiles []sheet.Tile
 	if options.Like == "" {
 		query, err = index.Find(options.LikeIndex)
 	} else {
 		var shown page.Image
-		query.Embedding, shown, err = options.embedQuery(ctx, index)
+		query, shown, err = options.embedQuery(ctx, index)
 		tiles = append(tiles, sheet.Tile{Image: shown.Std(), Caption: "query: " + filepath.Base(options.Like)})
 	}
 	if err != nil {
 		return nil, err
 	}
-	hits, err := index.Nearest(ctx, query.Embedding, options.Top, !options.Separate)
+	hits, err := index.Nearest(ctx, query, options.Top, !options.Separate)
 	if err != nil || options.Sheet == "" {
 		return hits, err
 	}
@@ -127,52 +123,3 @@ func placeName(index int64, source string, pageNumber int32) string {
 	return fmt.Sprintf("row %d: %s, page %d", index, source, pageNumber)
 }
 
-// MaxMapped bounds the images of a map, whose time grows with the square of their number.
-const MaxMapped = 5000
-
-// MapOptions describe a map.
-type MapOptions struct {
-	Index, Data string
-	Count       int // images, picked at random
-	Seed        uint64
-	Out         string
-}
-
-// Map draws a sample of an index by t-SNE, as one HTML page.
-func Map(ctx context.Context, options MapOptions) error {
-	if options.Count < 1 || options.Count > MaxMapped {
-		return fmt.Errorf("a map shows from 1 to %d images, not %d", MaxMapped, options.Count)
-	}
-	index, err := search.Open(options.Index)
-	if err != nil {
-		return err
-	}
-	rows, err := indexedRows(index, options.Data)
-	if err != nil {
-		return err
-	}
-	picked := chance.Stream(options.Seed, 0, "mapped rows").Perm(int(index.Rows))
-	picked = picked[:min(len(picked), options.Count)]
-	slices.Sort(picked)
-	var vectors [][]float32
-	var marks []search.Mark
-	for _, row := range picked {
-		entry, err1 := index.Entry(int64(row))
-		sample, err2 := rows.At(int64(row))
-		if err := cmp.Or(err1, err2, context.Cause(ctx)); err != nil {
-			return err
-		}
-		text, _ := sample.Note.(string)
-		mark, err := search.NewMark(sample.Image, placeName(entry.Index, entry.Source, entry.Page), text)
-		if err != nil {
-			return err
-		}
-		vectors, marks = append(vectors, entry.Embedding), append(marks, mark)
-	}
-	points, err := search.TSNE(ctx, vectors, options.Seed)
-	if err != nil {
-		return err
-	}
-	title := fmt.Sprintf("%d of %d images in %s", len(marks), index.Rows, filepath.Base(index.Dataset))
-	return checkpoint.WriteWhole(options.Out, func(w io.Writer) error { return search.WriteMap(w, title, marks, points) })
-}

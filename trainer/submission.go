@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"foxing/trainer/checkpoint"
+	"foxing/internal/files"
 	"foxing/trainer/model"
 )
 
@@ -36,7 +36,7 @@ func writeSubmission(folder string, head model.Head, split string, rows []submis
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}
-	return checkpoint.WriteWhole(filepath.Join(folder, name+".tsv"), func(w io.Writer) error {
+	return files.Replace(filepath.Join(folder, name+".tsv"), func(w io.Writer) error {
 		fmt.Fprintln(w, "index\tprediction")
 		for _, row := range rows {
 			switch {

@@ -40,10 +40,11 @@ var pages = &store.Manifest{}
 // load puts a checkpoint on the device for one purpose, and refuses one that was not trained for it
 // or cannot read the data, whose manifest may be nil. The caller closes the device.
 func (o UseOptions) load(ctx context.Context, purpose model.Head, name string, data *store.Manifest) (*loaded, error) {
-	m, err := checkpoint.Load(ctx, o.Checkpoint)
+	m, err := checkpoint.Open(ctx, o.Checkpoint)
 	if err != nil {
 		return nil, err
 	}
+	defer m.Close()
 	if purpose, err = o.admit(ctx, m, purpose, name, data); err != nil {
 		return nil, err
 	}
@@ -63,19 +64,19 @@ func (o UseOptions) load(ctx context.Context, purpose model.Head, name string, d
 	}
 	batch = (cmp.Or(o.Batch, batch) + d.Replicas - 1) / d.Replicas * d.Replicas
 	l := &loaded{runner: newRunner(d, goal, batch), Network: m.Network}
-	weights, fresh, err := m.Weights(goal.Layout(), purpose, 0)
-	if err == nil && len(fresh) > 0 {
-		err = fmt.Errorf("%s lacks the weights of its %s", o.Checkpoint, fresh[0])
-	}
-	if err == nil {
-		l.weights, err = d.Copy(device.NewHost(weights, len(weights)))
-	}
+	l.weights, err = d.Fill(goal.Layout().Size, func(weights []float32) error {
+		fresh, err := m.Weights(weights, goal.Layout(), purpose, 0)
+		if err == nil && len(fresh) > 0 {
+			err = fmt.Errorf("%s lacks the weights of its %s", o.Checkpoint, fresh[0])
+		}
+		if c := m.Config; purpose.Kind == model.Embeddings {
+			l.fingerprint = checkpoint.Fingerprint(weights, c.Heads, c.NormEpsilon, c.Mean, c.Deviation)
+		}
+		return err
+	})
 	if err != nil {
 		d.Close()
 		return nil, err
-	}
-	if c := m.Config; purpose.Kind == model.Embeddings {
-		l.fingerprint = checkpoint.Fingerprint(weights, c.Heads, c.NormEpsilon, c.Mean, c.Deviation)
 	}
 	return l, nil
 }

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"foxing/internal/files"
 	"foxing/page"
 	"foxing/tokenizer"
 	"foxing/trainer/model"
@@ -24,6 +25,7 @@ type Network struct {
 	Head      model.Head
 	Preset    string               // whose settings it was trained with; empty for another program's checkpoint
 	Tokenizer *tokenizer.Tokenizer // may be nil
+	Ends tokenList // at which a generated text stops, besides the tokenizer's own end
 }
 
 // UseTokenizer gives the network its tokenizer.
@@ -74,6 +76,16 @@ func (p *patchSize) UnmarshalJSON(data []byte) error {
 		return fmt.Errorf("the trainer needs patches %d high, not %d", page.PatchSide, size[0])
 	}
 	return nil
+}
+
+// tokenList is one id or several.
+type tokenList []int32
+
+func (l *tokenList) UnmarshalJSON(data []byte) error {
+	if data[0] != '[' && string(data) != "null" {
+		data = slices.Concat([]byte("["), data, []byte("]"))
+	}
+	return json.Unmarshal(data, (*[]int32)(l))
 }
 
 // keysOf ties a family's config.json to a configuration, for both reading and writing.
@@ -168,13 +180,13 @@ func writeConfig(folder string, n Network) error {
 		architecture = "LlamaForCausalLM"
 	}
 	k["model_type"], k["architectures"] = c.Family, []string{architecture}
-	k["foxing"] = own{FormatVersion, n.Preset, n.Head, c.Training, c.ImageSide}
-	err := errors.Join(WriteJSON(filepath.Join(folder, configName), k),
-		WriteJSON(filepath.Join(folder, preprocessorName), preprocessorFile{"ViTImageProcessor", false, true, c.Mean, c.Deviation}))
+	k["foxing"] = own{formatVersion, n.Preset, n.Head, c.Training, c.ImageSide}
+	err := errors.Join(files.ReplaceJSON(filepath.Join(folder, configName), k),
+		files.ReplaceJSON(filepath.Join(folder, preprocessorName), preprocessorFile{"ViTImageProcessor", false, true, c.Mean, c.Deviation}))
 	if err != nil || n.Tokenizer == nil {
 		return err
 	}
-	return WriteWhole(filepath.Join(folder, tokenizer.FileName), func(w io.Writer) error {
+	return files.Replace(filepath.Join(folder, tokenizer.FileName), func(w io.Writer) error {
 		_, err := w.Write(n.Tokenizer.File())
 		return err
 	})
@@ -203,13 +215,14 @@ func readConfig(folder string) (Network, error) {
 	path := filepath.Join(folder, configName)
 	var file struct {
 		ModelType string `json:"model_type"`
+		Ends tokenList `json:"eos_token_id"`
 		Foxing    *own   `json:"foxing"`
 	}
 	var raw json.RawMessage
-	if err := cmp.Or(ReadJSON(path, &file), ReadJSON(path, &raw)); err != nil {
+	if err := cmp.Or(files.ReadJSON(path, &file), files.ReadJSON(path, &raw)); err != nil {
 		return Network{}, err
 	}
-	n := Network{Config: published(file.ModelType)}
+	n := Network{Config: published(file.ModelType), Ends: file.Ends}
 	if err := keysOf(&n.Config).read(raw); err != nil {
 		return Network{}, fmt.Errorf("%s: %w", path, err)
 	}
@@ -217,7 +230,7 @@ func readConfig(folder string) (Network, error) {
 		n.Preset, n.Head, n.Config.Training, n.Config.ImageSide = ours.Preset, ours.Head, ours.Training, ours.ImageSide
 	}
 	preprocessor := preprocessorFile{Normalise: true, Deviation: n.Config.Deviation}
-	if err := ReadJSON(filepath.Join(folder, preprocessorName), &preprocessor); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := files.ReadJSON(filepath.Join(folder, preprocessorName), &preprocessor); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return Network{}, err
 	}
 	if preprocessor.Normalise {

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strconv"
 
+	"foxing/internal/files"
 	"foxing/internal/hub"
 	"foxing/tokenizer"
 	"foxing/trainer/model"
@@ -32,7 +33,7 @@ var weightsNames = []string{weightsName, weightsName + ".index.json", "pytorch_m
 
 const stepKey = "step"
 
-// Model is a checkpoint that has been read.
+// Model is an open checkpoint.
 type Model struct {
 	Network
 	Step   int64        // at which our trainer saved it
@@ -40,8 +41,8 @@ type Model struct {
 	file   tensorFile
 }
 
-// Load reads a run folder, a folder in Hugging Face's layout, or a model on the hub.
-func Load(ctx context.Context, name string) (*Model, error) {
+// Open opens a run folder, a folder in Hugging Face's layout, or a model on the hub.
+func Open(ctx context.Context, name string) (*Model, error) {
 	if info, err := os.Stat(name); err == nil && !info.IsDir() {
 		return nil, fmt.Errorf("%s is a file; a checkpoint is the folder that holds %s and %s", name, configName, weightsName)
 	}
@@ -54,7 +55,7 @@ func Load(ctx context.Context, name string) (*Model, error) {
 	if m.Network, err = ReadNetwork(folder); err != nil {
 		return nil, err
 	}
-	if m.file, err = readWeights(ctx, name, findWeights(folder)); err != nil {
+	if m.file, err = openWeights(ctx, name, findWeights(folder)); err != nil {
 		return nil, err
 	}
 	m.family = m.Config.Family
@@ -69,6 +70,9 @@ func Load(ctx context.Context, name string) (*Model, error) {
 	}
 	return m, nil
 }
+
+// Close lets go of the files of weights.
+func (m *Model) Close() { m.file.close() }
 
 // findWeights returns the path of a folder's weights, or "".
 func findWeights(folder string) string {
@@ -85,21 +89,26 @@ func exists(path string) bool {
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
-// readWeights reads a file of the named checkpoint in any of the forms.
-func readWeights(ctx context.Context, name, path string) (tensorFile, error) {
+// openWeights opens a file of the named checkpoint in any of the forms.
+func openWeights(ctx context.Context, name, path string) (_ tensorFile, err error) {
 	switch filepath.Ext(path) {
 	case ".bin":
 		return readPickle(path)
 	case ".safetensors":
-		return readTensors(path)
+		return openChecked(path)
 	}
 	var index struct {
 		Shards map[string]string `json:"weight_map"`
 	}
-	if err := ReadJSON(path, &index); err != nil {
+	if err := files.ReadJSON(path, &index); err != nil {
 		return tensorFile{}, err
 	}
-	all := newTensorFile(path)
+	all := tensorFile{path: path, tensors: map[string]tensor{}}
+	defer func() {
+		if err != nil {
+			all.close()
+		}
+	}()
 	for _, shard := range slices.Compact(slices.Sorted(maps.Values(index.Shards))) {
 		if !filepath.IsLocal(shard) || filepath.Ext(shard) == ".json" {
 			return tensorFile{}, fmt.Errorf("%s names %q, which is not a shard in its folder", path, shard)
@@ -108,29 +117,29 @@ func readWeights(ctx context.Context, name, path string) (tensorFile, error) {
 		if err != nil {
 			return tensorFile{}, err
 		}
-		part, err := readWeights(ctx, name, filepath.Join(folder, shard))
+		part, err := openWeights(ctx, name, filepath.Join(folder, shard))
 		if err != nil {
 			return tensorFile{}, err
 		}
 		maps.Copy(all.tensors, part.tensors)
+		all.handles = append(all.handles, part.handles...)
 	}
 	return all, nil
 }
 
-// Weights returns the flat vector for a network with the given head. The parts that the checkpoint
+// Weights fills the flat vector for a network with the given head. The parts that the checkpoint
 // lacks, and a head that does not fit, start afresh from the seed, and are listed.
-func (m *Model) Weights(layout *model.Layout, head model.Head, seed uint64) (flat []float32, fresh []model.Part, err error) {
+func (m *Model) Weights(flat []float32, layout *model.Layout, head model.Head, seed uint64) (fresh []model.Part, err error) {
 	stored := map[model.Part]bool{model.Body: true}
 	for _, t := range layout.Tensors {
 		if _, found := m.find(t.Name); found && (t.Part != model.TaskHead || m.Head.Fits(head)) {
 			stored[t.Part] = true
 		}
 	}
-	flat = make([]float32, layout.Size)
 	for _, t := range layout.Tensors {
 		if name, _ := m.find(t.Name); stored[t.Part] {
 			if err := m.file.read(name, t, flat); err != nil {
-				return nil, nil, err
+				return nil, err
 			}
 			continue
 		}
@@ -139,27 +148,7 @@ func (m *Model) Weights(layout *model.Layout, head model.Head, seed uint64) (fla
 			fresh = append(fresh, t.Part)
 		}
 	}
-	return flat, fresh, nil
-}
-
-// read copies a stored tensor to its place in a flat vector.
-func (f tensorFile) read(name string, t *model.Tensor, flat []float32) error {
-	shape, err := f.shape(name)
-	if err != nil {
-		return err
-	}
-	if slices.Equal(shape, t.Shape) {
-		return f.decode(name, t.In(flat))
-	}
-	values := make([]float32, f.tensors[name].DataLen()/f.tensors[name].DType().Size())
-	if err := f.decode(name, values); err != nil {
-		return err
-	}
-	if values = t.Refit(values, shape); values == nil {
-		return fmt.Errorf("%s: the tensor %s is %v, but the network calls for %v", f.path, name, shape, t.Shape)
-	}
-	copy(t.In(flat), values)
-	return nil
+	return fresh, nil
 }
 
 // Fingerprint tells weights, and the settings that they are used with, from others.
@@ -175,17 +164,10 @@ func Save(folder string, n Network, layout *model.Layout, weights []float32, ste
 	if err := writeConfig(folder, n); err != nil {
 		return err
 	}
-	f := newTensorFile(filepath.Join(folder, weightsName))
+	v := views{}
 	for _, t := range layout.Tensors {
-		f.addFloats(publishedName(n.Config.Family, t.Name), t.Shape, t.In(weights))
+		v.addFloats(publishedName(n.Config.Family, t.Name), t.Shape, t.In(weights))
 	}
-	f.metadata[stepKey] = strconv.FormatInt(step, 10)
-	return f.write()
+	return v.write(filepath.Join(folder, weightsName), map[string]string{stepKey: strconv.FormatInt(step, 10)})
 }
 
-// SaveTensor writes a safetensors file of one tensor.
-func SaveTensor(path, name string, shape []int, values []float32) error {
-	f := newTensorFile(path)
-	f.addFloats(name, shape, values)
-	return f.write()
-}

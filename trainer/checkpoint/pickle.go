@@ -28,11 +28,11 @@ func readPickle(path string) (tensorFile, error) {
 	default:
 		return tensorFile{}, damaged(path, errors.New("it holds no dictionary of tensors"))
 	}
-	f := newTensorFile(path)
+	f := tensorFile{path: path, tensors: map[string]tensor{}}
 	for key, value := range entries {
-		if tensor, ok := value.(*pytorch.Tensor); ok {
-			if values := contiguous(tensor); values != nil {
-				f.addFloats(fmt.Sprint(key), tensor.Size, values)
+		if t, ok := value.(*pytorch.Tensor); ok {
+			if values := contiguous(t); values != nil {
+				f.tensors[fmt.Sprint(key)] = floatTensor(t.Size, values)
 			}
 		}
 	}

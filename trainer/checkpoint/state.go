@@ -3,6 +3,7 @@ package checkpoint
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"path/filepath"
 
 	"github.com/nlpodyssey/safetensors"
@@ -58,47 +59,50 @@ func HasModel(folder string) bool { return findWeights(folder) != "" }
 
 // SaveState writes the state, and first the configuration that it needs to be understood.
 func SaveState(folder string, n Network, layout *model.Layout, state State) error {
-	f := newTensorFile(filepath.Join(folder, stateName))
+	v := views{}
 	for prefix, flat := range state.vectors() {
 		for _, t := range layout.Tensors {
-			f.addFloats(prefix+t.Name, t.Shape, t.In(*flat))
+			v.addFloats(prefix+t.Name, t.Shape, t.In(*flat))
 		}
 	}
 	for i, row := range state.Held {
-		f.add(heldName(i), safetensors.U8, []int{len(row.PNG)}, row.PNG)
+		v.add(heldName(i), safetensors.U8, []int{len(row.PNG)}, row.PNG)
 	}
 	progress, err := json.Marshal(state.Progress)
 	if err != nil {
 		return err
 	}
-	f.metadata[progressKey] = string(progress)
 	if err := writeConfig(folder, n); err != nil {
 		return err
 	}
-	return f.write()
+	return v.write(filepath.Join(folder, stateName), map[string]string{progressKey: string(progress)})
 }
 
 // ReadProgress reads how far a run has come, without the weights.
 func ReadProgress(folder string) (Progress, error) {
-	path := filepath.Join(folder, stateName)
-	metadata, err := readMetadata(path)
+	f, err := openTensors(filepath.Join(folder, stateName))
 	if err != nil {
 		return Progress{}, err
 	}
-	var progress Progress
-	if err := json.Unmarshal([]byte(metadata[progressKey]), &progress); err != nil {
-		return Progress{}, damaged(path, err)
+	defer f.close()
+	return progressOf(f)
+}
+
+func progressOf(f tensorFile) (progress Progress, err error) {
+	if err := json.Unmarshal([]byte(f.metadata[progressKey]), &progress); err != nil {
+		return Progress{}, damaged(f.path, err)
 	}
 	return progress, nil
 }
 
 // LoadState reads all of a saved run.
 func LoadState(folder string, layout *model.Layout) (State, error) {
-	progress, err := ReadProgress(folder)
+	f, err := openChecked(filepath.Join(folder, stateName))
 	if err != nil {
 		return State{}, err
 	}
-	f, err := readTensors(filepath.Join(folder, stateName))
+	defer f.close()
+	progress, err := progressOf(f)
 	if err != nil {
 		return State{}, err
 	}
@@ -112,8 +116,9 @@ func LoadState(folder string, layout *model.Layout) (State, error) {
 		}
 	}
 	for i := range state.Held {
-		// A copy, or these few bytes would keep the whole file in memory.
-		state.Held[i].PNG = append([]byte(nil), f.tensors[heldName(i)].Data()...)
+		if state.Held[i].PNG, err = io.ReadAll(f.tensors[heldName(i)].reader()); err != nil {
+			return State{}, err
+		}
 	}
 	return state, nil
 }

@@ -19,6 +19,13 @@ type Number interface {
 type Array struct {
 	shape   shapes.Shape
 	buffers []compute.Buffer
+	spent bool
+}
+
+// Spent marks an input that a program may overwrite with its results. It can then only be freed.
+func (a Array) Spent() Array {
+	a.spent = true
+	return a
 }
 
 // Free releases arrays at once. The garbage collector cannot see how full a GPU is.
@@ -50,6 +57,23 @@ func NewHost[T Number](values []T, dimensions ...int) Host {
 // Copy gives every replica the whole tensor.
 func (d *Device) Copy(tensor Host) (Array, error) {
 	return d.upload(tensor.shape, func(int) any { return tensor.part(0, 1) })
+}
+
+// Fill gives every replica the vector that fill writes over zeros. On the CPU it is the only copy.
+func (d *Device) Fill(size int, fill func([]float32) error) (Array, error) {
+	if !d.plainGo {
+		values := make([]float32, size)
+		if err := fill(values); err != nil {
+			return Array{}, err
+		}
+		return d.Copy(NewHost(values, size))
+	}
+	shape := shapes.Make(dtypes.Float32, size)
+	buffer, values, err := d.backend.NewSharedBuffer(0, shape)
+	if err != nil {
+		return Array{}, err
+	}
+	return Array{shape: shape, buffers: []compute.Buffer{buffer}}, fill(values.([]float32))
 }
 
 // Deal cuts each tensor along its first axis and gives every replica an equal share.
@@ -88,7 +112,7 @@ func (d *Device) upload(shape shapes.Shape, values func(replica int) any) (Array
 
 // Read returns an array that is the same on every replica.
 func Read[T Number](array Array) ([]T, error) {
-	return Collect[T](Array{array.shape, array.buffers[:1]})
+	return Collect[T](Array{shape: array.shape, buffers: array.buffers[:1]})
 }
 
 // Collect joins the replicas' shares along the first axis, undoing [Device.Deal].

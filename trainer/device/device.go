@@ -25,6 +25,7 @@ type Device struct {
 	Replicas int
 	DType    dtypes.DType // of activations; weights stay in f32
 	backend  compute.Backend
+	plainGo bool
 }
 
 // Open connects to the device. A GPU that is present but unusable is an error.
@@ -40,7 +41,7 @@ func Open(options Options) (*Device, error) {
 	var err error
 	switch kind {
 	case "cpu":
-		d.Name = fmt.Sprintf("CPU (%d threads)", runtime.GOMAXPROCS(0))
+		d.Name, d.plainGo = fmt.Sprintf("CPU (%d threads)", runtime.GOMAXPROCS(0)), true
 		d.backend, err = gobackend.New("no_probe")
 	case "xla-cpu":
 		d.Name = "XLA on the CPU"
@@ -85,7 +86,7 @@ func (d *Device) String() string {
 
 // CompilesQuickly reports whether a program for one more input shape costs next to nothing.
 // XLA takes up to a minute for each.
-func (d *Device) CompilesQuickly() bool { return d.backend.Name() == gobackend.BackendName }
+func (d *Device) CompilesQuickly() bool { return d.plainGo }
 
 // Close frees everything on the device.
 func (d *Device) Close() { d.backend.Finalize() }

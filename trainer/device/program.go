@@ -34,7 +34,7 @@ func SumOverReplicas(x *graph.Node) *graph.Node {
 	return x.Graph().Distributed().Along(replicaAxis).AllReduceOne(x, compute.ReduceOpSum)
 }
 
-// Run returns new arrays, which the caller frees, and leaves the inputs as they are.
+// Run returns new arrays, which the caller frees, and leaves the inputs as they are unless they are spent.
 func (p *Program) Run(inputs ...Array) (outputs []Array, err error) {
 	// GoMLX reports errors by panicking.
 	err = exceptions.TryCatch[error](func() { outputs = p.run(inputs) })
@@ -50,12 +50,14 @@ func (p *Program) Run(inputs ...Array) (outputs []Array, err error) {
 func (p *Program) run(inputs []Array) []Array {
 	replicas := p.device.Replicas
 	var buffers []compute.Buffer
+	var donated []bool
 	for replica := range replicas {
 		for _, input := range inputs {
 			buffers = append(buffers, input.buffers[replica])
+			donated = append(donated, input.spent && p.device.plainGo) // XLA would need it said when compiling
 		}
 	}
-	results := p.compile(inputs).RunWithBuffers(buffers, make([]bool, len(buffers)), 0)
+	results := p.compile(inputs).RunWithBuffers(buffers, donated, 0)
 	outputs := make([]Array, len(results)/replicas)
 	for i, result := range results {
 		output := &outputs[i%len(outputs)]

@@ -132,7 +132,7 @@ func plainAttention(query, key, value *Node, s span) *Node {
 		// dScores = shares × (dy·v − dy·mixed).
 		baseline := graph.ReduceAndKeep(graph.Mul(Widen(dy), Widen(mixed)), graph.ReduceSum, -1)
 		var excess *Node
-		if fuses(q, compute.OpTypeFusedSoftmax) { // a backend that makes a pass for each operation
+		if passByPass(q) {
 			ones := graph.Ones(v.Graph(), shapes.Make(v.DType(), size(v, 0), size(v, 1), size(v, 2), 1))
 			less := graph.ConvertDType(graph.Neg(baseline), dy.DType())
 			excess = product(graph.Concatenate([]*Node{dy, less}, 3), 3, graph.Concatenate([]*Node{v, ones}, 3), 3)

@@ -66,7 +66,7 @@ func newImageEncoder(l *Layout, c Config, positions Role) *imageEncoder {
 func (m *imageEncoder) apply(p *Pass, patches, positions *Node, s span) *Node {
 	batch, width := size(patches, 0), m.config.Width
 	weight := graph.Reshape(graph.TransposeAllAxes(p.master(m.projection.weight), 0, 2, 3, 1), width, -1)
-	x := dense(rows(p.narrow(m.config.levels(patches))), weight, p.master(m.projection.bias))
+	x := p.dense(rows(p.narrow(m.config.levels(patches))), weight, p.master(m.projection.bias))
 	cls := graph.BroadcastToDims(p.weight(m.cls), batch, 1, width)
 	x = graph.Add(graph.Concatenate([]*Node{cls, unrows(x, batch)}, 1), positions)
 	if m.firstNorm != nil { // as in PTP's code, CLS does not go through it

@@ -10,10 +10,13 @@ func fuses(x *Node, op compute.OpType) bool {
 	return x.Graph().Backend().Capabilities().Operations[op]
 }
 
+// passByPass reports whether the backend is the Go one, which makes a pass over memory for each operation.
+func passByPass(x *Node) bool { return fuses(x, compute.OpTypeFusedSoftmax) }
+
 // stored makes a backward pass read x as it is in memory. XLA would otherwise share what it
 // derived from x with the forward pass, and keep that too, in f32.
 func stored(x *Node) *Node {
-	if fuses(x, compute.OpTypeFusedSoftmax) {
+	if passByPass(x) {
 		return x // the Go backend keeps every result anyway, and gains by sharing
 	}
 	return graph.OptimizationBarrier(x)

@@ -23,27 +23,26 @@ func newLinear(l *Layout, name string, in, out int) linear {
 	return m
 }
 
-func (m linear) apply(p *Pass, x *Node) *Node {
-	if !p.Training() && x.DType() == dtypes.Float32 {
-		return nn.Dense(x, p.master(m.weight), p.master(m.bias), compute.DenseLayoutOutputsInput)
-	}
-	return dense(x, p.master(m.weight), p.master(m.bias))
-}
+func (m linear) apply(p *Pass, x *Node) *Node { return p.dense(x, p.master(m.weight), p.master(m.bias)) }
 
 // dense maps x [row, in] to [row, out] through a weight and a bias (or nil) in f32.
-func dense(x, weight, bias *Node) *Node {
-	dtype := x.DType()
-	if dtype == dtypes.Float32 {
+func (p *Pass) dense(x, weight, bias *Node) *Node {
+	switch {
+	case x.DType() != dtypes.Float32:
+		return narrowDense(x, weight, bias)
+	case p.Training() && bias != nil:
 		// Given the bias, the Go backend would add up its gradient in the order in which threads finish.
-		y := nn.Dense(x, weight, nil, compute.DenseLayoutOutputsInput)
-		if bias != nil {
-			y = graph.Add(y, asRow(bias))
-		}
-		return y
+		return graph.Add(p.dense(x, weight, nil), asRow(bias))
 	}
-	// GoMLX would run the backward products in f32, which makes a step five times as slow. Tensor
-	// cores add up in f32 whatever is asked for here.
+	return nn.Dense(x, weight, bias, compute.DenseLayoutOutputsInput)
+}
+
+// narrowDense is dense in bf16. GoMLX would run the backward products in f32, which makes a step
+// five times as slow.
+func narrowDense(x, weight, bias *Node) *Node {
+	dtype := x.DType()
 	product := func(a *Node, axisA int, b *Node, axisB int, result dtypes.DType) *Node {
+		// Tensor cores add up in f32 whatever is asked for here.
 		return graph.Dot(a, b).WithAccumulatorDType(dtype).WithOutputDType(result).
 			General([]int{axisA}, nil, []int{axisB}, nil)
 	}

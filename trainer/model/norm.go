@@ -61,7 +61,7 @@ func (m norm) into(p *Pass, x *Node, layers ...linear) []*Node {
 			}
 			bias = shift
 		}
-		results[i] = dense(x, graph.Mul(weight, asRow(p.master(m.gain))), bias)
+		results[i] = p.dense(x, graph.Mul(weight, asRow(p.master(m.gain))), bias)
 	}
 	return results
 }

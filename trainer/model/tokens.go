@@ -35,14 +35,14 @@ func logits(p *Pass, states *Node, table *Tensor) *Node {
 	weight, tokens := p.master(table), table.Shape[0]
 	extra := -tokens & (tensorCoreTile - 1)
 	if p.dtype == dtypes.Float32 || extra == 0 {
-		return dense(states, weight, nil)
+		return p.dense(states, weight, nil)
 	}
 	bias := make([]float32, tokens+extra)
 	for i := range extra {
 		bias[tokens+i] = hiddenScore
 	}
 	g := states.Graph()
-	return dense(states, graph.Pad(weight, graph.ScalarZero(g, dtypes.Float32), graph.PadAxis{End: extra}), graph.Const(g, bias))
+	return p.dense(states, graph.Pad(weight, graph.ScalarZero(g, dtypes.Float32), graph.PadAxis{End: extra}), graph.Const(g, bias))
 }
 
 // CrossEntropy returns the loss [...] of logits [..., class] on the right classes, int32 [...].

@@ -3,6 +3,8 @@
 package objective
 
 import (
+	"fmt"
+
 	"github.com/gomlx/gomlx/core/graph"
 
 	"foxing/page"
@@ -19,6 +21,24 @@ type Objective interface {
 	Check(sample feed.Sample) error
 	// Pack turns checked samples into the batch that Compute takes. It is safe for concurrent use.
 	Pack(samples []feed.Sample) []device.Host
+}
+
+// Prepare decodes samples in place, checks them, and packs them as one batch.
+func Prepare(o Objective, samples []feed.Sample) ([]device.Host, error) {
+	for i := range samples {
+		if err := samples[i].Decode(); err != nil {
+			return nil, err
+		}
+		im, first := samples[i].Image, samples[0].Image
+		err := o.Check(samples[i])
+		if err == nil && im.Bounds() != first.Bounds() {
+			err = fmt.Errorf("it is %d wide, and others in its batch are %d", im.Width, first.Width)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", samples[i], err)
+		}
+	}
+	return o.Pack(samples), nil
 }
 
 // Shapes says how closely a batch's length follows that of its longest sample.

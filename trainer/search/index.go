@@ -12,12 +12,12 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
+	"foxing/internal/files"
 	"foxing/page"
-	"foxing/trainer/checkpoint"
 )
 
-// FormatVersion numbers the layout of an index folder.
-const FormatVersion = 1
+// formatVersion numbers the layout of an index folder.
+const formatVersion = 1
 
 const (
 	// FileRows is the rows of each file but the last. An interrupted run loses at most one file's work.
@@ -71,7 +71,7 @@ type Index struct {
 
 // Create starts an index, or goes on with the one in the folder if it is of the same model and dataset.
 func Create(folder string, description Description) (*Index, error) {
-	description.FormatVersion = FormatVersion
+	description.FormatVersion = formatVersion
 	x, err := describe(folder)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -89,7 +89,7 @@ func Create(folder string, description Description) (*Index, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return nil, err
 	}
-	return &Index{description, folder}, checkpoint.WriteJSON(path, description)
+	return &Index{description, folder}, files.ReplaceJSON(path, description)
 }
 
 // Open returns a finished index.
@@ -109,11 +109,11 @@ func Open(folder string) (*Index, error) {
 func describe(folder string) (*Index, error) {
 	x := &Index{folder: folder}
 	path := filepath.Join(folder, descriptionName)
-	if err := checkpoint.ReadJSON(path, &x.Description); err != nil {
+	if err := files.ReadJSON(path, &x.Description); err != nil {
 		return nil, err
 	}
-	if x.FormatVersion != FormatVersion {
-		return nil, fmt.Errorf("%s has format version %d, and this trainer reads %d: update Foxing", path, x.FormatVersion, FormatVersion)
+	if x.FormatVersion != formatVersion {
+		return nil, fmt.Errorf("%s has format version %d, and this trainer reads %d: update Foxing", path, x.FormatVersion, formatVersion)
 	}
 	if x.Rows < 1 || x.Width < 1 {
 		return nil, fmt.Errorf("%s is damaged: it gives %d rows of %d values", path, x.Rows, x.Width)
@@ -139,7 +139,7 @@ func (x *Index) Done() int64 {
 
 // Write stores the entries of one file, which start at the given row.
 func (x *Index) Write(first int64, entries []Entry) error {
-	return checkpoint.WriteWhole(x.file(first/FileRows), func(w io.Writer) error {
+	return files.Replace(x.file(first/FileRows), func(w io.Writer) error {
 		// Left uncompressed, the vectors can be searched where they lie.
 		return parquet.Write(w, entries, parquet.MaxRowsPerRowGroup(groupRows), parquet.PageBufferSize(1<<22))
 	})

@@ -37,10 +37,10 @@ func NewMark(im page.Image, caption, text string) (Mark, error) {
 }
 
 // WriteMap writes one HTML page that needs no other file, with each mark at its point.
-func WriteMap(w io.Writer, title string, marks []Mark, points [][2]float64) error {
+func WriteMap(w io.Writer, title string, marks []Mark, points []Point) error {
 	low, high := points[0], points[0]
 	for _, p := range points {
-		low, high = [2]float64{min(low[0], p[0]), min(low[1], p[1])}, [2]float64{max(high[0], p[0]), max(high[1], p[1])}
+		low, high = Point{min(low[0], p[0]), min(low[1], p[1])}, Point{max(high[0], p[0]), max(high[1], p[1])}
 	}
 	extent := max(high[0]-low[0], high[1]-low[1], math.SmallestNonzeroFloat32)
 	for i, p := range points {

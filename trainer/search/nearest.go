@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/parquet-go/parquet-go"
 	"gonum.org/v1/gonum/blas/gonum"
 
 	"foxing/pipeline"
@@ -73,24 +72,23 @@ func (x *Index) similarities(ctx context.Context, query []float32) ([]float32, e
 	if len(query) != x.Width {
 		return nil, fmt.Errorf("the query has %d values, and the embeddings in %s have %d", len(query), x.folder, x.Width)
 	}
-	dot := func(a, b []float32) float64 { return float64(gonum.Implementation{}.Sdot(len(a), a, 1, b, 1)) }
-	scores, querySquare := make([]float32, x.Rows), dot(query, query)
+	scores, querySquare := make([]float32, x.Rows), float64(dot(query, query))
 	scan := func(_ context.Context, number int64) (struct{}, error) {
 		row := number * FileRows
 		return struct{}{}, x.withShard(number, func(s shard) error {
-			return s.vectors(func(block []float32) {
-				for vector := range slices.Chunk(block, x.Width) {
-					if cosine := dot(vector, query) / math.Sqrt(dot(vector, vector)*querySquare); !math.IsNaN(cosine) {
-						scores[row] = float32(cosine)
-					}
-					row++
+			return s.vectors(func(vector []float32) {
+				if cosine := float64(dot(vector, query)) / math.Sqrt(float64(dot(vector, vector))*querySquare); !math.IsNaN(cosine) {
+					scores[row] = float32(cosine)
 				}
+				row++
 			})
 		})
 	}
 	worker := func() (func(context.Context, int64) (struct{}, error), error) { return scan, nil }
 	return scores, pipeline.Map(ctx, 0, pipeline.Numbers(0, x.files()), worker, func(struct{}) error { return nil })
 }
+
+func dot(a, b []float32) float32 { return gonum.Implementation{}.Sdot(len(a), a, 1, b, 1) }
 
 // best returns the rows of the highest scores, highest first, and of equal ones the earliest.
 func best(scores []float32, count int) []int64 {
@@ -113,27 +111,3 @@ func best(scores []float32, count int) []int64 {
 	return rows
 }
 
-// Entry returns one row of the index.
-func (x *Index) Entry(row int64) (Entry, error) { return readRow[Entry](x, row) }
-
-type indexColumn struct {
-	Index int64 `parquet:"index"`
-}
-
-// Find returns the entry whose index column has the given value.
-func (x *Index) Find(index int64) (Entry, error) {
-	for number := range x.files() {
-		var column []indexColumn
-		err := x.withShard(number, func(s shard) (err error) {
-			column, err = parquet.Read[indexColumn](s.handle, s.Size())
-			return err
-		})
-		if err != nil {
-			return Entry{}, err
-		}
-		if at := slices.Index(column, indexColumn{index}); at >= 0 {
-			return x.Entry(number*FileRows + int64(at))
-		}
-	}
-	return Entry{}, fmt.Errorf("%s has no row with the index %d", x.folder, index)
-}

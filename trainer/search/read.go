@@ -5,10 +5,13 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"unsafe"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
+
+	"foxing/internal/parquetfile"
 )
 
 // blockBytes of vectors are read at a time, so that they are still in the cache when they are used.
@@ -32,14 +35,18 @@ func (x *Index) withShard(number int64, use func(shard) error) error {
 	if err != nil {
 		return err
 	}
-	file, err := parquet.OpenFile(handle, info.Size(), parquet.SkipBloomFilters(true))
+	file, err := parquetfile.Open(handle, info.Size(), parquet.SkipPageIndex(false))
 	if want := min(FileRows, x.Rows-number*FileRows); err == nil && file.NumRows() != want {
 		err = fmt.Errorf("it has %d rows, not %d", file.NumRows(), want)
 	}
 	if err != nil {
 		return fmt.Errorf("%s is damaged: %w; delete it and run the same `trainer embed` again", handle.Name(), err)
 	}
-	if err := use(shard{file, handle, x.Width}); err != nil {
+	err = func() (err error) {
+		defer parquetfile.ReportDamage(&err)
+		return use(shard{file, handle, x.Width})
+	}()
+	if err != nil {
 		return fmt.Errorf("%s: %w", handle.Name(), err)
 	}
 	return nil
@@ -62,13 +69,19 @@ func readRow[T any](x *Index, row int64) (T, error) {
 	return values[0], err
 }
 
-// vectors calls use with all the file's embeddings in order, a whole number of them at a time.
+// vectors calls use with each of the file's embeddings in order, in a buffer that is then reused.
 func (s shard) vectors(use func([]float32)) error {
 	leaf, ok := s.Schema().Lookup("embedding", "list", "element")
 	if !ok || leaf.Node.Type().Kind() != parquet.Float {
 		return errors.New("it has no column embedding of float32 lists")
 	}
-	block := make([]float32, max(blockBytes/4/s.width, 1)*s.width)
+	block, rows := make([]float32, max(blockBytes/4/s.width, 1)*s.width), int64(0)
+	useAll := func(values []float32) {
+		for vector := range slices.Chunk(values, s.width) {
+			use(vector)
+			rows++
+		}
+	}
 	for i, group := range s.RowGroups() {
 		chunk, stored := group.ColumnChunks()[leaf.ColumnIndex], s.Metadata().RowGroups[i].Columns[leaf.ColumnIndex].MetaData
 		if chunk.NumValues() != group.NumRows()*int64(s.width) {
@@ -76,13 +89,16 @@ func (s shard) vectors(use func([]float32)) error {
 		}
 		pages, err := chunk.OffsetIndex()
 		if err == nil && stored.Codec == format.Uncompressed && stored.DictionaryPageOffset == 0 && plain(stored.Encoding) {
-			err = s.inPlace(pages, group.NumRows(), block, use)
+			err = s.inPlace(pages, group.NumRows(), block, useAll)
 		} else {
-			err = decoded(chunk, block, use)
+			err = s.decoded(chunk, useAll)
 		}
 		if err != nil {
 			return err
 		}
+	}
+	if rows != s.NumRows() {
+		return errors.New("its embeddings have gaps")
 	}
 	return nil
 }
@@ -117,24 +133,28 @@ func (s shard) inPlace(pages parquet.OffsetIndex, rows int64, block []float32, u
 }
 
 // decoded reads a column that another program has written again, compressed or with a dictionary.
-func decoded(chunk parquet.ColumnChunk, block []float32, use func([]float32)) error {
-	reader := parquet.NewColumnChunkValueReader(chunk)
-	defer reader.Close()
-	values, filled := make([]parquet.Value, len(block)), 0
+func (s shard) decoded(chunk parquet.ColumnChunk, use func([]float32)) error {
+	pages := chunk.Pages()
+	defer pages.Close()
+	var values []float32 // a page may end within a row
 	for {
-		n, err := reader.ReadValues(values[:len(block)-filled])
-		for _, value := range values[:n] {
-			block[filled] = value.Float()
-			filled++
-		}
-		if filled == len(block) || errors.Is(err, io.EOF) {
-			use(block[:filled])
-			filled = 0
-		}
+		page, err := pages.ReadPage()
 		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err
 		}
+		if data := page.Data(); page.Dictionary() == nil {
+			values = append(values, data.Float()...)
+		} else {
+			dictionary := page.Dictionary().Page().Data()
+			for _, number := range data.Int32() {
+				values = append(values, dictionary.Float()[number])
+			}
+		}
+		parquet.Release(page)
+		whole := len(values) / s.width * s.width
+		use(values[:whole])
+		values = append(values[:0], values[whole:]...)
 	}
 }

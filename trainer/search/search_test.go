@@ -37,13 +37,13 @@ func TestHitsAcrossFilesEqualAPlainSort(t *testing.T) {
 	cosine := func(e Entry) float64 {
 		var dot, square, querySquare float64
 		for i, value := range e.Embedding {
-			a, b := float64(value), float64(query.Embedding[i])
+			a, b := float64(value), float64(query[i])
 			dot, square, querySquare = dot+a*b, square+a*a, querySquare+b*b
 		}
 		return dot / math.Sqrt(square*querySquare)
 	}
 	slices.SortFunc(entries, func(a, b Entry) int { return int(math.Copysign(1, cosine(b)-cosine(a))) })
-	hits, err := x.Nearest(t.Context(), query.Embedding, 25, true)
+	hits, err := x.Nearest(t.Context(), query, 25, true)
 	if err != nil || len(hits) != 25 {
 		t.Fatal(len(hits), err)
 	}

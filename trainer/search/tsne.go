@@ -4,28 +4,32 @@ import (
 	"context"
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
-
 	"foxing/internal/chance"
 )
 
 // The settings of van der Maaten and Hinton's paper, as scikit-learn has them.
 const (
-	perplexity        = 30
 	iterations        = 750
 	earlyIterations   = 250
 	earlyExaggeration = 12
+	// opening is the most that a group of points may span, over its distance, and still repel as one.
+	opening = 0.5
 )
 
-// TSNE places vectors in the plane so that neighbours by cosine stay neighbours. It is the exact
-// method, whose time grows with the square of their number.
-func TSNE(ctx context.Context, vectors [][]float32, seed uint64) ([][2]float64, error) {
-	n, affinity := len(vectors), affinities(vectors)
-	points, velocity, gains := make([][2]float64, n), make([][2]float64, n), make([][2]float64, n)
+// Point is a place in the plane.
+type Point [2]float64
+
+// TSNE places vectors in the plane so that neighbours by cosine stay neighbours, by Barnes and Hut's method.
+func TSNE(ctx context.Context, vectors [][]float32, seed uint64) ([]Point, error) {
+	links, err := affinities(ctx, vectors)
+	if err != nil {
+		return nil, err
+	}
+	n := len(vectors)
+	points, velocity, gains := make([]Point, n), make([]Point, n), make([]Point, n)
 	r := chance.Stream(seed, 0, "map")
 	for i := range points {
-		points[i], gains[i] = [2]float64{1e-4 * r.NormFloat64(), 1e-4 * r.NormFloat64()}, [2]float64{1, 1}
+		points[i], gains[i] = Point{1e-4 * r.NormFloat64(), 1e-4 * r.NormFloat64()}, Point{1, 1}
 	}
 	rate := max(float64(n)/earlyExaggeration, 200)
 	for iteration := 0; iteration < iterations && n > 1 && ctx.Err() == nil; iteration++ {
@@ -33,7 +37,8 @@ func TSNE(ctx context.Context, vectors [][]float32, seed uint64) ([][2]float64, 
 		if iteration < earlyIterations {
 			exaggeration, momentum = earlyExaggeration, 0.5
 		}
-		pull, push, total := forces(points, affinity)
+		pull := attraction(points, links)
+		push, total := repulsion(points)
 		for i := range points {
 			for axis := range 2 {
 				gradient := exaggeration*pull[i][axis] - push[i][axis]/total
@@ -50,66 +55,81 @@ func TSNE(ctx context.Context, vectors [][]float32, seed uint64) ([][2]float64, 
 	return points, context.Cause(ctx)
 }
 
-// forces returns the attraction on each point, its repulsion, and the sum that normalises that.
-func forces(points [][2]float64, affinity [][]float32) (pull, push [][2]float64, total float64) {
-	pull, push = make([][2]float64, len(points)), make([][2]float64, len(points))
+func attraction(points []Point, links [][]link) []Point {
+	pull := make([]Point, len(points))
 	for i, p := range points {
-		for j, q := range points[:i] {
-			dx, dy := p[0]-q[0], p[1]-q[1]
-			near := 1 / (1 + dx*dx + dy*dy)
-			a, r := float64(affinity[i][j])*near, near*near
-			pull[i][0], pull[i][1], pull[j][0], pull[j][1] = pull[i][0]+a*dx, pull[i][1]+a*dy, pull[j][0]-a*dx, pull[j][1]-a*dy
-			push[i][0], push[i][1], push[j][0], push[j][1] = push[i][0]+r*dx, push[i][1]+r*dy, push[j][0]-r*dx, push[j][1]-r*dy
-			total += 2 * near
+		var x, y float64
+		for _, l := range links[i] {
+			dx, dy := p[0]-points[l.to][0], p[1]-points[l.to][1]
+			force := float64(l.affinity) / (1 + dx*dx + dy*dy)
+			x, y = x+force*dx, y+force*dy
+			pull[l.to][0], pull[l.to][1] = pull[l.to][0]-force*dx, pull[l.to][1]-force*dy
 		}
+		pull[i][0], pull[i][1] = pull[i][0]+x, pull[i][1]+y
 	}
-	return pull, push, total
+	return pull
 }
 
-// affinities returns, for j < i, the probability that i and j are picked as neighbours.
-func affinities(vectors [][]float32) [][]float32 {
-	n := len(vectors)
-	units, joint := make([][]float64, n), make([][]float32, n)
-	for i, vector := range vectors {
-		square := math.SmallestNonzeroFloat64
-		for _, value := range vector {
-			square += float64(value) * float64(value)
-		}
-		for _, value := range vector {
-			units[i] = append(units[i], float64(value)/math.Sqrt(square))
-		}
-		joint[i] = make([]float32, i)
+// repulsion returns the force on each point, and the sum that normalises it.
+func repulsion(points []Point) (push []Point, total float64) {
+	order := make([]int32, len(points))
+	for i := range order {
+		order[i] = int32(i)
 	}
-	distances := make([]float64, n)
-	for i := range units {
-		for j := range units {
-			distances[j] = 1 - floats.Dot(units[i], units[j])
-		}
-		distances[i] = math.Inf(1)
-		for j, share := range neighbourhood(distances, min(perplexity, float64(n-1)/3)) {
-			if j != i {
-				joint[max(i, j)][min(i, j)] += float32(share / float64(2*n))
+	cells := divide(make([]cell, 0, 2*len(points)), points, order)
+	push = make([]Point, len(points))
+	for _, i := range order { // neighbours take the same way through the cells
+		p := points[i]
+		var x, y float64
+		for at := 0; at < len(cells); {
+			c := &cells[at]
+			dx, dy := p[0]-c.centre[0], p[1]-c.centre[1]
+			square := dx*dx + dy*dy
+			if square < c.reach {
+				at++
+				continue
 			}
+			near := 1 / (1 + square)
+			force := c.count * near * near
+			x, y, total, at = x+force*dx, y+force*dy, total+c.count*near, c.next
 		}
+		push[i], total = Point{x, y}, total-1 // it has met itself
 	}
-	return joint
+	return push, total
 }
 
-// neighbourhood weighs points by a Gaussian of their distance, as wide as gives that many neighbours.
-func neighbourhood(distances []float64, neighbours float64) []float64 {
-	shares, nearest := make([]float64, len(distances)), floats.Min(distances)
-	low, high := -10.0, 40.0 // the logarithm of the precision; embeddings of like pages differ very little
-	for range 24 {
-		precision := math.Exp((low + high) / 2)
-		for j, distance := range distances {
-			shares[j] = math.Exp(-precision * (distance - nearest))
-		}
-		floats.Scale(1/floats.Sum(shares), shares)
-		if stat.Entropy(shares) > math.Log(neighbours) {
-			low = (low + high) / 2
-		} else {
-			high = (low + high) / 2
+// cell is a group of points. The cells of its two halves follow it.
+type cell struct {
+	centre Point
+	count  float64
+	reach  float64 // the squared distance within which it is more than one body
+	next   int     // the first cell that is no part of it
+}
+
+// divide appends the tree of cells over some of the points, which it reorders.
+func divide(cells []cell, points []Point, members []int32) []cell {
+	low, high, c := points[members[0]], points[members[0]], cell{count: float64(len(members))}
+	for _, i := range members {
+		for axis, at := range points[i] {
+			low[axis], high[axis], c.centre[axis] = min(low[axis], at), max(high[axis], at), c.centre[axis]+at/c.count
 		}
 	}
-	return shares
+	axis := 0
+	if high[1]-low[1] > high[0]-low[0] {
+		axis = 1
+	}
+	lower, middle := 0, (low[axis]+high[axis])/2
+	for j, i := range members {
+		if points[i][axis] < middle {
+			members[lower], members[j] = i, members[lower]
+			lower++
+		}
+	}
+	own := len(cells)
+	if cells = append(cells, c); lower > 0 { // or else they all lie in one place
+		cells = divide(divide(cells, points, members[:lower]), points, members[lower:])
+		cells[own].reach = math.Pow((high[axis]-low[axis])/opening, 2)
+	}
+	cells[own].next = len(cells)
+	return cells
 }
