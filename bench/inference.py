@@ -156,12 +156,12 @@ def feed(b: Bench) -> None:
         cost = measure([program, b.pages(count), count])
         return Result(int(cost.said) / cost.cpu, cost.megabytes)
 
-    def pillow() -> float:
-        folder, start = b.pages(500), time.thread_time()
-        return sum(map(len, batches(folder, 500))) / (time.thread_time() - start)
+    def pyarrow() -> float:
+        cost = measure([sys.executable, ROOT / "bench/baseline_read.py", b.pages(2000)])
+        return 1000 / json.loads(cost.said)["cpu_ms_per_sample"]
 
-    title = "Parquet into batches for `phd`, per CPU second on one core"
-    b.table.case(title, job, 2000, "pages", Peer("pyarrow and Pillow", pillow))
+    title = "Parquet into shuffled, masked batches; per CPU second on one core"
+    b.table.case(title, job, 2000, "pages", Peer("pyarrow and OpenCV, decoding only", pyarrow))
 
 
 def finetune(b: Bench) -> None:

@@ -250,6 +250,8 @@ def test_smollm2_gives_the_logits_and_text_of_transformers(run, hub_folder, tmp_
     assert_continues_alike(
         run, SMOL, model, vocabulary, "The first newspaper in Jamaica was printed in", tmp_path
     )
+    chat = "<|im_start|>user\nWhat is 2+2?<|im_end|>\n<|im_start|>assistant\nThe answer is"
+    assert_continues_alike(run, SMOL, model, vocabulary, chat, tmp_path)  # which ends at its eos_token_id
 
 
 def test_any_llama_is_a_start(run, strips, tokenizer, tmp_path):

@@ -144,33 +144,52 @@ func (a *answerer) spots(ctx context.Context, windows []window.Window) ([]report
 
 // record adds a page's answers to the table, the surest first, or else one row without a box.
 func (a *answerer) record(path string, number int, spots []report.Spot) []page.Box {
-	confidence := func(within page.Box) (highest float32) {
-		for _, spot := range spots {
-			if spot.Intersect(within) == spot.Box {
-				highest = max(highest, spot.Strength)
-			}
-		}
-		return highest
+	found, highest := groupAnswers(spots)
+	row := func(has bool, box string, confidence float32) {
+		cells := slices.Concat([]string{path, fmt.Sprint(number), fmt.Sprint(has)}, strings.Split(box, ","))
+		a.table = append(a.table, append(cells, fmt.Sprintf("%.4f", confidence)))
 	}
 	var answers []page.Box
-	var whole page.Box
-	for _, spot := range spots {
-		if whole = whole.Union(spot.Box); spot.Strength > metric.Threshold {
-			answers = page.Merge(answers, spot.Box)
-		}
-	}
-	slices.SortStableFunc(answers, func(p, q page.Box) int { return cmp.Compare(confidence(q), confidence(p)) })
-	row := func(found bool, box string, within page.Box) {
-		cells := slices.Concat([]string{path, fmt.Sprint(number), fmt.Sprint(found)}, strings.Split(box, ","))
-		a.table = append(a.table, append(cells, fmt.Sprintf("%.4f", confidence(within))))
-	}
-	for _, box := range answers {
-		row(true, fmt.Sprintf("%d,%d,%d,%d", box.X0, box.Y0, box.X1, box.Y1), box)
+	for _, answer := range found {
+		row(true, fmt.Sprintf("%d,%d,%d,%d", answer.X0, answer.Y0, answer.X1, answer.Y1), answer.Strength)
+		answers = append(answers, answer.Box)
 	}
 	if a.pages++; len(answers) == 0 {
-		row(false, ",,,", whole)
+		row(false, ",,,", highest)
 	} else {
 		a.answered++
 	}
 	return answers
+}
+
+// groupAnswers joins the likely spots that touch, and returns the groups, the surest first, each as
+// strong as its strongest spot. It also returns the strength of the strongest spot of all.
+func groupAnswers(spots []report.Spot) (answers []report.Spot, highest float32) {
+	var likely []report.Spot
+	for _, spot := range spots {
+		if highest = max(highest, spot.Strength); spot.Strength > metric.Threshold {
+			likely = append(likely, spot)
+		}
+	}
+	slices.SortStableFunc(likely, func(p, q report.Spot) int { return cmp.Compare(p.Y0, q.Y0) })
+	// Nothing joins across a row without such spots, so a tall scan is worked band by band.
+	for len(likely) > 0 {
+		var boxes []page.Box
+		count := 0
+		for bottom := likely[0].Y1; count < len(likely) && likely[count].Y0 <= bottom; count++ {
+			boxes, bottom = page.Merge(boxes, likely[count].Box), max(bottom, likely[count].Y1)
+		}
+		for _, box := range boxes {
+			answer := report.Spot{Box: box}
+			for _, spot := range likely[:count] {
+				if spot.Intersect(box) == spot.Box {
+					answer.Strength = max(answer.Strength, spot.Strength)
+				}
+			}
+			answers = append(answers, answer)
+		}
+		likely = likely[count:]
+	}
+	slices.SortStableFunc(answers, func(p, q report.Spot) int { return cmp.Compare(q.Strength, p.Strength) })
+	return answers, highest
 }

@@ -54,23 +54,6 @@ func finetuningPlan(from origin, head model.Head) preset.Plan {
 	return plan
 }
 
-// headOf returns the head that a dataset's labels call for. One without labels is for pretraining.
-func headOf(manifest *store.Manifest) model.Head {
-	if manifest == nil {
-		return model.Head{Kind: model.Pretraining}
-	}
-	task, classes := setting(manifest, "task", ""), manifest.ClassNames["label"]
-	switch {
-	case manifest.Kind == "Visual SQuAD":
-		return model.Head{Kind: model.Answers, Task: task}
-	case len(classes) > 0:
-		return model.Head{Kind: model.Classes, Task: task, Classes: classes}
-	case setting(manifest, "regression", false):
-		return model.Head{Kind: model.Score, Task: task}
-	}
-	return model.Head{Kind: model.Pretraining}
-}
-
 // head returns the one head that all the datasets call for, and readies the network for it.
 func (o RunOptions) head(ctx context.Context, from *origin, manifests []*store.Manifest) (model.Head, error) {
 	n, first := &from.network, headOf(manifests[0])

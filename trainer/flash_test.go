@@ -28,30 +28,30 @@ func cudaGraph(t *testing.T, name string, sample feed.Sample) string {
 	testenv.Need(t, len(plugins) > 0, "xla-cpu-pjrt")
 	plugin, _ := filepath.Abs(plugins[0])
 	alias := filepath.Join(t.TempDir(), "cuda.so")
-	must(t, os.Symlink(plugin, alias))
+	testenv.Check(t, os.Symlink(plugin, alias))
 	t.Setenv("FOXING_PJRT_PLUGIN", alias)
 	t.Setenv("XLA_FLAGS", "")
 	d, err := device.Open(device.Options{Kind: "cuda", Replicas: 1})
-	must(t, err)
+	testenv.Check(t, err)
 	defer d.Close()
 
 	var log bytes.Buffer
 	defer klog.CaptureState().Restore()
 	flags := flag.NewFlagSet("klog", flag.PanicOnError)
 	klog.InitFlags(flags)
-	must(t, flags.Parse([]string{"-vmodule=executable=2", "-logtostderr=false"}))
+	testenv.Check(t, flags.Parse([]string{"-vmodule=executable=2", "-logtostderr=false"}))
 	klog.SetOutput(&log)
 
 	p, err := preset.Load(name)
-	must(t, err)
+	testenv.Check(t, err)
 	c := p.Network // with all its layers and heads, but narrow
 	c.Width, c.Inner, c.DecoderWidth, c.DecoderInner, c.TextInner, c.Vocabulary = 8*c.Heads, 8, 8*c.DecoderHeads, 8, 8, 99
 	c.Dropout = p.Pretrain.Dropout
 	goal := pretrainingObjective(c, 0, objective.Few)
 	learner, err := learn.New(d, goal, p.Pretrain.Settings, 0, learn.State{Weights: goal.Layout().Initial(0)})
-	must(t, err)
+	testenv.Check(t, err)
 	batch, err := upload(d, goal, []feed.Sample{sample})
-	must(t, err)
+	testenv.Check(t, err)
 	_, err = learner.Step([][]device.Array{batch})
 	t.Logf("compiling: %.300v", err)
 	klog.Flush()

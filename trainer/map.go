@@ -1,7 +1,6 @@
 package trainer
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -10,10 +9,12 @@ import (
 
 	"foxing/internal/chance"
 	"foxing/internal/files"
+	"foxing/pipeline"
+	"foxing/trainer/feed"
 	"foxing/trainer/search"
 )
 
-// maxMapped bounds the images of a map, which make a page of some 65 MB.
+// maxMapped bounds the images of a map, which make a page of some 75 MB.
 const maxMapped = 5000
 
 // MapOptions describe a map.
@@ -46,19 +47,13 @@ func Map(ctx context.Context, options MapOptions) error {
 	if err != nil {
 		return err
 	}
-	var vectors [][]float32
-	var marks []search.Mark
+	marks, err := marksOf(ctx, rows, picked)
+	if err != nil {
+		return err
+	}
+	vectors := make([][]float32, len(entries))
 	for i, entry := range entries {
-		sample, err := rows.At(picked[i])
-		if err := cmp.Or(err, context.Cause(ctx)); err != nil {
-			return err
-		}
-		text, _ := sample.Note.(string)
-		mark, err := search.NewMark(sample.Image, placeName(entry.Index, entry.Source, entry.Page), text)
-		if err != nil {
-			return err
-		}
-		vectors, marks = append(vectors, entry.Embedding), append(marks, mark)
+		vectors[i], marks[i].Caption = entry.Embedding, placeName(entry.Index, entry.Source, entry.Page)
 	}
 	points, err := search.TSNE(ctx, vectors, options.Seed)
 	if err != nil {
@@ -66,4 +61,28 @@ func Map(ctx context.Context, options MapOptions) error {
 	}
 	title := fmt.Sprintf("%d of %d images in %s", len(marks), index.Rows, filepath.Base(index.Dataset))
 	return files.Replace(options.Out, func(w io.Writer) error { return search.WriteMap(w, title, marks, points) })
+}
+
+// marksOf returns the thumbnail and text of each picked row.
+func marksOf(ctx context.Context, rows *feed.Rows, picked []int64) (marks []search.Mark, err error) {
+	samples := func(yield func(feed.Sample, error) bool) {
+		for _, row := range picked {
+			if sample, err := rows.At(row); !yield(sample, err) || err != nil {
+				return
+			}
+		}
+	}
+	draw := func(_ context.Context, sample feed.Sample) (search.Mark, error) {
+		if err := sample.Decode(); err != nil {
+			return search.Mark{}, err
+		}
+		text, _ := sample.Note.(string)
+		return search.NewMark(sample.Image, text)
+	}
+	worker := func() (func(context.Context, feed.Sample) (search.Mark, error), error) { return draw, nil }
+	err = pipeline.Map(ctx, 0, samples, worker, func(mark search.Mark) error {
+		marks = append(marks, mark)
+		return nil
+	})
+	return marks, err
 }

@@ -4,14 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
-	"slices"
 	"syscall"
 	"time"
 
-	"foxing/datasets/store"
 	"foxing/internal/files"
 	"foxing/trainer/checkpoint"
 	"foxing/trainer/device"
@@ -153,120 +150,4 @@ func (r *run) start(ctx context.Context, from origin) (err error) {
 	r.log.Say(fmt.Sprintf("training %.1f million weights for %s, on %s, in batches of %d, from step %d to %d",
 		float64(layout.Count(model.Decayed, model.Undecayed))/1e6, r.head, r.device, r.plan.Batch, state.Step, r.plan.Steps))
 	return files.ReplaceJSON(filepath.Join(out, "training.json"), r.plan)
-}
-
-// resume reads the saved state and moves the feed to where it was.
-func (r *run) resume(ctx context.Context, head model.Head) (checkpoint.State, error) {
-	out, layout := r.options.Out, r.objective.Layout()
-	if !head.Fits(r.head) || !slices.Equal(head.Words, r.head.Words) {
-		return checkpoint.State{}, fmt.Errorf("%s is a run for %s; for %s, pass it as --init and use another --out", out, head, r.head)
-	}
-	state, err := checkpoint.LoadState(out, layout)
-	if err != nil {
-		return state, err
-	}
-	if state.Seed != r.options.Seed {
-		return state, fmt.Errorf("%s was started with --seed %d; with another it would replay data that it has seen", out, state.Seed)
-	}
-	// A kill between the two writes of a checkpoint leaves the model behind the state.
-	published := int64(-1)
-	if checkpoint.HasModel(out) {
-		saved, err := checkpoint.Open(ctx, out)
-		if err != nil {
-			return state, fmt.Errorf("%w; delete that file, and the run goes on from the weights in the optimiser's state", err)
-		}
-		published = saved.Step
-		saved.Close()
-	}
-	if published != state.Published {
-		if state.Published != state.Step { // the best weights are gone
-			state.Published, state.Best = state.Step, nil
-		}
-		if err := checkpoint.Save(out, r.network, layout, state.Optimiser.Weights, state.Step); err != nil {
-			return state, err
-		}
-	}
-	return state, r.feed.Resume(state.Position, len(state.Held))
-}
-
-// validation returns the rows to validate on, with the same masks every time.
-func (r *run) validation() []feed.Sample {
-	samples := slices.Clone(r.feed.Validation)
-	for _, row := range r.progress.Held {
-		samples = append(samples, feed.Sample{Labels: row.Labels, Stored: store.Image{Bytes: row.PNG}, Origin: "stdin", Index: row.Index})
-	}
-	for i := range samples {
-		samples[i].Draw = -1 - int64(i)
-	}
-	return samples
-}
-
-// checkpoint saves the run, after validating it if there is time for that.
-func (r *run) checkpoint(ctx context.Context, validate bool) error {
-	var scores metric.Scores
-	if samples := r.validation(); validate && len(samples) > 0 {
-		var err error
-		r.validator.weights = r.learner.Weights()
-		if scores, err = r.validate(ctx, r.validator, samples); err != nil && ctx.Err() == nil {
-			return err
-		}
-	}
-	if !learn.Finite([]float32{float32(scores["loss"])}) {
-		return learn.ErrNotFinite
-	}
-	r.rank(scores)
-	if err := r.log.Flush(scores); err != nil {
-		return err
-	}
-	return r.save()
-}
-
-// lossShare lets the loss decide between equal scores, as when a model has not yet found any answer.
-const lossShare = 1e-6
-
-// rank decides whether this step's weights are the ones to publish.
-func (r *run) rank(scores metric.Scores) {
-	score, ranked := scores["score"]
-	if math.IsNaN(score) {
-		score = -1 // the lowest correlation
-	}
-	score -= lossShare * scores["loss"]
-	switch p := &r.progress; {
-	case ranked && (p.Best == nil || score > *p.Best):
-		p.Best, p.Stale, p.Published = &score, 0, p.Step
-	case ranked:
-		p.Stale++
-	case p.Best == nil:
-		p.Published = p.Step
-	}
-}
-
-func (r *run) save() error {
-	optimiser, err := r.learner.State()
-	if err != nil {
-		return err
-	}
-	if !learn.Finite(optimiser.Weights) {
-		return learn.ErrNotFinite
-	}
-	out, layout := r.options.Out, r.objective.Layout()
-	err = checkpoint.SaveState(out, r.network, layout, checkpoint.State{Progress: r.progress, Optimiser: optimiser})
-	if err == nil && r.progress.Published == r.progress.Step {
-		err = checkpoint.Save(out, r.network, layout, optimiser.Weights, r.progress.Step)
-	}
-	if err != nil {
-		return err
-	}
-	r.savedStep, r.savedAt = r.progress.Step, time.Now()
-	return r.log.Plot()
-}
-
-// Position returns the index from which `synth generate --start` goes on for a run: 0 if it has
-// not been saved yet.
-func Position(folder string) (int64, error) {
-	if !checkpoint.HasState(folder) {
-		return 0, nil
-	}
-	progress, err := checkpoint.ReadProgress(folder)
-	return progress.Position.NextIndex(), err
 }

@@ -16,6 +16,7 @@ import (
 	"foxing/datasets"
 	"foxing/datasets/recipe"
 	"foxing/datasets/synthetic"
+	"foxing/internal/testenv"
 	"foxing/synth/corpus"
 	"foxing/trainer/device"
 	"foxing/trainer/report"
@@ -39,22 +40,6 @@ network:
 pretrain: {steps: 12, batch: 4, learning_rate: 0.01, dropout: 0.1, save_every: 4, validation_rows: 4}
 `, smallSide)
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func wantError(t *testing.T, err error, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if err == nil || !strings.Contains(err.Error(), part) {
-			t.Errorf("the error is %q, which lacks %q", err, part)
-		}
-	}
-}
-
 // source says which synthetic pages to make.
 type source struct {
 	start, count int64
@@ -65,12 +50,12 @@ type source struct {
 
 func (s source) write(t *testing.T, output datasets.Output) {
 	r, err := recipe.Load("clean")
-	must(t, err)
+	testenv.Check(t, err)
 	r.Typesetting.Width, r.Typesetting.Height = max(s.side, smallSide), max(s.side, smallSide)
 	output.Seed = s.seed
 	options := synthetic.Options{Recipe: r, Start: s.start, Count: s.count, Corpus: corpus.Options{Validation: s.validation}}
 	_, err = synthetic.Generate(t.Context(), options, output)
-	must(t, err)
+	testenv.Check(t, err)
 }
 
 func (s source) folder(t *testing.T) string {
@@ -87,13 +72,13 @@ func (s source) stream(t *testing.T) *bytes.Buffer {
 
 func smallRun(t *testing.T, data ...string) RunOptions {
 	model := filepath.Join(t.TempDir(), "model.yaml")
-	must(t, os.WriteFile(model, []byte(smallModel), 0o666))
+	testenv.Check(t, os.WriteFile(model, []byte(smallModel), 0o666))
 	return RunOptions{Model: model, Data: data, Out: filepath.Join(t.TempDir(), "run"), RecordBatches: true, Device: device.Options{Kind: "cpu"}}
 }
 
 func read(t *testing.T, parts ...string) []byte {
 	data, err := os.ReadFile(filepath.Join(parts...))
-	must(t, err)
+	testenv.Check(t, err)
 	return data
 }
 
@@ -101,7 +86,7 @@ func read(t *testing.T, parts ...string) []byte {
 func trained(t *testing.T, run string) (rows []report.Row) {
 	for line := range bytes.Lines(read(t, run, "batches.jsonl")) {
 		var batch struct{ Rows []report.Row }
-		must(t, json.Unmarshal(line, &batch))
+		testenv.Check(t, json.Unmarshal(line, &batch))
 		rows = append(rows, batch.Rows...)
 	}
 	return rows
@@ -139,14 +124,14 @@ func interrupt(t *testing.T, options RunOptions, step int) {
 func TestAResumedRunEqualsAnUnbrokenOne(t *testing.T) {
 	data := []string{source{count: 20}.folder(t), source{count: 30, seed: 1}.folder(t)}
 	whole, broken := smallRun(t, data...), smallRun(t, data...)
-	must(t, Pretrain(t.Context(), whole))
+	testenv.Check(t, Pretrain(t.Context(), whole))
 	interrupt(t, broken, 4)
 	stale := read(t, broken.Out, "model.safetensors")
 	interrupt(t, broken, 8)
-	must(t, Pretrain(t.Context(), broken))
+	testenv.Check(t, Pretrain(t.Context(), broken))
 	// As if the last run had been killed between its two files.
-	must(t, os.WriteFile(filepath.Join(broken.Out, "model.safetensors"), stale, 0o666))
-	must(t, Pretrain(t.Context(), broken))
+	testenv.Check(t, os.WriteFile(filepath.Join(broken.Out, "model.safetensors"), stale, 0o666))
+	testenv.Check(t, Pretrain(t.Context(), broken))
 	for _, name := range []string{"model.safetensors", "optimizer.safetensors", "batches.jsonl"} {
 		if !bytes.Equal(read(t, whole.Out, name), read(t, broken.Out, name)) {
 			t.Errorf("%s differs", name)
@@ -156,7 +141,7 @@ func TestAResumedRunEqualsAnUnbrokenOne(t *testing.T) {
 
 func TestEachEpochHasEveryRowOnceInANewOrderWithNewMasks(t *testing.T) {
 	options := smallRun(t, source{count: 26}.folder(t))
-	must(t, Pretrain(t.Context(), options))
+	testenv.Check(t, Pretrain(t.Context(), options))
 	rows := trained(t, options.Out)
 	first, second := indices(rows[:24]), indices(rows[24:])
 	want := make([]int64, 24) // the last two are held back
@@ -177,7 +162,7 @@ func TestDatasetsAreMixedByWeight(t *testing.T) {
 	small, large := source{count: 10}.folder(t), source{count: 40, seed: 1}.folder(t)
 	options := smallRun(t, small, large)
 	options.Weights = []float64{3, 1}
-	must(t, Pretrain(t.Context(), options))
+	testenv.Check(t, Pretrain(t.Context(), options))
 	rows := slices.DeleteFunc(trained(t, options.Out), func(row report.Row) bool { return !strings.HasPrefix(row.Origin, small) })
 	if len(rows) < 35 || len(rows) > 37 {
 		t.Errorf("%d of 48 rows came from the dataset of weight 3", len(rows))
@@ -189,8 +174,8 @@ func TestValidationRowsAreNeverTrainedOn(t *testing.T) {
 	folder := pages.folder(t)
 	fromFolder, fromStream := smallRun(t, folder), smallRun(t, "-")
 	fromStream.Stdin, fromFolder.Steps = pages.stream(t), 30 // more than an epoch
-	must(t, Pretrain(t.Context(), fromFolder))
-	must(t, Pretrain(t.Context(), fromStream))
+	testenv.Check(t, Pretrain(t.Context(), fromFolder))
+	testenv.Check(t, Pretrain(t.Context(), fromStream))
 	training := trained(t, fromFolder.Out)
 	for _, row := range training {
 		if !strings.HasPrefix(filepath.Base(row.Origin), "train-") {
@@ -207,20 +192,20 @@ func TestValidationRowsAreNeverTrainedOn(t *testing.T) {
 func TestAPipeGoesOnFromItsPosition(t *testing.T) {
 	whole, broken := smallRun(t, "-"), smallRun(t, "-")
 	whole.Stdin = source{count: 100}.stream(t)
-	must(t, Pretrain(t.Context(), whole))
+	testenv.Check(t, Pretrain(t.Context(), whole))
 
 	var log bytes.Buffer
 	broken.Stdin, broken.Log = source{count: 40}.stream(t), &log
-	must(t, Pretrain(t.Context(), broken))
+	testenv.Check(t, Pretrain(t.Context(), broken))
 	if !strings.Contains(log.String(), "the stream ended at step 9 of 12") || !strings.Contains(log.String(), "--data DIR") {
 		t.Errorf("the log says: %s", &log)
 	}
 	position, err := Position(broken.Out)
-	must(t, err)
+	testenv.Check(t, err)
 	broken.Stdin = source{start: position - 1, count: 60}.stream(t)
-	wantError(t, Pretrain(t.Context(), broken), fmt.Sprint("--start ", position))
+	testenv.WantError(t, Pretrain(t.Context(), broken), fmt.Sprint("--start ", position))
 	broken.Stdin = source{start: position, count: 60}.stream(t)
-	must(t, Pretrain(t.Context(), broken))
+	testenv.Check(t, Pretrain(t.Context(), broken))
 	if !bytes.Equal(read(t, whole.Out, "model.safetensors"), read(t, broken.Out, "model.safetensors")) {
 		t.Errorf("the pages were %v, not %v", indices(trained(t, broken.Out)), indices(trained(t, whole.Out)))
 	}
@@ -238,15 +223,15 @@ func TestAStalledStreamDoesNotHoldUpTheEnd(t *testing.T) {
 func TestBadInputIsNamedAndNothingIsLost(t *testing.T) {
 	stream, options := source{count: 60}.stream(t), smallRun(t, "-")
 	options.Stdin = bytes.NewReader(stream.Bytes()[:stream.Len()*2/3])
-	wantError(t, Pretrain(t.Context(), options), "stdin", "without its end marker")
+	testenv.WantError(t, Pretrain(t.Context(), options), "stdin", "without its end marker")
 	if position, err := Position(options.Out); err != nil || position < 20 {
 		t.Errorf("the truncated run was saved at %d: %v", position, err)
 	}
 
 	large := source{count: 10, side: 128}.folder(t)
-	wantError(t, Pretrain(t.Context(), smallRun(t, large)), large, "128×128", "96×96")
+	testenv.WantError(t, Pretrain(t.Context(), smallRun(t, large)), large, "128×128", "96×96")
 	foreign := filepath.Join(large, "train-00000.parquet")
-	wantError(t, Pretrain(t.Context(), smallRun(t, foreign)), foreign, "row", "128×128")
+	testenv.WantError(t, Pretrain(t.Context(), smallRun(t, foreign)), foreign, "row", "128×128")
 
 	options.Data = []string{source{count: 10}.folder(t)}
 	for _, name := range []string{"model.safetensors", "optimizer.safetensors", "config.json"} {
@@ -254,19 +239,19 @@ func TestBadInputIsNamedAndNothingIsLost(t *testing.T) {
 		flipped := slices.Clone(whole)
 		flipped[len(flipped)-2] ^= 1
 		for _, damaged := range [][]byte{whole[:len(whole)/2], whole[:5], flipped} {
-			must(t, os.WriteFile(path, damaged, 0o666))
-			wantError(t, Pretrain(t.Context(), options), path)
+			testenv.Check(t, os.WriteFile(path, damaged, 0o666))
+			testenv.WantError(t, Pretrain(t.Context(), options), path)
 		}
-		must(t, os.WriteFile(path, whole, 0o666))
+		testenv.Check(t, os.WriteFile(path, whole, 0o666))
 	}
 
 	other := options
 	other.Seed = 1
-	wantError(t, Pretrain(t.Context(), other), "--seed 0")
+	testenv.WantError(t, Pretrain(t.Context(), other), "--seed 0")
 	other.Seed, other.Model = 0, "phd-tiny"
-	wantError(t, Pretrain(t.Context(), other), "1×16", "3×128")
-	must(t, os.Remove(filepath.Join(options.Out, "optimizer.safetensors")))
-	wantError(t, Pretrain(t.Context(), options), "holds a model but no run")
+	testenv.WantError(t, Pretrain(t.Context(), other), "1×16", "3×128")
+	testenv.Check(t, os.Remove(filepath.Join(options.Out, "optimizer.safetensors")))
+	testenv.WantError(t, Pretrain(t.Context(), options), "holds a model but no run")
 }
 
 func TestANonFiniteLossKeepsTheLastGoodCheckpoint(t *testing.T) {
@@ -274,23 +259,23 @@ func TestANonFiniteLossKeepsTheLastGoodCheckpoint(t *testing.T) {
 	interrupt(t, options, 4)
 	good := read(t, options.Out, "optimizer.safetensors")
 	options.Rate = 1e30
-	wantError(t, Pretrain(t.Context(), options), "not finite", "checkpoint of step 4")
+	testenv.WantError(t, Pretrain(t.Context(), options), "not finite", "checkpoint of step 4")
 	if !bytes.Equal(good, read(t, options.Out, "optimizer.safetensors")) {
 		t.Error("the checkpoint was replaced")
 	}
 	options.Rate = 0
-	must(t, Pretrain(t.Context(), options))
+	testenv.Check(t, Pretrain(t.Context(), options))
 }
 
 func TestTheSecondStageHasNoWarmUp(t *testing.T) {
 	first := smallRun(t, source{count: 20}.folder(t))
-	must(t, os.WriteFile(first.Model, []byte(strings.Replace(smallModel, "{", "{warmup_steps: 4, ", 1)), 0o666))
+	testenv.Check(t, os.WriteFile(first.Model, []byte(strings.Replace(smallModel, "{", "{warmup_steps: 4, ", 1)), 0o666))
 	second := first
 	second.Init, second.Out = first.Out, filepath.Join(t.TempDir(), "second")
 	for i, options := range []RunOptions{first, second} {
-		must(t, Pretrain(t.Context(), options))
+		testenv.Check(t, Pretrain(t.Context(), options))
 		var line map[string]float64
-		must(t, json.NewDecoder(bytes.NewReader(read(t, options.Out, "metrics.jsonl"))).Decode(&line))
+		testenv.Check(t, json.NewDecoder(bytes.NewReader(read(t, options.Out, "metrics.jsonl"))).Decode(&line))
 		if want := []float64{0.0025, 0.01}[i]; line["learning_rate"] != want {
 			t.Errorf("stage %d starts at a rate of %g, not %g", i+1, line["learning_rate"], want)
 		}

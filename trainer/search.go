@@ -59,6 +59,9 @@ func Search(ctx context.Context, options SearchOptions) ([]search.Hit, error) {
 	}
 	for _, hit := range hits {
 		sample, err := rows.At(hit.Row)
+		if err == nil {
+			err = sample.Decode()
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -122,4 +125,3 @@ func placeName(index int64, source string, pageNumber int32) string {
 	}
 	return fmt.Sprintf("row %d: %s, page %d", index, source, pageNumber)
 }
-

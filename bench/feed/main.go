@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log"
@@ -39,9 +40,9 @@ func run(dataset, pages string) error {
 		return err
 	}
 	masked, packed := objective.NewMasked(phd.Network, 0, objective.Few), 0
-	for batch := range rows.Batches(batchSize, (count+batchSize-1)/batchSize) {
-		if batch.End != nil {
-			return batch.End
+	for batch, err := range rows.Batches(batchSize, (count+batchSize-1)/batchSize) {
+		if err := cmp.Or(err, batch.End); err != nil {
+			return err
 		}
 		if _, err := objective.Prepare(masked, batch.Samples); err != nil {
 			return err

@@ -170,4 +170,3 @@ func Save(folder string, n Network, layout *model.Layout, weights []float32, ste
 	}
 	return v.write(filepath.Join(folder, weightsName), map[string]string{stepKey: strconv.FormatInt(step, 10)})
 }
-

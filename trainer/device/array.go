@@ -19,7 +19,7 @@ type Number interface {
 type Array struct {
 	shape   shapes.Shape
 	buffers []compute.Buffer
-	spent bool
+	spent   bool
 }
 
 // Spent marks an input that a program may overwrite with its results. It can then only be freed.

@@ -25,7 +25,7 @@ type Device struct {
 	Replicas int
 	DType    dtypes.DType // of activations; weights stay in f32
 	backend  compute.Backend
-	plainGo bool
+	plainGo  bool
 }
 
 // Open connects to the device. A GPU that is present but unusable is an error.

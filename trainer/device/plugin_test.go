@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"foxing/internal/testenv"
 )
 
 // pretendGPU gives the test a GPU, and a virtual environment as the only place to find plugins in.
@@ -45,4 +47,13 @@ func TestAHiddenGPULeavesTheCPU(t *testing.T) {
 		t.Fatalf("got %v, %v", d, err)
 	}
 	d.Close()
+}
+
+func TestTheCPUTakesBatchesOfAnyShape(t *testing.T) {
+	d, err := Open(Options{Kind: "cpu"})
+	testenv.Check(t, err)
+	defer d.Close()
+	if !d.CompilesQuickly() {
+		t.Error("batches would be padded as for XLA")
+	}
 }

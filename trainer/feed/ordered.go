@@ -44,7 +44,7 @@ func NewRows(dataset *store.Dataset) *Rows {
 	return &Rows{groups: groupsOf(dataset, dataset.Splits()...), current: -1}
 }
 
-// At returns a row, decoded, with its text as the note if Foxing stored one.
+// At returns a row, with its text as the note if Foxing stored one.
 func (r *Rows) At(row int64) (Sample, error) {
 	at := sort.Search(len(r.groups), func(i int) bool { return r.groups[i].first+int64(r.groups[i].Rows) > row })
 	if at == len(r.groups) {
@@ -61,9 +61,7 @@ func (r *Rows) At(row int64) (Sample, error) {
 		}
 		r.current, r.samples = at, samples
 	}
-	sample := r.samples[row-group.first]
-	err := sample.Decode()
-	return sample, err
+	return r.samples[row-group.first], nil
 }
 
 // Identify names a dataset by what it holds, wherever it is kept.

@@ -31,7 +31,7 @@ const (
 const halfWord = 1 << 16
 
 func (s Settings) controls(step int64, parts, replicas int, noise *rand.Rand) device.Host {
-	rate := s.RateAt(step)
+	rate := s.rateAt(step)
 	var values []float32
 	for range replicas {
 		values = append(values, []float32{

@@ -123,7 +123,7 @@ func (l *Learner) Step(parts [][]device.Array) (Result, error) {
 	device.Free(l.weights, l.first, l.second)
 	l.weights, l.first, l.second = out[0], out[1], out[2]
 	l.step++
-	return Result{Loss: float64(figures[0]), GradientNorm: float64(figures[1]), Rate: l.settings.RateAt(l.step)}, nil
+	return Result{Loss: float64(figures[0]), GradientNorm: float64(figures[1]), Rate: l.settings.rateAt(l.step)}, nil
 }
 
 // Finite reports whether all values are real numbers.

@@ -44,9 +44,9 @@ func (s Settings) Check() error {
 	return nil
 }
 
-// RateAt returns the learning rate of a step, counted from 1: a straight rise over the warm-up,
+// rateAt returns the learning rate of a step, counted from 1: a straight rise over the warm-up,
 // then a line or half a cosine down to the final rate.
-func (s Settings) RateAt(step int64) float64 {
+func (s Settings) rateAt(step int64) float64 {
 	if step <= s.Warmup {
 		return s.Rate * float64(step) / float64(s.Warmup)
 	}

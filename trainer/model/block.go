@@ -58,22 +58,3 @@ func (m stack) apply(p *Pass, x *Node, s span) *Node {
 	}
 	return m.norm.apply(p, m.blocks[last].apply(p, x, s, m.dropout))
 }
-
-// after returns a pick of the positions from one on.
-func after(from int) func(*Node) *Node {
-	return func(x *Node) *Node { return graph.SliceAxis(x, 1, graph.AxisRangeToEnd(from)) }
-}
-
-// at returns a pick of each sample's own positions, int32 [batch, count].
-func at(positions *Node) func(*Node) *Node {
-	return func(x *Node) *Node {
-		dimensions := x.Shape().Clone().Dimensions
-		first := graph.MulScalar(graph.Iota(x.Graph(), positions.Shape(), 0), dimensions[1])
-		taken := lookUp(graph.Reshape(x, dimensions[0]*dimensions[1], -1), graph.Add(first, positions))
-		dimensions[1] = size(positions, 1)
-		return graph.Reshape(taken, dimensions...)
-	}
-}
-
-// lookUp returns the rows of a table [row, width] that the int32 numbers name, as [..., width].
-func lookUp(table, numbers *Node) *Node { return graph.Gather(table, graph.InsertAxes(numbers, -1)) }

@@ -88,3 +88,10 @@ func withFirst(lengths *Node) *Node {
 	}
 	return graph.AddScalar(lengths, 1)
 }
+
+// encoder is an image encoder or a text encoder.
+type encoder interface {
+	// read returns the picked states of CLS and of each input, of which attention sees as many as
+	// lengths says: int32 [batch], or nil for all.
+	read(p *Pass, inputs, lengths *Node, pick func(*Node) *Node) *Node
+}

@@ -23,7 +23,9 @@ func newLinear(l *Layout, name string, in, out int) linear {
 	return m
 }
 
-func (m linear) apply(p *Pass, x *Node) *Node { return p.dense(x, p.master(m.weight), p.master(m.bias)) }
+func (m linear) apply(p *Pass, x *Node) *Node {
+	return p.dense(x, p.master(m.weight), p.master(m.bias))
+}
 
 // dense maps x [row, in] to [row, out] through a weight and a bias (or nil) in f32.
 func (p *Pass) dense(x, weight, bias *Node) *Node {
@@ -55,6 +57,3 @@ func narrowDense(x, weight, bias *Node) *Node {
 		return []*Node{product(dy, 1, narrow, 0, dtype), product(dy, 0, x, 0, dtypes.Float32), graph.ReduceSum(Widen(dy), 0)}
 	})
 }
-
-// asRow turns a vector into a matrix of one row.
-func asRow(v *Node) *Node { return graph.InsertAxes(v, 0) }

@@ -27,14 +27,10 @@ func (c Config) headSize() int { return cmp.Or(c.HeadSize, c.Width/c.Heads) }
 
 func (c Config) keyHeads() int { return cmp.Or(c.KeyHeads, c.Heads) }
 
-func (c Config) checkLLaMA() error {
-	switch {
-	case c.keyHeads() < 1 || c.Heads%c.keyHeads() != 0:
-		return fmt.Errorf("num_key_value_heads is %d; it must divide the %d heads", c.KeyHeads, c.Heads)
-	case c.headSize() < 2 || c.headSize() > maxWidth || c.headSize()%2 != 0:
-		return fmt.Errorf("head_dim is %d; it must be even", c.headSize())
-	}
-	return c.Rotary.check()
+// Explicit returns the configuration with LLaMA's defaults written out, for other programs to read.
+func (c Config) Explicit() Config {
+	c.KeyHeads, c.HeadSize, c.Rotary.Type = c.keyHeads(), c.headSize(), c.Rotary.kind()
+	return c
 }
 
 // Screenshot is the autoregressive model: LLaMA, with a way in and a way out for patches unless it
@@ -120,26 +116,4 @@ func (m *Screenshot) NextPatches(p *Pass, states *Node, count int) *Node {
 // There may be more columns than tokens.
 func (m *Screenshot) NextTokens(p *Pass, states, places *Node) *Node {
 	return logits(p, rows(at(places)(states)), m.output)
-}
-
-// Cache carries each layer's keys and values, [1, place, head, value], from one pass to the next.
-type Cache struct {
-	Capacity int     // places
-	Before   []*Node // nil in the first pass, which reads the prompt
-	Used     *Node   // int32 [1]: the places that Before fills
-	After    []*Node
-}
-
-// extend adds the next layer's new keys or values, and returns those to attend to.
-func (c *Cache) extend(fresh *Node) *Node {
-	zero := graph.ScalarZero(fresh.Graph(), fresh.DType())
-	if c.Before == nil {
-		c.After = append(c.After, graph.Pad(fresh, zero, graph.PadAxis{}, graph.PadAxis{End: c.Capacity - size(fresh, 1)}))
-		return fresh
-	}
-	place := graph.Reshape(c.Used)
-	origin := graph.ZerosLike(place)
-	all := graph.DynamicUpdateSlice(c.Before[len(c.After)], fresh, []*Node{origin, place, origin, origin})
-	c.After = append(c.After, all)
-	return all
 }

@@ -89,5 +89,3 @@ func (m norm) standardise(x *Node) *Node {
 		return []*Node{graph.ConvertDType(graph.Mul(dx, scale), x.DType())}
 	})
 }
-
-func rowMean(x *Node) *Node { return graph.ReduceAndKeep(x, graph.ReduceMean, -1) }

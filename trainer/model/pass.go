@@ -1,8 +1,6 @@
 package model
 
 import (
-	"math"
-
 	"github.com/gomlx/compute/dtypes"
 	"github.com/gomlx/compute/shapes"
 	"github.com/gomlx/gomlx/core/autodiff"
@@ -63,41 +61,3 @@ func (p *Pass) Gradient(loss *Node) *Node {
 	rest := shapes.Make(dtypes.Float32, p.layout.Size-p.layout.Count(Decayed, Undecayed))
 	return graph.Concatenate(append(parts, graph.Zeros(loss.Graph(), rest)), 0)
 }
-
-// dropout zeroes a share of x during training. The mask is a hash of each value's position rather
-// than a generator's output: it fuses into its neighbours, and a resumed run has no state to restore.
-func (p *Pass) dropout(x *Node, rate float64) *Node {
-	if !p.Training() || rate == 0 {
-		return x
-	}
-	g := x.Graph()
-	p.draws++
-	key := scramble(graph.Add(p.noise, scramble(graph.Const(g, p.draws))))
-	position := graph.Iota(g, shapes.Make(dtypes.Uint32, x.Shape().Size()), 0)
-	bits := scramble(graph.BitwiseXor(graph.Reshape(position, x.Shape().Dimensions...), key))
-	keep := graph.GreaterOrEqual(bits, graph.Const(g, uint32(rate*math.MaxUint32)))
-	return p.narrow(graph.Where(keep, graph.MulScalar(Widen(x), 1/(1-rate)), graph.ScalarZero(g, dtypes.Float32)))
-}
-
-// scramble is MurmurHash3's 32-bit finaliser.
-func scramble(x *Node) *Node {
-	fold := func(x *Node, bits int) *Node {
-		return graph.BitwiseXor(x, graph.BitwiseShiftRightLogicalScalar(x, bits))
-	}
-	x = graph.Mul(fold(x, 16), graph.Const(x.Graph(), uint32(0x85ebca6b)))
-	x = graph.Mul(fold(x, 13), graph.Const(x.Graph(), uint32(0xc2b2ae35)))
-	return fold(x, 16)
-}
-
-// head returns the first positions of x [batch, position, ...].
-func head(x *Node, count int) *Node {
-	return graph.SliceAxis(x, 1, graph.AxisRangeFromStart(count))
-}
-
-// rows turns [batch, position, width] into the [row, width] that layers work on.
-func rows(x *Node) *Node { return graph.Reshape(x, -1, size(x, -1)) }
-
-// unrows undoes rows.
-func unrows(x *Node, batch int) *Node { return graph.Reshape(x, batch, -1, size(x, -1)) }
-
-func size(x *Node, axis int) int { return x.Shape().Dim(axis) }

@@ -91,13 +91,6 @@ func (m *textStack) losses(p *Pass, texts *Node, encoded *memory) *Node {
 	return CrossEntropy(logits(p, states, m.tokens), after(1)(texts))
 }
 
-// encoder is an image encoder or a text encoder.
-type encoder interface {
-	// read returns the picked states of CLS and of each input, of which attention sees as many as
-	// lengths says: int32 [batch], or nil for all.
-	read(p *Pass, inputs, lengths *Node, pick func(*Node) *Node) *Node
-}
-
 func newTextEncoder(l *Layout, c Config, tokens *Tensor) encoder {
 	l.begin(Body)
 	return newTextStack(l, "text_encoder", tokens, c.encoderSize(), false, c.Dropout)

@@ -21,9 +21,9 @@ const (
 	patience = 50
 )
 
-// Rectangles masks exactly count patches with random rectangles that do not overlap. The last one
+// maskRectangles masks exactly count patches with random rectangles that do not overlap. The last one
 // is filled row by row only as far as needed, since the graph's shapes are fixed.
-func Rectangles(r *rand.Rand, grid page.Grid, count int) []bool {
+func maskRectangles(r *rand.Rand, grid page.Grid, count int) []bool {
 	masked := make([]bool, grid.Patches())
 	patches := make([]int, 0, maxWidth*maxHeight)
 	for failures := 0; count > 0; failures++ {
@@ -56,9 +56,9 @@ var spanLengths = []int{1, 1, 2, 2, 3, 3, 4, 4, 5, 6}
 // spanAttempts is how often PIXEL tries to place a span before it gives up.
 const spanAttempts = 100
 
-// Spans masks exactly count patches with runs that keep their own length apart, and where no more
+// maskSpans masks exactly count patches with runs that keep their own length apart, and where no more
 // fit, with single patches. The first run starts among the first firstWithin patches.
-func Spans(r *rand.Rand, patches, count, firstWithin int) []bool {
+func maskSpans(r *rand.Rand, patches, count, firstWithin int) []bool {
 	masked := make([]bool, patches)
 	for attempt := 0; count > 0 && attempt < spanAttempts; attempt++ {
 		length := min(spanLengths[r.IntN(len(spanLengths))], patches)
@@ -76,8 +76,10 @@ func Spans(r *rand.Rand, patches, count, firstWithin int) []bool {
 	return topUp(r, masked, count)
 }
 
-// Uniform masks exactly count patches, each as likely as any other.
-func Uniform(r *rand.Rand, patches, count int) []bool { return topUp(r, make([]bool, patches), count) }
+// maskUniformly masks exactly count patches, each as likely as any other.
+func maskUniformly(r *rand.Rand, patches, count int) []bool {
+	return topUp(r, make([]bool, patches), count)
+}
 
 func topUp(r *rand.Rand, masked []bool, count int) []bool {
 	for count > 0 {

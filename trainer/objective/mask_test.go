@@ -19,7 +19,7 @@ func TestEveryMaskHidesExactlyItsCount(t *testing.T) {
 		count := rapid.IntRange(0, patches-1).Draw(t, "count")
 		within := rapid.IntRange(1, patches).Draw(t, "within")
 		for name, mask := range map[string][]bool{
-			"rectangles": Rectangles(r, grid, count), "spans": Spans(r, patches, count, within), "uniform": Uniform(r, patches, count),
+			"rectangles": maskRectangles(r, grid, count), "spans": maskSpans(r, patches, count, within), "uniform": maskUniformly(r, patches, count),
 		} {
 			if len(mask) != patches || countTrue(mask) != count {
 				t.Fatalf("%s hides %d of %d, not %d of %d", name, countTrue(mask), len(mask), count, patches)
@@ -52,7 +52,7 @@ func runs(mask []bool) (lengths []int) {
 func TestSpansHaveThePublishedLengths(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	// On a long strip, hardly a span is turned down or cut short, so the weights show as they are.
-	lengths := runs(Spans(r, 4_000_000, 30_000, 4_000_000))
+	lengths := runs(maskSpans(r, 4_000_000, 30_000, 4_000_000))
 	shares := map[int]float64{}
 	for _, length := range lengths {
 		shares[length] += 1 / float64(len(lengths))
@@ -63,12 +63,12 @@ func TestSpansHaveThePublishedLengths(t *testing.T) {
 		}
 	}
 	for range 500 {
-		for _, length := range runs(Spans(r, 511, 52, 511)) {
+		for _, length := range runs(maskSpans(r, 511, 52, 511)) {
 			if length > 6 {
 				t.Fatalf("a span of PTP's has length %d", length)
 			}
 		}
-		if mask := Spans(r, 529, 133, 10); countTrue(mask[:10]) == 0 {
+		if mask := maskSpans(r, 529, 133, 10); countTrue(mask[:10]) == 0 {
 			t.Fatal("PIXEL's first span missed the text")
 		}
 	}
@@ -79,7 +79,7 @@ func TestRectanglesAreOfThePapersSizes(t *testing.T) {
 	seen := map[[2]int]int{}
 	for range 600 {
 		// The first two rectangles are far apart, and at most one is cut short.
-		mask := Rectangles(r, grid, 24)
+		mask := maskRectangles(r, grid, 24)
 		for patch, hidden := range mask {
 			if hidden && (patch%grid.Columns == 0 || !mask[patch-1]) && (patch < grid.Columns || !mask[patch-grid.Columns]) {
 				var size [2]int

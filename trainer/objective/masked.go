@@ -48,17 +48,6 @@ func (o *Masked) Check(sample feed.Sample) error {
 	return checkTokens(o.config, sample.Tokens, sample.InputTokens)
 }
 
-func checkTokens(c model.Config, lists ...[]int32) error {
-	for _, list := range lists {
-		for _, id := range list {
-			if c.Tokenised() && (id < 0 || int(id) >= c.Vocabulary) {
-				return fmt.Errorf("it has the token %d, but the model knows %d", id, c.Vocabulary)
-			}
-		}
-	}
-	return nil
-}
-
 // Mask returns the patches hidden from the network: the sample's own, or else new ones for each draw.
 func (o *Masked) Mask(sample feed.Sample) []bool {
 	if sample.Mask != nil || o.config.TextOnly {
@@ -69,15 +58,15 @@ func (o *Masked) Mask(sample feed.Sample) []bool {
 	switch count := c.Masked(patches); c.Masking {
 	case model.Rectangles:
 		rows := sample.Image.Height / page.PatchSide
-		return Rectangles(r, page.Grid{Columns: patches / rows, Rows: rows}, count)
+		return maskRectangles(r, page.Grid{Columns: patches / rows, Rows: rows}, count)
 	case model.Uniform:
-		return Uniform(r, patches, count)
+		return maskUniformly(r, patches, count)
 	default:
 		firstWithin := patches
 		if c.Family == model.PIXEL {
 			firstWithin = textPatches(c, sample)
 		}
-		return Spans(r, patches, count, firstWithin)
+		return maskSpans(r, patches, count, firstWithin)
 	}
 }
 

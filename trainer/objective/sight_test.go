@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"foxing/internal/testenv"
 	"foxing/page"
 	"foxing/trainer/device"
 	"foxing/trainer/feed"
@@ -30,9 +31,7 @@ func smallConfig(family model.Family) model.Config {
 // results returns a function from a sample to one of an objective's results, in both graphs.
 func results(t *testing.T, o Objective, result func(*model.Pass, []*model.Node) *model.Node) func(feed.Sample) []float32 {
 	d, err := device.Open(device.Options{Kind: "cpu"})
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.Check(t, err)
 	t.Cleanup(d.Close)
 	program := d.Program("results", func(in []*model.Node) []*model.Node {
 		return []*model.Node{
@@ -43,13 +42,9 @@ func results(t *testing.T, o Objective, result func(*model.Pass, []*model.Node) 
 	fixed := []device.Host{device.NewHost(o.Layout().Initial(1), o.Layout().Size), device.NewHost([]uint32{0}, 1)}
 	return func(sample feed.Sample) (values []float32) {
 		inputs, err := d.Deal(slices.Concat(fixed, o.Pack([]feed.Sample{sample}))...)
-		if err != nil {
-			t.Fatal(err)
-		}
+		testenv.Check(t, err)
 		outputs, err := program.Run(inputs...)
-		if err != nil {
-			t.Fatal(err)
-		}
+		testenv.Check(t, err)
 		for _, output := range outputs {
 			part, _ := device.Read[float32](output)
 			values = append(values, part...)

@@ -26,14 +26,14 @@ type Mark struct {
 	X, Y          float64 // from -0.5 to 0.5
 }
 
-// NewMark returns a mark that has no place yet.
-func NewMark(im page.Image, caption, text string) (Mark, error) {
+// NewMark returns a mark that has no caption or place yet.
+func NewMark(im page.Image, text string) (Mark, error) {
 	small := page.NewImage(thumbnailSide, max(thumbnailSide*im.Height/im.Width, 1), im.Channels)
 	new(pixel.Resizer).Resize(small, im, im.Bounds())
 	var encoded bytes.Buffer
 	err := jpeg.Encode(&encoded, small.Std(), &jpeg.Options{Quality: 55})
 	picture := template.URL("data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(encoded.Bytes()))
-	return Mark{Caption: caption, Text: text, Picture: picture}, err
+	return Mark{Text: text, Picture: picture}, err
 }
 
 // WriteMap writes one HTML page that needs no other file, with each mark at its point.

@@ -110,4 +110,3 @@ func best(scores []float32, count int) []int64 {
 	prune()
 	return rows
 }
-

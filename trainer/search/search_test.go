@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"foxing/internal/testenv"
 )
 
 func build(t *testing.T, entries []Entry) *Index {
@@ -15,9 +17,7 @@ func build(t *testing.T, entries []Entry) *Index {
 	for first := 0; first < len(entries) && err == nil; first += FileRows {
 		err = x.Write(int64(first), entries[first:min(first+FileRows, len(entries))])
 	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.Check(t, err)
 	return x
 }
 
@@ -31,8 +31,16 @@ func TestHitsAcrossFilesEqualAPlainSort(t *testing.T) {
 	}
 	x := build(t, entries)
 	query, err := x.Find(3 * (FileRows + 7))
-	if err != nil {
-		t.Fatal(err)
+	testenv.Check(t, err)
+	picked, err := x.Entries([]int64{0, 1, FileRows - 1, FileRows + 7})
+	testenv.Check(t, err)
+	for _, entry := range picked {
+		if !slices.Equal(entry.Embedding, entries[entry.Index/3].Embedding) {
+			t.Errorf("row %d is read as %v", entry.Index/3, entry.Embedding)
+		}
+	}
+	if len(picked) != 4 || picked[3].Index != 3*(FileRows+7) {
+		t.Errorf("the picked rows are %v", picked)
 	}
 	cosine := func(e Entry) float64 {
 		var dot, square, querySquare float64
@@ -92,9 +100,7 @@ func TestTheMapKeepsClustersApart(t *testing.T) {
 		}
 	}
 	points, err := TSNE(t.Context(), vectors, 0)
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.Check(t, err)
 	for i, p := range points {
 		nearest, least := -1, math.Inf(1)
 		for j, q := range points {
@@ -110,5 +116,27 @@ func TestTheMapKeepsClustersApart(t *testing.T) {
 		if points, _ := TSNE(t.Context(), few, 0); math.IsNaN(points[0][0]) {
 			t.Errorf("%d points are placed at %v", len(few), points)
 		}
+	}
+}
+
+func TestRepulsionIsNearTheExactSum(t *testing.T) {
+	r, points := rand.New(rand.NewPCG(11, 12)), make([]Point, 600)
+	for i := range points {
+		points[i] = Point{10*float64(i%3) + 3*r.NormFloat64(), 3 * r.NormFloat64()}
+	}
+	points[1] = points[0]
+	push, total := repulsion(points)
+	var exactTotal, missed, whole float64
+	for i, p := range points {
+		var exact Point
+		for _, q := range slices.Delete(slices.Clone(points), i, i+1) {
+			dx, dy := p[0]-q[0], p[1]-q[1]
+			near := 1 / (1 + dx*dx + dy*dy)
+			exact, exactTotal = Point{exact[0] + near*near*dx, exact[1] + near*near*dy}, exactTotal+near
+		}
+		missed, whole = missed+math.Hypot(push[i][0]-exact[0], push[i][1]-exact[1]), whole+math.Hypot(exact[0], exact[1])
+	}
+	if missed > 0.05*whole || math.Abs(total/exactTotal-1) > 0.03 {
+		t.Errorf("the forces are off by %g, and their sum by %g", missed/whole, total/exactTotal-1)
 	}
 }

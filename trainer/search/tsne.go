@@ -2,7 +2,6 @@ package search
 
 import (
 	"context"
-	"math"
 
 	"foxing/internal/chance"
 )
@@ -128,7 +127,8 @@ func divide(cells []cell, points []Point, members []int32) []cell {
 	own := len(cells)
 	if cells = append(cells, c); lower > 0 { // or else they all lie in one place
 		cells = divide(divide(cells, points, members[:lower]), points, members[lower:])
-		cells[own].reach = math.Pow((high[axis]-low[axis])/opening, 2)
+		distance := (high[axis] - low[axis]) / opening
+		cells[own].reach = distance * distance
 	}
 	cells[own].next = len(cells)
 	return cells

@@ -1,0 +1,90 @@
+package model
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"foxing/page"
+)
+
+// Limits far above any published model, so that a slip of the keyboard is refused, not allocated.
+const (
+	maxImageSide  = 2048
+	maxWidth      = 1 << 16
+	maxLayers     = 256
+	maxVocabulary = 1 << 20
+)
+
+// Check returns the first reason why no network can be built from the configuration.
+func (c Config) Check() error {
+	switch {
+	case !slices.Contains([]Family{ViTMAE, PIXEL, PTP, LLaMA}, c.Family):
+		return fmt.Errorf("model_type is %q; the trainer knows vit_mae, pixel, ptp and llama", c.Family)
+	case c.ImageSide < 2*page.PatchSide || c.ImageSide > maxImageSide || c.ImageSide%page.PatchSide != 0:
+		return fmt.Errorf("image_size is %d; it must be a multiple of %d from %d to %d",
+			c.ImageSide, page.PatchSide, 2*page.PatchSide, maxImageSide)
+	case c.PatchWidth < 1 || c.PatchWidth > maxImageSide || c.PatchWidth%page.PatchSide != 0 || !c.Strips() && c.PatchWidth != page.PatchSide:
+		return fmt.Errorf("patches are %d wide; those of pages are %d, and those of strips a multiple of that", c.PatchWidth, page.PatchSide)
+	case c.Vocabulary < 0 || c.Vocabulary > maxVocabulary:
+		return fmt.Errorf("vocab_size is %d; the limit is %d", c.Vocabulary, maxVocabulary)
+	case c.NormEpsilon <= 0:
+		return errors.New("layer_norm_eps must be above 0")
+	case min(c.Deviation[0], c.Deviation[1], c.Deviation[2]) <= 0:
+		return errors.New("image_std must be three numbers above 0")
+	}
+	if err := cmp.Or(c.checkTraining(), c.encoderSize().check("")); err != nil {
+		return err
+	}
+	if c.Family == LLaMA {
+		return c.checkLLaMA()
+	}
+	if err := c.decoderSize().check("decoder_"); err != nil || c.Family != PTP {
+		return err
+	}
+	return c.textSize().check("text_")
+}
+
+func (c Config) checkTraining() error {
+	masks := c.Family != LLaMA && !c.TextOnly
+	switch {
+	case !slices.Contains([]Masking{Rectangles, Spans, Uniform}, c.Masking):
+		return fmt.Errorf("masking is %q; it must be rectangles, spans or uniform", c.Masking)
+	case !(c.MaskRatio >= 0 && c.MaskRatio < 1):
+		return fmt.Errorf("mask_ratio is %g; it must be at least 0 and below 1", c.MaskRatio)
+	case c.Tokenised() && c.Family != PTP && c.Family != LLaMA:
+		return fmt.Errorf("a %s model has no decoder of text; ptp and screenshot-lm have", c.Family)
+	case !c.TextLoss && (c.TextOnly || c.Family == LLaMA):
+		return errors.New("this model needs its text loss")
+	case !c.PatchLoss && !c.TextLoss:
+		return errors.New("without a patch loss or a text loss there is nothing to learn")
+	case masks && c.PatchLoss && c.MaskRatio == 0:
+		return errors.New("mask_ratio is 0, which leaves no patch to predict; switch the patch loss off too")
+	}
+	return nil
+}
+
+func (n stackSize) check(prefix string) error {
+	switch {
+	case n.layers < 1 || n.layers > maxLayers:
+		return fmt.Errorf("%snum_hidden_layers is %d; it must be from 1 to %d", prefix, n.layers, maxLayers)
+	case n.inner < 1 || n.inner > maxWidth:
+		return fmt.Errorf("%sintermediate_size is %d; it must be from 1 to %d", prefix, n.inner, maxWidth)
+	case n.width < 4 || n.width > maxWidth || n.width%4 != 0:
+		return fmt.Errorf("%shidden_size is %d; it must be a multiple of 4 up to %d", prefix, n.width, maxWidth)
+	case n.heads < 1 || n.width%n.heads != 0:
+		return fmt.Errorf("%snum_attention_heads is %d; it must divide the width of %d", prefix, n.heads, n.width)
+	}
+	return nil
+}
+
+func (c Config) checkLLaMA() error {
+	switch {
+	case c.keyHeads() < 1 || c.Heads%c.keyHeads() != 0:
+		return fmt.Errorf("num_key_value_heads is %d; it must divide the %d heads", c.KeyHeads, c.Heads)
+	case c.headSize() < 2 || c.headSize() > maxWidth || c.headSize()%2 != 0:
+		return fmt.Errorf("head_dim is %d; it must be even", c.headSize())
+	}
+	return c.Rotary.check()
+}
