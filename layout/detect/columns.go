@@ -48,7 +48,7 @@ func (f *field) dropNarrow(candidates []*gutter) (kept []*gutter) {
 // atMargin reports whether a gutter is long and has only a strip beyond it, such as marginal notes
 // or the edge of the facing page.
 func (f *field) atMargin(g *gutter, others []*gutter, toLeft bool) bool {
-	if g.evidence < 2*sure || 10*(g.bottom()-g.top) < 8*around(f.letters).height() {
+	if g.evidence < 2*sure || 10*(g.bottom()-g.top) < 8*f.printed.height() {
 		return false
 	}
 	middle := (g.top + g.bottom()) / 2
@@ -72,26 +72,19 @@ func (f *field) sides(g *gutter, others []*gutter) (left, right int) {
 			}
 		}
 		row := f.row(y / f.dy)
-		if extent, ink := f.extent(row[low/f.dx : x/f.dx]); ink > 0 {
+		if extent := f.extent(row[low/f.dx : x/f.dx]); extent > 0 {
 			lefts = append(lefts, weighted{extent, 1})
 		}
-		if extent, ink := f.extent(row[x/f.dx : high/f.dx]); ink > 0 {
+		if extent := f.extent(row[x/f.dx : high/f.dx]); extent > 0 {
 			rights = append(rights, weighted{extent, 1})
 		}
 	}
 	return quantile(lefts, 0.7), quantile(rights, 0.7)
 }
 
-// extent returns the distance in pixels from the first covered square to the last, and how many there are.
-func (f *field) extent(row []cover) (extent, covered int) {
-	first := -1
-	for x, c := range row {
-		if c >= written {
-			if covered++; first < 0 {
-				first = x
-			}
-			extent = (x + 1 - first) * f.dx
-		}
-	}
-	return extent, covered
+// extent returns the distance in pixels from the first covered square to the last.
+func (f *field) extent(row []cover) int {
+	_, first := gap(row, 0)
+	end, _ := gap(row, len(row))
+	return max(end-first, 0) * f.dx
 }

@@ -4,6 +4,18 @@
 // Gutters are traced down the page between the letters. They cut it into blocks, which are put in
 // reading order and split into paragraphs. Every length is a multiple of the page's own type size:
 // the height of a typical small letter.
+//
+// The files, in the order in which a page meets them:
+//
+//	ink, blobs, size             pixels become runs and blobs, which give the type size
+//	tilt, turn                   the page is levelled and set upright
+//	rules, dashes                whole and broken rules are taken off
+//	letters, fragments, strays   the rest is sorted, broken letters are mended, and dirt is dropped
+//	field, headlines             the evidence for gutters, and what bars them
+//	gutters, stretches           paths are traced, and cut where something spans them
+//	rivers, columns              the paths that part no columns are dropped
+//	blocks, order                the text between gutters is put in reading order
+//	lines, paragraphs            and split into regions
 package detect
 
 import (
@@ -80,15 +92,18 @@ func (d *Detector) sheet(grey page.Image, mayTurn bool) *sheet {
 		return s
 	}
 	letters := slices.DeleteFunc(blobs, func(b blob) bool {
-		return b.height() < s.px(0.6) || b.height() > s.px(2.5) || b.width() > s.px(8)
+		return b.height() < s.px(smallLetter) || b.height() > s.px(2.5) || b.width() > s.px(8)
 	})
 	s.tilt = findTilt(letters, s.size, grey.Width, grey.Height)
 	if mayTurn && liesSideways(letters, s.size, grey.Width, grey.Height, s.tilt.across) {
 		return nil
 	}
+	if isNoise(letters, s.size, s.tilt) {
+		return &sheet{}
+	}
 	d.runs, d.spare = s.tilt.level(d.spare[:0], d.runs), d.runs
 	s.width, s.height = s.tilt.levelledSize()
 	d.liftRules(s)
-	d.sort(s)
+	d.sortBlobs(s)
 	return s
 }

@@ -139,13 +139,98 @@ func TestRightToLeft(t *testing.T) {
 	}
 }
 
+// columnsOf returns a page of that many wide columns, with no rules.
+func columnsOf(n int) *printed {
+	p, random := &printed{Gray: image.NewGray(image.Rect(0, 0, 1500, 1300))}, rand.New(rand.NewPCG(1, 0))
+	p.fill(p.Rect, image.White)
+	for i := range n {
+		p.set(image.Rect(50+710*i, 100, 730+710*i, 1200), 20, random)
+	}
+	return p
+}
+
+func (p *printed) fill(area image.Rectangle, with image.Image) {
+	draw.Draw(p.Gray, area, with, image.Point{}, draw.Src)
+}
+
+func (p *printed) layout() *layout.Layout {
+	return new(Detector).Layout(page.Image{Pix: p.Pix, Width: p.Rect.Dx(), Height: p.Rect.Dy(), Channels: 1})
+}
+
+func TestBrokenTypeHasNoGuttersInIt(t *testing.T) {
+	p, random := columnsOf(2), rand.New(rand.NewPCG(2, 0))
+	for y := 104; y < 1200; y += 24 { // cracks through each line
+		for x := 0; x < 1500; x += 3 + random.IntN(4) {
+			p.fill(image.Rect(x, y, x+1, y+24), image.White)
+		}
+	}
+	l := p.layout()
+	for _, region := range l.TextRegions() {
+		if box := region.Box(); box.X1-box.X0 < 660 || box.X1-box.X0 > 710 {
+			t.Errorf("region %v is not as wide as a column", box)
+		}
+	}
+	if found := regionsAt(l, p.marks); !rising(found) {
+		t.Errorf("the columns are in regions %v", found)
+	}
+}
+
+func TestBrokenRulesAreFound(t *testing.T) {
+	p := newspaper(1)
+	p.fill(image.Rect(120, 1130, 1295, 1133), image.White)
+	for x := 120; x < 1280; x += 22 {
+		p.fill(image.Rect(x, 1130+x%2, x+15, 1132+x%2), image.Black)
+	}
+	for y := 230; y < 1080; y += 16 {
+		p.fill(image.Rect(507, y, 509, y+11), image.Black)
+	}
+	l := p.layout()
+	if found := regionsAt(l, p.marks); !rising(found) {
+		t.Errorf("the blocks are in regions %v", found)
+	}
+	var lengths []int32
+	for _, region := range l.Regions {
+		if box := region.Box(); region.Kind == layout.Rule {
+			lengths = append(lengths, max(box.X1-box.X0, box.Y1-box.Y0))
+		}
+	}
+	if len(lengths) != 2 || lengths[0] < 1150 || lengths[1] < 850 {
+		t.Errorf("the rules are %v long", lengths)
+	}
+}
+
+func TestDropCapitalStaysInItsParagraph(t *testing.T) {
+	p := columnsOf(1)
+	p.fill(image.Rect(40, 100, 105, 173), image.White)
+	p.fill(image.Rect(50, 105, 100, 113), image.Black) // a T, three lines deep
+	p.fill(image.Rect(70, 105, 80, 168), image.Black)
+	lines := []page.Point{{X: 200, Y: 115}, {X: 200, Y: 139}, {X: 200, Y: 163}, {X: 200, Y: 187}}
+	if found := regionsAt(p.layout(), lines); !slices.Equal(found, []int{0, 0, 0, 0}) {
+		t.Errorf("the first lines are in regions %v", found)
+	}
+}
+
+func TestHalftoneDoesNotSetTheTypeSize(t *testing.T) {
+	p := columnsOf(1)
+	for y := 100; y < 1200; y += 6 {
+		for x := 780; x < 1450; x += 6 {
+			p.fill(image.Rect(x, y, x+4, y+4), image.Black)
+		}
+	}
+	regions := p.layout().TextRegions()
+	if len(regions) != 9 || slices.ContainsFunc(regions, func(r layout.Region) bool { return r.Box().X1 > 760 }) {
+		t.Errorf("%d text regions, not the column's 9 paragraphs", len(regions))
+	}
+}
+
 func TestBlankPagesHaveNoText(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for name, level := range map[string]func() uint8{
-		"white":  func() uint8 { return 255 },
-		"black":  func() uint8 { return 0 },
-		"grainy": func() uint8 { return uint8(200 + 10*random.NormFloat64()) },
-		"dusty":  func() uint8 { return uint8(min(random.IntN(100), 1) * 255) },
+		"white":    func() uint8 { return 255 },
+		"black":    func() uint8 { return 0 },
+		"grainy":   func() uint8 { return uint8(200 + 10*random.NormFloat64()) },
+		"speckled": func() uint8 { return uint8(min(random.IntN(10), 1) * 255) },
+		"dusty":    func() uint8 { return uint8(min(random.IntN(100), 1) * 255) },
 	} {
 		im := page.NewImage(900, 1200, 1)
 		for i := range im.Pix {

@@ -17,8 +17,10 @@ type field struct {
 	columns, rows int
 	dx, dy        int // of a square, in pixels
 	cover         []cover
+	merged        []cover // the most that lies on a square or on those above and below it
 	evidence      []float32
-	nearby        *index
+	nearby        *index // of the letters
+	printed       box    // around the letters
 }
 
 // Lengths in type sizes.
@@ -30,11 +32,11 @@ const (
 )
 
 func (s *sheet) field() *field {
-	f := &field{sheet: s, dx: max(s.px(0.2), 1), dy: s.px(1), nearby: s.index(s.letters)}
+	f := &field{sheet: s, dx: max(s.px(0.2), 1), dy: s.px(1), nearby: s.index(s.letters), printed: around(s.letters)}
 	f.columns, f.rows = s.width/f.dx+1, s.height/f.dy+1
 	f.cover, f.evidence = make([]cover, f.columns*f.rows), make([]float32, f.columns*f.rows)
 	for _, b := range s.letters {
-		if !s.slim(b) && b.height() >= s.px(0.6) {
+		if s.whole(b) {
 			f.paint(b.box, written)
 		}
 	}
@@ -55,9 +57,9 @@ func (s *sheet) field() *field {
 	for _, picture := range s.pictures {
 		f.paint(picture.grown(-s.px(1), 0), barred)
 	}
-	near := make([]cover, f.columns)
+	f.merged = make([]cover, len(f.cover))
 	for y := range f.rows {
-		f.weigh(y, near)
+		f.weigh(y)
 	}
 	return f
 }
@@ -72,6 +74,8 @@ func (f *field) paint(b box, c cover) {
 
 func (f *field) row(y int) []cover { return f.cover[y*f.columns:][:f.columns] }
 
+func (f *field) mergedRow(y int) []cover { return f.merged[y*f.columns:][:f.columns] }
+
 // gap returns the squares around x that are not written on or barred.
 func gap(row []cover, x int) (left, right int) {
 	for left = x; left > 0 && row[left-1] < written; left-- {
@@ -81,11 +85,16 @@ func gap(row []cover, x int) (left, right int) {
 	return left, right
 }
 
+// flanked reports whether a gap has something on both sides, near enough to be two columns.
+func (f *field) flanked(left, right int) bool {
+	return left > 0 && right < f.columns && (right-left)*f.dx < f.px(widestGutter)
+}
+
 // weigh sets the evidence along one row. A gap between letters counts by how clear of them a square
 // is, so the word spaces that happen to line up count for little. The rows above and below are
 // taken in, or the space between two lines would look like one wide gap.
-func (f *field) weigh(y int, near []cover) {
-	row, evidence := f.row(y), f.evidence[y*f.columns:]
+func (f *field) weigh(y int) {
+	row, near, evidence := f.row(y), f.mergedRow(y), f.evidence[y*f.columns:]
 	above, below := f.row(max(y-1, 0)), f.row(min(y+1, f.rows-1))
 	for x := range near {
 		if near[x] = max(above[x], row[x], below[x]); row[x] == ruled {
@@ -98,7 +107,7 @@ func (f *field) weigh(y int, near []cover) {
 			continue
 		}
 		left, right := gap(near, x)
-		flanked := left > 0 && right < f.columns && (right-left)*f.dx < f.px(widestGutter)
+		flanked := f.flanked(left, right)
 		for ; flanked && x < right; x++ {
 			if row[x] != ruled {
 				clearance := (float32(min(x-left, right-1-x)) + 0.5) * perSquare

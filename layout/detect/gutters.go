@@ -10,7 +10,7 @@ const (
 	certain   = 36.0 // needs no further test
 	sure      = 12.0 // is worth tracing
 	likely    = 4.0  // is enough in line with a sure one
-	collision = 2.0  // the cost of passing through a row of text
+	collision = 1.0  // the cost of passing through a row of text
 	swerve    = 0.7  // the cost of moving one square aside
 )
 
@@ -25,6 +25,12 @@ func (g *gutter) bottom() int       { return g.top + len(g.x)*g.rowHeight }
 func (g *gutter) passes(y int) bool { return g.top <= y && y < g.bottom() }
 func (g *gutter) at(y int) int      { return g.x[min(max((y-g.top)/g.rowHeight, 0), len(g.x)-1)] }
 
+// surroundings returns the area that far to either side of a gutter.
+func (g *gutter) surroundings(reach int) box {
+	x := g.at((g.top + g.bottom()) / 2)
+	return box{x - reach, g.top, x + reach, g.bottom()}
+}
+
 // seed is a straight, unbroken stretch of evidence.
 type seed struct {
 	x, top, bottom int
@@ -35,6 +41,8 @@ type seed struct {
 // stretches that part columns.
 func (s *sheet) gutters() (gutters []*gutter) {
 	f := s.field()
+	// A trace costs the page's height, so this many keep the cost linear. Only noise has more seeds.
+	traces := s.width / s.px(1)
 	for _, seed := range f.seeds() {
 		var remaining float32
 		for y := seed.top; y < seed.bottom; y++ {
@@ -42,6 +50,9 @@ func (s *sheet) gutters() (gutters []*gutter) {
 		}
 		if remaining < sure {
 			continue // the same gutter as an earlier seed's
+		}
+		if traces--; traces < 0 {
+			break
 		}
 		middle := (seed.top + seed.bottom) / 2
 		path := make([]int, f.rows)
@@ -98,7 +109,7 @@ func (f *field) trace(path []int, x, y, step int) {
 				}
 			}
 			if at := row*f.columns + low + i; f.cover[at] >= written {
-				best -= collision / 2
+				best -= collision
 			} else {
 				best += f.evidence[at]
 			}
@@ -112,50 +123,6 @@ func (f *field) trace(path []int, x, y, step int) {
 		i += int(moves[:cap(moves)][len(moves)+i])
 	}
 	path[y] = x
-}
-
-// widerThanSpaces reports whether a stretch is ruled, or plainly wider than the word spaces around it.
-func (f *field) widerThanSpaces(path []int, top, bottom int) bool {
-	var own, spaces []weighted
-	for y := top; y < bottom; y++ {
-		row := f.row(y)
-		from, to := max(path[y]-f.px(widestGutter)/f.dx, 0), min(path[y]+f.px(widestGutter)/f.dx, f.columns)
-		for x := from; x < to; x++ {
-			left, right := gap(row, x)
-			switch width := (right - left) * f.dx; {
-			case row[x] >= written:
-				continue
-			case left <= path[y] && path[y] < right && slices.Contains(row[left:right], ruled):
-				own = append(own, weighted{f.width, 1})
-			case left <= path[y] && path[y] < right:
-				own = append(own, weighted{width, 1})
-			case f.px(0.5) <= width && width <= f.px(3):
-				spaces = append(spaces, weighted{width, 1})
-			}
-			x = right
-		}
-	}
-	var heights []weighted // large type has wider spaces than any counted above
-	middle := path[(top+bottom)/2] * f.dx
-	f.nearby.each(box{middle, top * f.dy, middle, bottom * f.dy}.grown(f.px(widestGutter/2), 0), func(_ int, b blob) {
-		heights = append(heights, weighted{b.height(), b.area()})
-	})
-	return quantile(own, 0.2) >= max(3*quantile(spaces, 0.5)/2, quantile(heights, 0.5))
-}
-
-// linesBeside counts the lines that come near a gutter, on the side with fewer and on the other.
-func (f *field) linesBeside(g *gutter) (fewer, more int) {
-	var left, right []blob
-	x := g.at((g.top + g.bottom()) / 2)
-	f.nearby.each(box{x, g.top, x, g.bottom()}.grown(f.px(widestGutter/2), 0), func(_ int, b blob) {
-		if b.centreX() < g.at(b.centreY()) {
-			left = append(left, b)
-		} else {
-			right = append(right, b)
-		}
-	})
-	lefts, rights := len(f.lines(left)), len(f.lines(right))
-	return min(lefts, rights), max(lefts, rights)
 }
 
 // claim makes a gutter of a stretch that has enough evidence, and uses that evidence up.
@@ -172,13 +139,8 @@ func (f *field) claim(path []int, top, bottom int, inLineWithCertain bool) *gutt
 	if g.evidence < likely || g.evidence < sure && g.evidence < 0.7*float32(counted) {
 		return nil
 	}
-	if g.evidence < certain {
-		// A wide space in one large line gives as much evidence, and word spaces line up for a few lines by chance.
-		const byChance = 8
-		fewer, more := f.linesBeside(g)
-		if fewer < 2 && more < 4 || fewer <= byChance && !inLineWithCertain && !f.widerThanSpaces(path, top, bottom) {
-			return nil
-		}
+	if !inLineWithCertain && f.isRiver(g, path, top, bottom, counted) || g.evidence < certain && !f.partsLines(g) {
+		return nil
 	}
 	for y := top; y < bottom; y++ {
 		if f.cover[y*f.columns+path[y]] < written {

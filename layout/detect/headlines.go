@@ -26,14 +26,14 @@ func (f *field) spacedAlike(a, b box) bool {
 	var row []blob
 	f.nearby.each(a.union(b).grown(5*a.height(), 0), func(_ int, o blob) { row = append(row, o) })
 	slices.SortStableFunc(row, byLeft)
-	alike, space, reached := 0, b.x0-a.x1, 0
+	similar, space, reached := 0, b.x0-a.x1, 0
 	for i, o := range row {
 		if gap := o.x0 - reached; i > 0 && 4*gap >= 3*space && 3*gap <= 4*space {
-			alike++
+			similar++
 		}
 		reached = max(reached, o.x1)
 	}
-	return alike >= 2
+	return similar >= 2
 }
 
 // amongDisplay reports whether the letters on both sides of a place are mostly large. In body type
@@ -68,10 +68,15 @@ func (f *field) barRunningHead() {
 	const tallest = 4 // rows
 	widest, bottom := 0, top
 	for ; bottom < f.rows && !isBlank(bottom); bottom++ {
-		_, covered := f.extent(f.row(bottom))
+		covered := 0
+		for _, c := range f.row(bottom) {
+			if c >= written {
+				covered++
+			}
+		}
 		widest = max(widest, covered*f.dx)
 	}
-	if bottom-top <= tallest && 5*widest < 2*around(f.letters).width() {
+	if bottom-top <= tallest && 5*widest < 2*f.printed.width() {
 		f.paint(box{0, 0, f.width, bottom * f.dy}, barred)
 	}
 }

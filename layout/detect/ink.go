@@ -54,28 +54,32 @@ func threshold(runs []run, grey page.Image) []run {
 	tile := (max(grey.Width, grey.Height)/tilesAlong/8 + 1) * 8
 	columns := (grey.Width + tile - 1) / tile
 	limits := inkLimits(grey, tile, columns)
+	along := make([]uint8, (grey.Width+7)/8) // the limit for each eight pixels of a row
 	for y := range grey.Height {
+		if y%tile == 0 {
+			for i := range along {
+				along[i] = limits[y/tile*columns+8*i/tile]
+			}
+		}
 		row, start := grey.Row(y), -1
-		for x := 0; x < len(row); x += 8 {
+		var before uint64 // the top bit of its first byte says whether the last pixel was ink
+		for i, limit := range along {
 			var dark uint64
-			if limit := limits[y/tile*columns+x/tile]; x+8 <= len(row) {
-				dark = below(binary.LittleEndian.Uint64(row[x:]), limit)
+			if x := 8 * i; x+8 <= len(row) {
+				dark = below(binary.LittleEndian.Uint64(row[x:x+8]), limit)
 			} else {
 				padded := [8]uint8{255, 255, 255, 255, 255, 255, 255, 255}
 				copy(padded[:], row[x:])
 				dark = below(binary.LittleEndian.Uint64(padded[:]), limit)
 			}
-			before := dark << 8
-			if start >= 0 {
-				before |= 0x80
-			}
-			for edges := dark ^ before; edges != 0; edges &= edges - 1 {
-				if at := x + bits.TrailingZeros64(edges)/8; start < 0 {
+			for edges := dark ^ (dark<<8 | before); edges != 0; edges &= edges - 1 {
+				if at := 8*i + bits.TrailingZeros64(edges)/8; start < 0 {
 					start = at
 				} else {
 					runs, start = append(runs, run{int32(y), int32(start), int32(at)}), -1
 				}
 			}
+			before = dark >> 56
 		}
 		if start >= 0 {
 			runs = append(runs, run{int32(y), int32(start), int32(len(row))})
@@ -112,8 +116,12 @@ func inkLimits(grey page.Image, tile, columns int) []uint8 {
 	tiles := make([]histogram, columns*((grey.Height+tile-1)/tile))
 	step := max(tile/24, 1) // some 600 samples a tile
 	for y := 0; y < grey.Height; y += step {
-		for x, row := 0, grey.Row(y); x < len(row); x += step {
-			tiles[y/tile*columns+x/tile][row[x]]++
+		row, x := grey.Row(y), 0
+		for column := range columns {
+			levels := &tiles[y/tile*columns+column]
+			for end := min((column+1)*tile, len(row)); x < end; x += step {
+				levels[row[x]]++
+			}
 		}
 	}
 	papers := make([]int, len(tiles))
@@ -128,7 +136,9 @@ func inkLimits(grey page.Image, tile, columns int) []uint8 {
 			continue
 		}
 		for level, n := range tiles[i] {
-			relative[min(level*255/papers[i], 255)] += n
+			if n > 0 {
+				relative[min(level*255/papers[i], 255)] += n
+			}
 		}
 	}
 	share := min(relative.otsu()/255, faintest)

@@ -5,11 +5,12 @@ import "slices"
 // Lengths in type sizes.
 const (
 	speck       = 0.4 // a blob no taller than this is a dot, a dash or dirt
+	smallLetter = 0.6 // one less tall is a mark or a fragment
 	pictureSide = 7.0 // a blob this tall and wide is a picture, a frame or display type
 )
 
-// sort divides the blobs into letters, more rules and pictures, and drops borders and dirt.
-func (d *Detector) sort(s *sheet) {
+// sortBlobs divides the blobs into letters, more rules and pictures, and drops borders and dirt.
+func (d *Detector) sortBlobs(s *sheet) {
 	blobs := d.connect(d.runs)
 	hollow := d.hollow(blobs, s.px(2*pictureSide))
 	var large []blob
@@ -22,6 +23,9 @@ func (d *Detector) sort(s *sheet) {
 		case h >= s.px(3) && h >= 8*w && b.ink < h*s.px(0.4):
 			s.down = append(s.down, b.box)
 		case h <= s.px(speck):
+			if max(w, h) >= s.px(shortestDash) { // it may be part of a letter or a rule
+				letters = append(letters, b)
+			}
 		case max(w, h) > s.px(4) && s.tilt.nearEdge(b.box, 2) || hollow[i]: // a border or a frame
 		case h >= s.px(pictureSide) || w > 30*h:
 			large = append(large, b)
@@ -30,8 +34,10 @@ func (d *Detector) sort(s *sheet) {
 		}
 	}
 	s.letters = letters
+	s.gatherDashes()
 	s.sortLarge(large)
-	s.mendRules()
+	s.joinRules()
+	s.mendLetters()
 	s.dropStrays()
 }
 
@@ -98,3 +104,6 @@ func (s *sheet) addPicture(picture box) {
 func (s *sheet) slim(b blob) bool {
 	return b.width() <= s.px(0.25) || b.height() > 3*b.width() && b.width() < s.px(0.6)
 }
+
+// whole reports whether a blob is a letter beyond doubt, and no fragment or mark.
+func (s *sheet) whole(b blob) bool { return !s.slim(b) && b.height() >= s.px(smallLetter) }

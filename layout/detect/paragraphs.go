@@ -2,20 +2,6 @@ package detect
 
 import "slices"
 
-// line is a row of letters in a block.
-type line struct {
-	box
-	letters []blob
-	size    int // the height of its typical letter
-	middle  int // of its typical letter
-}
-
-// adorns reports whether l is only a few small marks that reach into the other line.
-func (l line) adorns(o line) bool {
-	return l.overlapY(o.box) > 0 && 3*l.height() < 2*o.height() && 3*len(l.letters) < len(o.letters) &&
-		2*l.letters[0].area() < o.letters[len(o.letters)/2].area()
-}
-
 // Lengths in type sizes.
 const (
 	indent  = 0.9 // the least that opens a paragraph
@@ -78,80 +64,9 @@ func (s *sheet) paragraphsOf(b *block, spanning, first, rightToLeft bool) (boxes
 	return boxes
 }
 
-// measure returns where the full lines start and end.
-func measure(lines []line) (left, right int) {
-	var starts, ends []weighted
-	for _, l := range lines {
-		starts, ends = append(starts, weighted{l.x0, l.width()}), append(ends, weighted{l.x1, l.width()})
-	}
-	return quantile(starts, 0.3), quantile(ends, 0.7)
-}
-
-func lettersOf(lines []line) (letters []blob) {
-	for _, l := range lines {
-		letters = append(letters, l.letters...)
-	}
-	return letters
-}
-
-// isText reports whether letters are more than dirt.
-func (s *sheet) isText(letters []blob) bool {
-	return slices.ContainsFunc(letters, func(b blob) bool { return !s.slim(b) && b.height() >= s.px(0.7) })
-}
-
 // isShred reports whether a region is a narrow strip at the very edge: a tear, or the binding.
 func (s *sheet) isShred(region box) bool {
 	return region.width() < s.px(4) && s.tilt.nearEdge(region, s.px(2))
-}
-
-// lines groups letters by the bands that their middles form.
-func (s *sheet) lines(letters []blob) (lines []line) {
-	all := around(letters)
-	profile := make([]int, all.height()+1)
-	for _, b := range letters {
-		if b.height() >= s.px(0.6) {
-			for y := b.y0 + b.height()/4; y < b.y1-b.height()/4; y++ {
-				profile[y-all.y0] += b.width()
-			}
-		}
-	}
-	// A line ends at a valley that is less than a third of the peaks on both sides of it.
-	var cuts []int
-	peak, valley := 0, 0
-	for y, n := range profile {
-		switch {
-		case 3*profile[valley] < min(peak, n):
-			floor := valley
-			for floor+1 < y && profile[floor+1] == profile[valley] {
-				floor++
-			}
-			cuts, peak, valley = append(cuts, all.y0+(valley+floor+1)/2), n, y
-		case n >= peak:
-			peak, valley = n, y
-		case n < profile[valley]:
-			valley = y
-		}
-	}
-	lines = make([]line, len(cuts)+1)
-	for _, b := range letters {
-		i, _ := slices.BinarySearch(cuts, b.centreY())
-		lines[i].box, lines[i].letters = lines[i].union(b.box), append(lines[i].letters, b)
-	}
-	lines = slices.DeleteFunc(lines, func(l line) bool { return !s.isText(l.letters) })
-	for i := len(lines) - 1; i > 0; i-- { // the commas and accents of display type form bands of their own
-		if above, l := lines[i-1], lines[i]; above.adorns(l) || l.adorns(above) {
-			lines[i-1] = line{box: above.union(l.box), letters: append(above.letters, l.letters...)}
-			lines = slices.Delete(lines, i, i+1)
-		}
-	}
-	for i, l := range lines {
-		var heights, middles []weighted
-		for _, b := range l.letters {
-			heights, middles = append(heights, weighted{b.height(), b.width()}), append(middles, weighted{b.centreY(), b.width()})
-		}
-		lines[i].size, lines[i].middle = quantile(heights, 0.5), quantile(middles, 0.5)
-	}
-	return lines
 }
 
 // split groups lines into paragraphs: at white space, at a rule or picture, at an indent, and
@@ -184,7 +99,8 @@ func (s *sheet) split(lines []line, rightToLeft bool) (groups [][]line) {
 				(fromAbove >= s.px(indent) && short < s.px(indent) || aboveShort >= s.px(2) && short < s.px(8))
 		}
 		resized := max(l.size, above.size) > 2*min(l.size, above.size) && l.y0 > above.middle
-		if spaced || parted || indented || resized {
+		besideCapital := above.y1 > l.middle // a drop capital indents the lines beside it
+		if spaced || parted || indented && !besideCapital || resized {
 			groups, start = append(groups, lines[start:i]), i
 		}
 	}

@@ -2,6 +2,7 @@ package detect
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 )
 
@@ -19,9 +20,7 @@ func (d *Detector) liftRules(s *sheet) {
 	d.erased = append(d.erased[:0], make([]uint64, words*s.height)...)
 	erase := func(b box) {
 		for y := max(b.y0, 0); y < min(b.y1, s.height); y++ {
-			for x := max(b.x0, 0); x < min(b.x1, s.width); x++ {
-				d.erased[y*words+x/64] |= 1 << (x % 64)
-			}
+			bitRow(d.erased[y*words:]).set(max(b.x0, 0), min(b.x1, s.width))
 		}
 	}
 	stretch := int32(s.px(ruleStretch))
@@ -32,7 +31,7 @@ func (d *Detector) liftRules(s *sheet) {
 		}
 	}
 	s.across = d.rulesIn(long, s, erase)
-	for _, rule := range d.rulesIn(uprightRuns(d.runs, s.width, stretch), s, func(b box) { erase(b.transposed()) }) {
+	for _, rule := range d.rulesIn(uprightRuns(d.runs, s.width, s.height, stretch), s, func(b box) { erase(b.transposed()) }) {
 		s.down = append(s.down, rule.transposed())
 	}
 
@@ -74,32 +73,44 @@ func (d *Detector) rulesIn(long []run, s *sheet, erase func(box)) (rules []box) 
 	return rules
 }
 
-// uprightRuns returns the vertical runs of at least that length, with x and y exchanged.
-func uprightRuns(runs []run, width int, length int32) (upright []run) {
-	open := make([]run, width)
-	end := func(x int32) {
-		if open[x].x1-open[x].x0 >= length {
-			upright = append(upright, open[x])
+// uprightRuns returns the vertical runs of at least that length, with x and y exchanged. They start
+// and end where a row differs from the one above.
+func uprightRuns(runs []run, width, height int, length int32) (upright []run) {
+	tops := make([]int32, width)
+	above, row := make(bitRow, width/64+1), make(bitRow, width/64+1)
+	for y := range int32(height + 1) {
+		clear(row)
+		for ; len(runs) > 0 && runs[0].y == y; runs = runs[1:] {
+			row.set(int(runs[0].x0), int(runs[0].x1))
 		}
-	}
-	for _, r := range runs {
-		for x := r.x0; x < r.x1; x++ {
-			if open[x].x1 != r.y || r.y == 0 {
-				end(x)
-				open[x] = run{y: x, x0: r.y}
+		for i, word := range row {
+			for starts := word &^ above[i]; starts != 0; starts &= starts - 1 {
+				tops[64*i+bits.TrailingZeros64(starts)] = y
 			}
-			open[x].x1 = r.y + 1
+			for ends := above[i] &^ word; ends != 0; ends &= ends - 1 {
+				if x := 64*i + bits.TrailingZeros64(ends); y-tops[x] >= length {
+					upright = append(upright, run{int32(x), tops[x], y})
+				}
+			}
 		}
+		above, row = row, above
 	}
-	for x := range open {
-		end(int32(x))
-	}
-	slices.SortStableFunc(upright, func(a, b run) int { return cmp.Compare(a.y, b.y) })
+	slices.SortFunc(upright, func(a, b run) int { return int(cmp.Or(a.y-b.y, a.x0-b.x0)) })
 	return upright
 }
 
-// mendRules joins horizontal rules that continue or double each other, unless a vertical rule runs between them.
-func (s *sheet) mendRules() {
+// bitRow is a row of pixels, 64 to a word.
+type bitRow []uint64
+
+// set sets the pixels from x0 up to x1.
+func (r bitRow) set(x0, x1 int) {
+	for x := uint(x0); int(x) < x1; x = x | 63 + 1 {
+		r[x/64] |= ^uint64(0) >> (64 - min(uint(x1)-x, 64)) << (x % 64)
+	}
+}
+
+// joinRules joins horizontal rules that continue or double each other, unless a vertical rule runs between them.
+func (s *sheet) joinRules() {
 	slices.SortStableFunc(s.across, func(a, b box) int { return cmp.Compare(a.x0, b.x0) })
 	var mended []box
 	for _, rule := range s.across {

@@ -15,10 +15,9 @@ func (c chain) reaches(times float64) bool {
 // chains returns the chain of each letter. Slim and small letters are in none.
 func (s *sheet) chains(ix *index) []*chain {
 	chains := make([]*chain, len(s.letters))
-	joins := func(b blob) bool { return !s.slim(b) && b.height() >= s.px(0.6) }
 	var pending []int
 	for first, b := range s.letters {
-		if chains[first] != nil || !joins(b) {
+		if chains[first] != nil || !s.whole(b) {
 			continue
 		}
 		c := new(chain)
@@ -28,7 +27,7 @@ func (s *sheet) chains(ix *index) []*chain {
 			pending = pending[:len(pending)-1]
 			c.box, c.blobs, c.length, c.heights = c.union(b.box), c.blobs+1, c.length+b.width(), c.heights+b.width()*b.height()
 			ix.each(b.grown(3*b.height(), b.height()/4), func(i int, o blob) {
-				if chains[i] == nil && joins(o) && alike(b.box, o.box, 2) {
+				if chains[i] == nil && s.whole(o) && alike(b.box, o.box, 2) {
 					chains[i], pending = c, append(pending, i)
 				}
 			})

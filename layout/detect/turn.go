@@ -59,8 +59,6 @@ func (s *sheet) upsideDown(blocks []*block, rightToLeft, laySideways bool) bool 
 	return len(s.letters) >= enoughLetters && 2*descenders > 3*ascenders && flushRight > 2*flushLeft+1
 }
 
-func abs(n int) int { return max(n, -n) }
-
 // turned returns a page after one, two or three quarter turns clockwise.
 func turned(im page.Image, quarters int) page.Image {
 	return pixel.Turned(im, [...]int{1: pixel.QuarterTurn, pixel.HalfTurn, pixel.ThreeQuarterTurn}[quarters])

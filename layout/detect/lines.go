@@ -1,0 +1,93 @@
+package detect
+
+import "slices"
+
+// line is a row of letters in a block.
+type line struct {
+	box
+	letters []blob
+	size    int // the height of its typical letter
+	middle  int // of its typical letter
+}
+
+// adorns reports whether l is only a few small marks that reach into the other line.
+func (l line) adorns(o line) bool {
+	return l.overlapY(o.box) > 0 && 3*l.height() < 2*o.height() && 3*len(l.letters) < len(o.letters) &&
+		2*l.letters[0].area() < o.letters[len(o.letters)/2].area()
+}
+
+// lines groups letters by the bands that their middles form.
+func (s *sheet) lines(letters []blob) (lines []line) {
+	cuts := s.lineCuts(letters)
+	lines = make([]line, len(cuts)+1)
+	for _, b := range letters {
+		i, _ := slices.BinarySearch(cuts, b.centreY())
+		lines[i].box, lines[i].letters = lines[i].union(b.box), append(lines[i].letters, b)
+	}
+	lines = slices.DeleteFunc(lines, func(l line) bool { return !s.isText(l.letters) })
+	for i := len(lines) - 1; i > 0; i-- { // the commas and accents of display type form bands of their own
+		if above, l := lines[i-1], lines[i]; above.adorns(l) || l.adorns(above) {
+			lines[i-1] = line{box: above.union(l.box), letters: append(above.letters, l.letters...)}
+			lines = slices.Delete(lines, i, i+1)
+		}
+	}
+	for i, l := range lines {
+		var heights, middles []weighted
+		for _, b := range l.letters {
+			heights, middles = append(heights, weighted{b.height(), b.width()}), append(middles, weighted{b.centreY(), b.width()})
+		}
+		lines[i].size, lines[i].middle = quantile(heights, 0.5), quantile(middles, 0.5)
+	}
+	return lines
+}
+
+// lineCuts returns the heights at which one line ends and the next begins.
+func (s *sheet) lineCuts(letters []blob) (cuts []int) {
+	all := around(letters)
+	profile := make([]int, all.height()+1)
+	for _, b := range letters {
+		if b.height() >= s.px(smallLetter) {
+			for y := b.y0 + b.height()/4; y < b.y1-b.height()/4; y++ {
+				profile[y-all.y0] += b.width()
+			}
+		}
+	}
+	// A line ends at a valley that is less than a third of the peaks on both sides of it.
+	peak, valley := 0, 0
+	for y, n := range profile {
+		switch {
+		case 3*profile[valley] < min(peak, n):
+			floor := valley
+			for floor+1 < y && profile[floor+1] == profile[valley] {
+				floor++
+			}
+			cuts, peak, valley = append(cuts, all.y0+(valley+floor+1)/2), n, y
+		case n >= peak:
+			peak, valley = n, y
+		case n < profile[valley]:
+			valley = y
+		}
+	}
+	return cuts
+}
+
+// measure returns where the full lines start and end.
+func measure(lines []line) (left, right int) {
+	var starts, ends []weighted
+	for _, l := range lines {
+		starts, ends = append(starts, weighted{l.x0, l.width()}), append(ends, weighted{l.x1, l.width()})
+	}
+	return quantile(starts, 0.3), quantile(ends, 0.7)
+}
+
+func lettersOf(lines []line) (letters []blob) {
+	for _, l := range lines {
+		letters = append(letters, l.letters...)
+	}
+	return letters
+}
+
+// isText reports whether letters are more than dirt.
+func (s *sheet) isText(letters []blob) bool {
+	return slices.ContainsFunc(letters, func(b blob) bool { return !s.slim(b) && b.height() >= s.px(0.7) })
+}

@@ -1,0 +1,61 @@
+package detect
+
+import (
+	"math"
+	"slices"
+)
+
+// smallestType is the least height in pixels at which a letter can be told from a speck.
+const smallestType = 4
+
+// typeSize returns the height of a typical small letter, or 0 if nothing looks like one. Only blobs
+// with a like neighbour count, which leaves out dirt. Weighing them by width discounts what dirt
+// remains, and taking less than the median discounts capitals and headlines.
+func typeSize(blobs []blob, width, height int) float64 {
+	var candidates []blob
+	for _, b := range blobs {
+		letterShaped := b.height() >= smallestType && b.width() < 8*b.height() && b.height() < 6*b.width()
+		if letterShaped && b.height() < max(width, height)/6 && b.x0 > 0 && b.y0 > 0 && b.x1 < width && b.y1 < height {
+			candidates = append(candidates, b)
+		}
+	}
+	if others := slices.DeleteFunc(slices.Clone(candidates), isDot); 2*len(others) < len(candidates) {
+		candidates = others // the dots of a halftone outnumber the letters
+	}
+	const sample, side = 4000, 32
+	ix := newIndex(candidates, width, height, side)
+	var heights []weighted
+	for i := 0; i < len(candidates); i += len(candidates)/sample + 1 {
+		b, paired := candidates[i], false
+		ix.each(b.grown(2*b.height(), 2*b.height()), func(j int, o blob) { // either way, as the page may lie sideways
+			paired = paired || j != i && (alike(b.box, o.box, 1) || alike(b.transposed(), o.transposed(), 1))
+		})
+		if paired {
+			heights = append(heights, weighted{b.height(), b.ink * 16 / b.height()})
+		}
+	}
+	return float64(quantile(heights, 0.4))
+}
+
+// isDot reports whether a blob is small, round and solid.
+func isDot(b blob) bool {
+	const (
+		solid   = 0.72 // a disc fills 0.79 of its box
+		largest = 8    // pixels; the dots of a coarse screen at 600 dpi touch before that
+	)
+	round := 2*b.width() < 3*b.height() && 2*b.height() < 3*b.width()
+	return round && b.height() <= largest && float64(b.ink) > solid*float64(b.area())
+}
+
+// isNoise reports whether many would-be letters form lines no better at their best slope than at a far one.
+func isNoise(letters []blob, size float64, t tilt) bool {
+	const (
+		many = 1000
+		gain = 1.2 // speckle reaches 1.1, and the worst print 1.4
+	)
+	if len(letters) < many {
+		return false
+	}
+	sharpness := lineSharpness(letters, size, t.width, t.height)
+	return sharpness(t.across) < gain*sharpness(t.across-math.Copysign(maxSkew, t.across))
+}
