@@ -24,7 +24,9 @@ def paragraphs_of(path: Path) -> list[Record]:
 
 def labelled_pages(pages: Path) -> list[Path]:
     """The pages with ground truth, by path. Those at even places were used for tuning."""
-    images = (p for p in pages.glob("*/*") if p.suffix != ".xml" and p.with_suffix(".xml").exists())
+    images = (
+        p for p in pages.glob("*/*") if p.suffix not in (".xml", ".json") and p.with_suffix(".xml").exists()
+    )
     return sorted(p for p in images if p.parent.name != "ndnp-ocr")
 
 
