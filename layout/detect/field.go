@@ -111,7 +111,7 @@ func (f *field) weigh(y int) {
 		for ; flanked && x < right; x++ {
 			if row[x] != ruled {
 				clearance := (float32(min(x-left, right-1-x)) + 0.5) * perSquare
-				evidence[x] = min(2.5*clearance-0.25, 1)
+				evidence[x] = min(float32(2.5*clearance)-0.25, 1) // converted as in product
 			}
 		}
 		x = right
