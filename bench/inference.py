@@ -85,7 +85,8 @@ class Bench:
 
     def network(self, name: str, **changes: object) -> Any:
         """Returns transformers' model of a preset, with new weights."""
-        return PHD(yaml.safe_load(self.run("trainer", "preset", name).said)["network"] | changes, 0.0).model
+        network = yaml.safe_load(self.run("trainer", "preset", name).said)["network"]
+        return PHD(network | {"model_type": "vit_mae"} | changes, 0.0).model
 
     def saved(self, name: str, model: Any) -> Path:
         model.save_pretrained(self.scratch / name)
@@ -133,14 +134,15 @@ def require(agreed: object, what: str) -> None:
 def batches(folder: Path, count: int) -> Iterator[torch.Tensor]:
     """Yields the first pages of a dataset as transformers takes them."""
     shard = pq.ParquetFile(folder / "train-00000.parquet")
+    require(shard.metadata.num_rows >= count, f"{folder} is too short")
     for rows in islice(shard.iter_batches(BATCH, columns=["image"]), count // BATCH):
         pages = [Image.open(io.BytesIO(row["bytes"])).convert("RGB") for row in rows["image"].to_pylist()]
         yield torch.tensor(np.array(pages)).permute(0, 3, 1, 2) / 255
 
 
 @torch.inference_mode()
-def forward(model: Callable[[torch.Tensor], Any], folder: Path, count: int) -> list[Any]:
-    return [model(pixels) for pixels in batches(folder, count)]
+def forward_rate(model: Any, folder: Path, count: int) -> float:
+    return rate(count, lambda: all(model(pixels) for pixels in batches(folder, count)))
 
 
 def vectors(index: Path) -> np.ndarray:
@@ -190,7 +192,7 @@ def finetune(b: Bench) -> None:
 
 def evaluate(b: Bench) -> None:
     model, folder = b.phd
-    peer = Peer("transformers", lambda: rate(BATCH, lambda: forward(model, b.pages(BATCH), BATCH)))
+    peer = Peer("transformers", lambda: forward_rate(model, b.pages(2 * BATCH), 2 * BATCH))
     job = b.job(lambda count: ["eval", folder, "--data", b.pages(count)])
     b.table.case("`eval`, `phd`, masked pages", job, 4, "pages", peer)
 
@@ -198,8 +200,8 @@ def evaluate(b: Bench) -> None:
         cost = b.run("trainer", "eval", b.answerer, "--data", b.questions(contexts), "--quiet")
         return Result(json.loads(cost.said)["rows"] / cost.wall, cost.megabytes)
 
-    tiny, count = b.network("phd-tiny", mask_ratio=0.0).vit.eval(), 25 * BATCH
-    peer = Peer("transformers", lambda: rate(count, lambda: forward(tiny, b.questions(50), count)))
+    tiny = b.network("phd-tiny", mask_ratio=0.0).vit.eval()
+    peer = Peer("transformers", lambda: forward_rate(tiny, b.questions(50), 25 * BATCH))
     b.table.case("`eval`, `phd-tiny`, SQuAD, in rows", answers, 10, "contexts", peer)
 
 
@@ -243,9 +245,10 @@ def embed(b: Bench) -> None:
     model = b.network("phd", mask_ratio=0.0).eval()
     folder = b.saved("encoder", model)
 
+    @torch.inference_mode()
     def transformers() -> float:
         pages, start = b.pages(BATCH), time.perf_counter()
-        states = forward(model.vit, pages, BATCH)[0].last_hidden_state
+        states = model.vit(next(batches(pages, BATCH))).last_hidden_state
         seconds, ours = time.perf_counter() - start, vectors(b.out)[:BATCH]
         error = np.abs(ours - states[: len(ours), 1:].mean(1).numpy()).max()
         require(error < 1e-4, f"the embeddings are {error:.0e} apart")

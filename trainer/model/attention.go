@@ -140,8 +140,10 @@ func plainAttention(query, key, value *Node, s span) *Node {
 			excess = graph.ConvertDType(graph.Sub(Widen(product(dy, 3, v, 3)), baseline), q.DType())
 		}
 		dScores := graph.Mul(shares, excess)
-		// With the small matrix on the left, it is the one that the backend transposes.
-		overQueries := func(large, small *Node) *Node { return graph.Transpose(product(small, 2, large, 2), 2, 3) }
+		// The Go backend would transpose the large matrix too, unless the small one comes transposed.
+		overQueries := func(large, small *Node) *Node {
+			return graph.Transpose(product(graph.Transpose(small, 2, 3), 3, large, 2), 2, 3)
+		}
 		return []*Node{product(dScores, 3, k, 2), overQueries(dScores, q), overQueries(shares, dy)}
 	}))
 }

@@ -1,6 +1,7 @@
 package objective
 
 import (
+	"foxing/internal/pixel"
 	"foxing/page"
 	"foxing/trainer/device"
 	"foxing/trainer/feed"
@@ -36,16 +37,17 @@ func patchOf(c model.Config, im page.Image, patch int) (left, top int) {
 // copyPatch writes one patch of a grey or RGB image as the network reads it.
 func copyPatch(dst []uint8, c model.Config, im page.Image, patch int) {
 	left, top := patchOf(c, im, patch)
-	rowValues := c.PatchWidth * model.Channels
-	for y := range page.PatchSide {
-		from, to := im.Row(top + y)[left*im.Channels:][:c.PatchWidth*im.Channels], dst[y*rowValues:][:rowValues]
-		if im.Channels == model.Channels {
-			copy(to, from)
-			continue
-		}
-		for x, level := range from {
-			to[3*x], to[3*x+1], to[3*x+2] = level, level, level
-		}
+	var room [page.PatchSide * 4 * page.PatchSide]uint8 // for the widest published patches
+	values := dst[:0]
+	if im.Channels == 1 {
+		values = room[:0] // a patch's row alone is too short for the kernel
+	}
+	stride, rowValues := im.Width*im.Channels, c.PatchWidth*im.Channels
+	for y, at := 0, top*stride+left*im.Channels; y < page.PatchSide; y, at = y+1, at+stride {
+		values = append(values, im.Pix[at:at+rowValues]...)
+	}
+	if im.Channels == 1 {
+		pixel.GreyToRGB(dst, values)
 	}
 }
 
