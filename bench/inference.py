@@ -18,8 +18,10 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from functools import cached_property
 from itertools import islice
+from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
@@ -48,9 +50,12 @@ class Bench:
         self.scratch = inputs.scratch
         self.out = self.scratch / "out"
         self.last: Cost  # of the newest command
+        # Starting a command from this process would count the time to fork its models and vectors.
+        self.launcher = ProcessPoolExecutor(1, get_context("fork"))
+        self.run("trainer", "--version")
 
     def run(self, program: str, *flags: object) -> Cost:
-        self.last = measure([self.programs / program, *flags], len(CPUS))
+        self.last = self.launcher.submit(measure, [self.programs / program, *flags], len(CPUS)).result()
         return self.last
 
     def job(self, flags: Callable[[int], Command]) -> Job:

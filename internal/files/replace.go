@@ -12,13 +12,18 @@ import (
 	"path/filepath"
 )
 
-// Replace writes a local file of any size in one step: a reader, or a run after a power cut, finds
-// the old or the new.
+// Replace is [WriteWhole] for a local file that may be too large for memory, and that must outlast a power cut.
 func Replace(name string, write func(io.Writer) error) error {
-	err := viaDraft(name, func(draft *os.File) error {
+	draft, err := Claim(filepath.Join(filepath.Dir(name), "."+filepath.Base(name)+".draft"))
+	if err == nil {
+		defer draft.Close()
 		buffered := bufio.NewWriter(draft)
-		return cmp.Or(draft.Truncate(0), write(buffered), buffered.Flush(), draft.Sync())
-	})
+		if err = cmp.Or(draft.Truncate(0), write(buffered), buffered.Flush(), draft.Sync()); err == nil {
+			err = Publish(draft, name)
+		} else {
+			_ = os.Remove(draft.Name()) // the first error is the cause
+		}
+	}
 	if onDraft, ok := errors.AsType[*fs.PathError](err); ok {
 		err = onDraft.Err
 	}
@@ -26,22 +31,6 @@ func Replace(name string, write func(io.Writer) error) error {
 		return fmt.Errorf("writing %s: %w", name, err)
 	}
 	return nil
-}
-
-// viaDraft fills a hidden file, which a killed process may have left, and then gives it the name.
-func viaDraft(name string, fill func(*os.File) error) error {
-	draft, err := Claim(filepath.Join(filepath.Dir(name), "."+filepath.Base(name)+".draft"))
-	if err != nil {
-		return err
-	}
-	defer draft.Close()
-	if err = fill(draft); err == nil {
-		err = os.Rename(draft.Name(), name)
-	}
-	if err != nil {
-		_ = os.Remove(draft.Name())
-	}
-	return err
 }
 
 // ReplaceJSON is [Replace] with an indented value.
