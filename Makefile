@@ -8,7 +8,7 @@
 # make fuzz    run each fuzz target for FUZZTIME
 # make dist    release archives for PLATFORMS, into dist/
 # make lint    the linters alone
-# make bench   time the data programs beside their Python peers (BENCH_FLAGS=--help)
+# make bench   time the programs beside their Python peers (BENCH_FLAGS=--help)
 
 SHELL := /bin/bash
 export GOTOOLCHAIN := go1.27.3
@@ -73,8 +73,7 @@ lint: tools
 bench: bench-tools
 	.tools/bench/bin/python bench/all.py $(BENCH_FLAGS)
 
-bench-tools: go packages fonts .tools/bench/installed .tools/pango/installed
-	go build -o bin/ $(DATA_PROGRAMS)
+bench-tools: build packages fonts .venv/installed .tools/bench/installed .tools/pango/installed
 	go build -o .tools/bench/api ./bench/api
 	go test -c -o .tools/bench/effects ./datasets/recipe
 

@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
-"""Times every data command and format, and prints one Markdown table. `make bench` builds what it runs.
+"""Times every command and format, and prints one Markdown table. `make bench` builds what it runs.
 
 A rate is images (or the unit that the case names) per CPU second on one core, for the whole process,
 with its start-up and system time. A Python peer runs on the same core, and its imports and warm-up
 are not counted. Most cases run at two sizes, and the ratio is the larger one's rate to the peer's.
 The headline cases alternate with their peers for --rounds, and the median counts.
+The trainer's rows are those of inference.py, which says how it times them.
 """
 
 import argparse

@@ -308,6 +308,15 @@ def corpus(b: Bench) -> None:
         text.unlink()
 
 
+def trainer(b: Bench) -> None:
+    """inference.py needs PyTorch, which the tests' environment has."""
+    script: Command = [ROOT / ".venv/bin/python", ROOT / "bench/inference.py"]
+    flags: Command = ["--scale", b.table.scale, "--data", b.data, "--programs", b.programs]
+    said = measure([*script, *flags], cores=len(CPUS)).said
+    for line in [line for line in said.splitlines() if line.startswith("| ")][2:]:  # without the heading
+        print("| Trainer:", line.removeprefix("| "))
+
+
 def effects(b: Bench) -> None:
     """Go's benchmark times these by the clock, with measuring the type and moving and judging the labels."""
     rates: dict[str, list[str]] = {}
@@ -320,4 +329,6 @@ def effects(b: Bench) -> None:
         row(f"Degrading alone: `{name}`", "368×368; 3000×4000", small, "", large)
 
 
-GROUPS = {group.__name__: group for group in (pages, strips, scans, tasks, reading, scale, corpus, effects)}
+GROUPS = {
+    group.__name__: group for group in (pages, strips, scans, tasks, reading, scale, corpus, trainer, effects)
+}
