@@ -293,7 +293,8 @@ def corpus(b: Bench) -> None:
     megabytes = b.table.scaled(5000)
     text = b.inputs.corpus(b.wikitext, megabytes)
     cache_folder = b.inputs.scratch / "cache"
-    usual, os.environ["XDG_CACHE_HOME"] = os.environ.get("XDG_CACHE_HOME", ""), str(cache_folder)
+    usual = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    os.environ["XDG_CACHE_HOME"] = str(cache_folder)
     try:
         indexing = b.units("synth", lambda _: ["generate", "--recipe=phd", "--text", text, "--count=1"])
         b.table.case("Indexing a large corpus, by the MB", indexing, 5000, "MB", times=1)
