@@ -191,7 +191,7 @@ def finetune(b: Bench) -> None:
         train(BATCH)
         return rate(20 * BATCH, lambda: train(20 * BATCH))
 
-    job = b.job(lambda rows: tuning(b.questions(rows // 10), max(rows // BATCH, 1), b.out))
+    job = b.job(lambda rows: tuning(b.questions(max(rows // 10, 1)), max(rows // BATCH, 1), b.out))
     b.table.case("`finetune`, `phd-tiny`, SQuAD", job, 15 * BATCH, "rows", Peer("PyTorch", pytorch))
 
 
