@@ -90,7 +90,6 @@ func plan(bounds page.Box, l *layout.Layout) (pieces []piece) {
 		p.scale = min(page.Side/(to-from), largestScale)
 		p.width, p.height = min(max(int(float64((p.x1-p.x0)*p.scale)+0.5), 1), page.Side), max(int(float64((p.y1-p.y0)*p.scale)+0.5), 1)
 		p.left, p.top = min(max(int((p.x0-from)*p.scale), 0), page.Side-p.width), top
-		p.placeText()
 		top = p.bottom()
 	}
 	return pieces

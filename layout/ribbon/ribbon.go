@@ -60,6 +60,7 @@ func (c *Cutter) Crops(im page.Image, l *layout.Layout, stride int) iter.Seq[Cro
 			for ; drawn < len(pieces) && pieces[drawn].top < offset+page.Side; drawn++ {
 				passed := min(offset, pieces[drawn].top) - held
 				c.rows, held = append(c.rows[:0], c.rows[passed*rowBytes:]...), held+passed
+				pieces[drawn].placeText()
 				paper = c.draw(scan, &pieces[drawn])
 			}
 			if missing := (offset-held+page.Side)*rowBytes - len(c.rows); missing > 0 {
