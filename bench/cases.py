@@ -4,9 +4,10 @@ import math
 import os
 import re
 import shutil
-import sys
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
+from unittest.mock import patch
 
 import pyarrow.parquet as pq
 from inputs import TENTHS, labelled_pages
@@ -21,8 +22,8 @@ from jobs import (
     earlier,
     once,
     per_cpu_second,
+    pyarrow_rate,
     rate_of,
-    report_of,
     rows_in,
 )
 from PIL import Image
@@ -249,12 +250,9 @@ def reading(b: Bench) -> None:
 
         return job
 
-    def pyarrow() -> float:
-        cost = measure([sys.executable, ROOT / "bench/baseline_read.py", b.out])
-        return 1000 / report_of(cost)["cpu_ms_per_sample"]
-
+    pyarrow = Peer("pyarrow and OpenCV", lambda: pyarrow_rate(b.out))
     case = b.table.case
-    case("Go API, reading Parquet", after([], API, "read"), 600, "pages", Peer("pyarrow and OpenCV", pyarrow))
+    case("Go API, reading Parquet", after([], API, "read"), 600, "pages", pyarrow)
     case("Go API, reading Arrow", after(["--format=arrow"], API, "stream"), 300, "pages")
     case("`synth verify`", after([], b.programs / "synth", "verify"), 1000, "pages")
 
@@ -293,9 +291,9 @@ def corpus(b: Bench) -> None:
     megabytes = b.table.scaled(5000)
     text = b.inputs.corpus(b.wikitext, megabytes)
     cache_folder = b.inputs.scratch / "cache"
-    usual = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    os.environ["XDG_CACHE_HOME"] = str(cache_folder)
-    try:
+    with ExitStack() as cleanup, patch.dict(os.environ, XDG_CACHE_HOME=str(cache_folder)):
+        cleanup.callback(text.unlink)
+        cleanup.callback(shutil.rmtree, cache_folder, ignore_errors=True)
         indexing = b.units("synth", lambda _: ["generate", "--recipe=phd", "--text", text, "--count=1"])
         b.table.case("Indexing a large corpus, by the MB", indexing, 5000, "MB", times=1)
         first_page(b, "that corpus", "--recipe=phd", "--text", text)
@@ -303,10 +301,6 @@ def corpus(b: Bench) -> None:
         texts = pq.read_table(list(b.out.glob("*.parquet")), columns=["text"])["text"].to_pylist()
         drawn = sum(any(mark in text for text in texts) for mark in TENTHS)
         row("Tenths of that corpus that those pages draw on", "", drawn)
-    finally:
-        os.environ["XDG_CACHE_HOME"] = usual
-        shutil.rmtree(cache_folder, ignore_errors=True)
-        text.unlink()
 
 
 def trainer(b: Bench) -> None:

@@ -31,6 +31,7 @@ import pyarrow.parquet as pq
 import torch
 import yaml
 from inputs import Inputs
+from jobs import pyarrow_rate
 from peers import PHD
 from PIL import Image
 from sklearn.manifold import TSNE
@@ -163,12 +164,9 @@ def feed(b: Bench) -> None:
         cost = measure([program, b.pages(count), count])
         return Result(int(cost.said) / cost.cpu, cost.megabytes)
 
-    def pyarrow() -> float:
-        cost = measure([sys.executable, ROOT / "bench/baseline_read.py", b.pages(2000)])
-        return 1000 / json.loads(cost.said)["cpu_ms_per_sample"]
-
+    pyarrow = Peer("pyarrow and OpenCV, decoding only", lambda: pyarrow_rate(b.pages(2000)))
     title = "Parquet into shuffled, masked batches; per CPU second on one core"
-    b.table.case(title, job, 2000, "pages", Peer("pyarrow and OpenCV, decoding only", pyarrow))
+    b.table.case(title, job, 2000, "pages", pyarrow)
 
 
 def finetune(b: Bench) -> None:

@@ -82,6 +82,12 @@ def report_of(cost: Cost) -> dict[str, Any]:
     return json.loads(next(line for line in cost.said.splitlines() if line.startswith("{")))
 
 
+def pyarrow_rate(folder: Path) -> float:
+    """The images that pyarrow and OpenCV decode from a Parquet folder in a CPU second."""
+    cost = measure([sys.executable, ROOT / "bench/baseline_read.py", folder])
+    return 1000 / report_of(cost)["cpu_ms_per_sample"]
+
+
 def per_cpu_second(count: float, cost: Cost) -> Result:
     return Result(count / cost.cpu, cost.megabytes)
 
