@@ -9,6 +9,7 @@ import (
 
 	"foxing/degrade"
 	"foxing/internal/pixel"
+	"foxing/internal/testenv"
 	"foxing/page"
 	"foxing/synth"
 )
@@ -54,52 +55,70 @@ func singleOut(p *page.Page, first int) (chosen []page.Word) {
 	return chosen
 }
 
+// fit records how well boxes have fitted their ink.
+type fit struct {
+	worstLoss float64
+	worstMiss int32
+	words     int
+}
+
+// check warps a typeset page by some of the geometric effects, and holds its boxes to its ink.
+func (f *fit) check(t testenv.T, p *page.Page, index int64, warps []degrade.Step, severity float64) {
+	chosen := singleOut(p, int(index))
+	degrade.New(degrade.AtSeverity(warps, severity), 3).Apply(p, 0, index)
+
+	moved := slices.DeleteFunc(slices.Clone(p.Words), func(word page.Word) bool {
+		return !slices.ContainsFunc(chosen, func(w page.Word) bool { return w.Start <= word.Start && int(word.Start-w.Start) < len(w.Text) })
+	})
+	for _, word := range moved {
+		// The edge leaves slivers of ink that are not labelled, and a steep turn brings boxes together.
+		if word.Cut || slices.ContainsFunc(moved, near(word, 10)) {
+			continue
+		}
+		var ink page.Box
+		each(p, grown(word.Box, 8), func(x, y int32, at int) {
+			if p.Pix[at] < page.White-8 {
+				ink = ink.Union(page.Box{X0: x, Y0: y, X1: x + 1, Y1: y + 1})
+			}
+		})
+		off := []int32{ink.X0 - word.Box.X0, ink.Y0 - word.Box.Y0, ink.X1 - word.Box.X1, ink.Y1 - word.Box.Y1}
+		miss := max(slices.Max(off), -slices.Min(off))
+		if f.worstMiss, f.words = max(f.worstMiss, miss), f.words+1; miss > 3 {
+			t.Fatalf("%q has the box %v and the ink %v after %v", word.Text, word.Box, ink, p.Effects)
+		}
+	}
+
+	var all, inside float64
+	each(p, p.Bounds(), func(_, _ int32, at int) { all += float64(page.White - p.Pix[at+1]) })
+	for _, word := range p.Words {
+		each(p, word.Box, func(_, _ int32, at int) {
+			inside, p.Pix[at+1] = inside+float64(page.White-p.Pix[at+1]), page.White
+		})
+	}
+	if f.worstLoss = max(f.worstLoss, 1-inside/all); inside < 0.99*all {
+		t.Fatalf("%.2f%% of the ink is in boxes after %v", 100*inside/all, p.Effects)
+	}
+}
+
 func TestLabelsFollowAnyWarps(t *testing.T) {
 	warps, typeset := steps(t, geometric), typesetter(nil)
-	worstShare, worstMiss, words := 1.0, int32(0), 0
-	rapid.Check(t, func(t *rapid.T) {
-		var list []degrade.Step
-		for _, i := range rapid.SliceOfN(rapid.IntRange(0, len(warps)-1), 1, 5).Draw(t, "warps") {
-			list = append(list, warps[i])
-		}
-		index := rapid.Int64Range(0, 1<<40).Draw(t, "index")
-		p := typeset(index)
-		chosen := singleOut(p, int(index))
-		degrade.New(degrade.AtSeverity(list, float64(rapid.IntRange(1, 4).Draw(t, "quarters"))/4), 3).Apply(p, 0, index)
-
-		moved := slices.DeleteFunc(slices.Clone(p.Words), func(word page.Word) bool {
-			return !slices.ContainsFunc(chosen, func(w page.Word) bool { return w.Start <= word.Start && int(word.Start-w.Start) < len(w.Text) })
-		})
-		for _, word := range moved {
-			// The edge leaves slivers of ink that are not labelled, and a steep turn brings boxes together.
-			if word.Cut || slices.ContainsFunc(moved, near(word, 10)) {
-				continue
-			}
-			var ink page.Box
-			each(p, grown(word.Box, 8), func(x, y int32, at int) {
-				if p.Pix[at] < page.White-8 {
-					ink = ink.Union(page.Box{X0: x, Y0: y, X1: x + 1, Y1: y + 1})
-				}
-			})
-			off := []int32{ink.X0 - word.Box.X0, ink.Y0 - word.Box.Y0, ink.X1 - word.Box.X1, ink.Y1 - word.Box.Y1}
-			miss := max(slices.Max(off), -slices.Min(off))
-			if worstMiss, words = max(worstMiss, miss), words+1; miss > 3 {
-				t.Fatalf("%q has the box %v and the ink %v after %v", word.Text, word.Box, ink, p.Effects)
-			}
-		}
-
-		var all, inside float64
-		each(p, p.Bounds(), func(_, _ int32, at int) { all += float64(page.White - p.Pix[at+1]) })
-		for _, word := range p.Words {
-			each(p, word.Box, func(_, _ int32, at int) {
-				inside, p.Pix[at+1] = inside+float64(page.White-p.Pix[at+1]), page.White
-			})
-		}
-		if worstShare = min(worstShare, inside/all); inside < 0.99*all {
-			t.Fatalf("%.2f%% of the ink is in boxes after %v", 100*inside/all, p.Effects)
-		}
+	var f fit
+	testenv.Property(t, func(t *rapid.T) {
+		list, index := rapid.SliceOfN(rapid.SampledFrom(warps), 1, 5).Draw(t, "warps"), rapid.Int64Range(0, 1<<40).Draw(t, "index")
+		f.check(t, typeset(index), index, list, float64(rapid.IntRange(1, 4).Draw(t, "quarters"))/4)
 	})
-	t.Logf("the worst page has %.2f%% of its ink in boxes; the worst of %d boxes is %d px off", 100*worstShare, words, worstMiss)
+	t.Logf("the worst page has %.2f%% of its ink in boxes; the worst of %d boxes is %d px off", 100*(1-f.worstLoss), f.words, f.worstMiss)
+}
+
+// These pages have words that begin or end in a letter with bare corners: an A, and an italic f.
+func TestBoxesFollowTheShapesOfTurnedLetters(t *testing.T) {
+	typeset := typesetter(nil)
+	for index, warps := range map[int64]string{
+		1:            "[{effect: wandering_type}, {effect: perspective}, {effect: rotation}, {effect: wandering_type}]",
+		263931581531: "[{effect: rotation}, {effect: wavy_lines}, {effect: wavy_lines}, {effect: rotation}, {effect: rotation}]",
+	} {
+		new(fit).check(t, typeset(index), index, steps(t, warps), 1)
+	}
 }
 
 func TestBaselinesAndPointsBendWithThePage(t *testing.T) {

@@ -53,7 +53,7 @@ func (p *Page) moveLabels(warp func(Point) Point, step float32) {
 	}
 	// Resampling smears the ink a little, so each further warp needs wider boxes.
 	const smear = 0.25
-	if p.spread < 2*smear {
+	if p.spread < 3*smear {
 		p.spread += smear
 	}
 }
@@ -139,19 +139,23 @@ func placingOf(q Quad, frame Box) placing {
 
 // middle returns where the middle of a typeset box has gone.
 func (m *placing) middle(b Box) Point {
+	middle, _, _ := m.axes(b)
+	return middle
+}
+
+// axes also returns where a step across and a step down lead from there.
+func (m *placing) axes(b Box) (middle, across, down Point) {
 	x, y := float32(b.X0+b.X1-2*m.frame.X0)/2, float32(b.Y0+b.Y1-2*m.frame.Y0)/2
-	return m.origin.plus(m.across.plus(m.twist.times(y)).times(x)).plus(m.down.times(y))
+	across, down = m.across.plus(m.twist.times(y)), m.down.plus(m.twist.times(x))
+	return m.origin.plus(across.times(x)).plus(m.down.times(y)), across, down
 }
 
 // extent returns the corners of the upright box around a letter.
 func (m *placing) extent(l *Letter) (low, high Point) {
-	middle := m.middle(l.Ink)
-	across, down := m.across.times(float32(l.Ink.X1-l.Ink.X0)/2), m.down.times(float32(l.Ink.Y1-l.Ink.Y0)/2)
-	// Letters seldom fill their corners, so a turned one reaches less far than its box.
-	const cornerShare = 0.6
-	if abs(across.X) > abs(across.Y) {
-		across.Y, down.X = float32(across.Y*cornerShare), float32(down.X*cornerShare)
-	}
+	middle, across, down := m.axes(l.Ink)
+	low.X, high.X = l.Bevels.spared(across.X, down.X)
+	low.Y, high.Y = l.Bevels.spared(across.Y, down.Y)
+	across, down = across.times(float32(l.Ink.X1-l.Ink.X0)/2), down.times(float32(l.Ink.Y1-l.Ink.Y0)/2)
 	// The ends of the word do not drift: they are the sides of its quad.
 	left, right := middle.minus(across), middle.plus(across)
 	if l.Ink.X0 > m.frame.X0 {
@@ -161,7 +165,7 @@ func (m *placing) extent(l *Letter) (low, high Point) {
 		right = right.plus(l.Drift)
 	}
 	down = Point{abs(down.X), abs(down.Y)}
-	return left.least(right).minus(down), left.most(right).plus(down)
+	return left.least(right).minus(down).plus(low), left.most(right).plus(down).minus(high)
 }
 
 func (p Point) least(o Point) Point { return Point{min(p.X, o.X), min(p.Y, o.Y)} }

@@ -36,17 +36,6 @@ type Word struct {
 // Illegible reports whether most of the word is destroyed.
 func (w *Word) Illegible() bool { return w.Damage > 0.5 }
 
-// Letter is the smallest part of a word with ink of its own: a character with its marks, a
-// ligature or a conjunct.
-type Letter struct {
-	// Ink is where the letter was typeset. Warps leave it alone: the ink of a word's letters
-	// fills the word's Quad, and that tells where each of them is now.
-	Ink Box
-	End int32 // the byte of the source text that follows the letter
-	// Drift is how far from that place the letter lies, where a warp has bent the word.
-	Drift Point
-}
-
 // Line is one line of type.
 type Line struct {
 	Text     string

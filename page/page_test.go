@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"foxing/internal/testenv"
 	"foxing/page"
 )
 
@@ -75,7 +76,7 @@ func TestTextOverTheEdgeIsLabelledForWhatShows(t *testing.T) {
 
 func TestLabelsStayOnThePageAndAgree(t *testing.T) {
 	const source = "old brig at anchor"
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		p := typed("old brig", "at anchor")
 		for range rapid.IntRange(1, 3).Draw(t, "warps") {
 			p.MoveLabels(turn(rapid.Float64Range(-180, 180).Draw(t, "degrees")))

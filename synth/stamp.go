@@ -62,7 +62,7 @@ func (c *Compositor) stampPiece(p *page.Page, piece *piece, baseline int) (ink p
 		c.used = append(c.used, face)
 	}
 	origin, source := piece.x+piece.lead, int32(c.Offset+piece.Start)
-	var letter page.Box
+	var letter *page.Letter // the one in hand
 	var across glyph.Fixed
 	base := baseline
 	for i := range glyphs {
@@ -79,10 +79,14 @@ func (c *Compositor) stampPiece(p *page.Page, piece *piece, baseline int) (ink p
 			base = baseline + down
 		}
 		x, y := origin+across+glyph.Fixed(g.X)*strike.Unit, int32(base-(glyph.Fixed(g.Y)*strike.Unit).Round())
-		letter = letter.Union(c.stampGlyph(p, bitmaps, x, y))
+		if letter == nil {
+			p.Letters = append(p.Letters, page.Letter{})
+			letter = &p.Letters[len(p.Letters)-1]
+		}
+		c.stampGlyph(p, letter, bitmaps, x, y)
 		if piece.overprint {
 			const stemGain = 20 // a bold stem is about a twentieth of an em wider
-			letter = letter.Union(c.stampGlyph(p, bitmaps, x+strike.Em/stemGain, y))
+			c.stampGlyph(p, letter, bitmaps, x+strike.Em/stemGain, y)
 		}
 		end := int32(piece.End - piece.Start)
 		if i+1 < len(glyphs) {
@@ -90,30 +94,31 @@ func (c *Compositor) stampPiece(p *page.Page, piece *piece, baseline int) (ink p
 				continue
 			}
 		}
-		p.Letters = append(p.Letters, page.Letter{Ink: letter, End: source + end})
-		ink, letter = ink.Union(letter), page.Box{}
+		letter.End = source + end
+		ink, letter = ink.Union(letter.Ink), nil
 		origin += piece.tracking
 	}
 	return ink, nil
 }
 
-// stampGlyph lists the marks of a glyph whose origin is at x and y, and returns the bounds of its
-// ink on the page.
-func (c *Compositor) stampGlyph(p *page.Page, bitmaps *[glyph.Phases]glyph.Bitmap, at glyph.Fixed, y int32) page.Box {
+// stampGlyph lists the marks of a glyph whose origin is at x and y, and adds to the letter what
+// of its ink is on the page.
+func (c *Compositor) stampGlyph(p *page.Page, letter *page.Letter, bitmaps *[glyph.Phases]glyph.Bitmap, at glyph.Fixed, y int32) {
 	x, phase := glyph.Locate(at)
 	b := &bitmaps[phase]
 	x, y = x+int32(b.Left), y+int32(b.Top)
 	box := page.Box{X0: x, Y0: y, X1: x + int32(b.Width), Y1: y + int32(b.Height)}
 	// The blank end of a band may run on into the next row, but not off the last one.
 	if x < 0 || y < 0 || int(box.X1) > p.Width || int(box.Y1) >= p.Height || p.Width < pixel.StampWidth {
-		return c.stampAtEdge(p, b, box)
+		c.stampAtEdge(p, letter, b, box)
+		return
 	}
+	letter.Add(box, b.Bevels)
 	band, offset := int(b.Height)*pixel.StampWidth, int(y)*p.Width+int(x)
 	for cover := b.Cover; len(cover) > 0; cover = cover[band:] {
 		c.marks = append(c.marks, pixel.Mark{Cover: cover[:band], Offset: offset})
 		offset += pixel.StampWidth
 	}
-	return box
 }
 
 // An edgeGlyph touches the edge of the page, and is drawn by itself.
@@ -124,17 +129,18 @@ type edgeGlyph struct {
 	cut    bool
 }
 
-func (c *Compositor) stampAtEdge(p *page.Page, b *glyph.Bitmap, box page.Box) page.Box {
+func (c *Compositor) stampAtEdge(p *page.Page, letter *page.Letter, b *glyph.Bitmap, box page.Box) {
 	if box.Empty() {
-		return page.Box{}
+		return
 	}
 	inside := box.Intersect(p.Bounds())
 	edge := edgeGlyph{bitmap: b, box: box, cut: inside != box}
+	bevels := b.Bevels
 	if edge.ink = box; edge.cut {
-		edge.ink = b.InkIn(inside, box.X0, box.Y0)
+		edge.ink, bevels = b.InkIn(inside, box.X0, box.Y0), page.Bevels{}
 	}
 	c.edges = append(c.edges, edge)
-	return edge.ink
+	letter.Add(edge.ink, bevels)
 }
 
 // rise returns how far the ink of the line in hand reaches above its baseline.

@@ -10,6 +10,7 @@ type Bitmap struct {
 	// Cover holds bands of [pixel.StampWidth] columns, one after another, each Height rows tall.
 	Cover                    []uint8
 	Left, Top, Width, Height int16 // from the glyph's origin, y pointing down
+	Bevels                   page.Bevels
 }
 
 // faint is the least cover that counts as ink. Rows and columns at a glyph's edge that have none

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/image/vector"
 
 	"foxing/internal/pixel"
+	"foxing/page"
 )
 
 // Rasteriser holds one goroutine's scratch space. The zero value is ready for use.
@@ -17,12 +18,13 @@ type Rasteriser struct {
 	fine   image.Alpha // Phases samples to a pixel's width
 	pixels []uint8
 	covers []uint8
+	rows   []page.Box // the ink of each row of pixels
 }
 
 // draw rasterises an outline once, finely, and sums that up for each phase. It also returns the
 // bytes taken.
 func (r *Rasteriser) draw(o *outline, scale float32) (*[Phases]Bitmap, int) {
-	const headerBytes = Phases * 32
+	const headerBytes = Phases * 40
 	bitmaps := new([Phases]Bitmap)
 	if len(o.points) == 0 {
 		return bitmaps, headerBytes
@@ -66,19 +68,22 @@ func (r *Rasteriser) draw(o *outline, scale float32) (*[Phases]Bitmap, int) {
 func (r *Rasteriser) shifted(phase, width, height int) Bitmap {
 	r.pixels = slices.Grow(r.pixels[:0], width*height)[:width*height]
 	pixels, fine := r.pixels, r.fine.Pix
-	x0, y0, x1, y1 := width, height, 0, 0
+	var ink page.Box
+	r.rows = r.rows[:0]
 	for y := range height {
 		row, samples := pixels[y*width+1:(y+1)*width], fine[(y*width+1)*Phases-phase:]
 		for x := range row {
 			row[x] = uint8((uint16(samples[Phases*x]) + uint16(samples[Phases*x+1])) / Phases)
 		}
 		if first, last := inked(row); first < last {
-			x0, y0, x1, y1 = min(x0, first+1), min(y0, y), max(x1, last+1), y+1
+			span := page.Box{X0: int32(first + 1), Y0: int32(y), X1: int32(last + 1), Y1: int32(y + 1)}
+			ink, r.rows = ink.Union(span), append(r.rows, span)
 		}
 	}
-	if x0 >= x1 {
+	if ink.Empty() {
 		return Bitmap{}
 	}
+	x0, y0, x1, y1 := int(ink.X0), int(ink.Y0), int(ink.X1), int(ink.Y1)
 	start := len(r.covers)
 	r.covers = append(r.covers, make([]uint8, (x1-x0+pixel.StampWidth-1)/pixel.StampWidth*pixel.StampWidth*(y1-y0))...)
 	to := r.covers[start:]
@@ -88,5 +93,5 @@ func (r *Rasteriser) shifted(phase, width, height int) Bitmap {
 			to = to[pixel.StampWidth:]
 		}
 	}
-	return Bitmap{r.covers[start:], int16(x0), int16(y0), int16(x1 - x0), int16(y1 - y0)}
+	return Bitmap{r.covers[start:], int16(x0), int16(y0), int16(x1 - x0), int16(y1 - y0), page.BevelsOf(ink, r.rows...)}
 }
