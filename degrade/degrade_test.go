@@ -14,6 +14,7 @@ import (
 	"foxing/degrade"
 	"foxing/internal/pixel"
 	"foxing/internal/settings"
+	"foxing/internal/testenv"
 	"foxing/page"
 )
 
@@ -74,7 +75,7 @@ func drawSteps(t *rapid.T, names []string) (list []degrade.Step) {
 }
 
 func TestAPageOfAnySizeDependsOnlyOnSeedAndIndex(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		list := degrade.AtSeverity(drawSteps(t, degrade.Names()), rapid.Float64Range(0, 1).Draw(t, "severity"))
 		seed := rapid.Uint64().Draw(t, "seed")
 		width, height := rapid.IntRange(1, 400).Draw(t, "width"), rapid.IntRange(1, 400).Draw(t, "height")
@@ -99,7 +100,7 @@ func TestRGBIsTreatedAsThreeGreys(t *testing.T) {
 	coloured := strings.Fields(`colour_jitter paper_tone paper_fibre yellowed_edges foxing tide_lines stamps pen_marks
 		tears wormholes binarisation`)
 	colourless := slices.DeleteFunc(degrade.Names(), func(name string) bool { return slices.Contains(coloured, name) })
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		d, index := degrade.New(drawSteps(t, colourless), 3), rapid.Int64().Draw(t, "index")
 		grey, rgb := printed(210, 130, 1), printed(210, 130, 3)
 		d.Apply(grey, 0, index)
@@ -180,7 +181,7 @@ func TestRulesStartOnBlankPaperAndAreRecorded(t *testing.T) {
 
 func TestLabelsTurnWithThePixels(t *testing.T) {
 	d := degrade.New(steps(t, "[{effect: rotation, degrees: [-180, 180]}]"), 1)
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		p := &page.Page{Image: page.NewImage(301, 240, 1)}
 		x, y := rapid.Int32Range(90, 200).Draw(t, "x"), rapid.Int32Range(60, 170).Draw(t, "y")
 		box := page.Box{X0: x, Y0: y, X1: x + 9, Y1: y + 6}

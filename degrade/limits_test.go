@@ -9,13 +9,14 @@ import (
 
 	"pgregory.net/rapid"
 
+	"foxing/internal/testenv"
 	"foxing/page"
 )
 
 // Whatever a recipe is allowed to say must work, on any page.
 func TestSettingsAtTheirLimits(t *testing.T) {
 	ageing := slices.DeleteFunc(slices.Clone(effects), func(e entry) bool { return e.needs == wholePixels })
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		width, height := rapid.IntRange(1, 90).Draw(t, "width"), rapid.IntRange(1, 90).Draw(t, "height")
 		severity, ink := rapid.SampledFrom([]float64{1e-9, 0.5, 1}).Draw(t, "severity"), rapid.IntRange(0, 3).Draw(t, "ink")
 		for _, e := range ageing {

@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"foxing/internal/testenv"
 	"foxing/ocr"
 	"foxing/page"
 )
@@ -118,7 +119,7 @@ func checkMisread(t interface{ Fatalf(string, ...any) }, seed uint64, lines int)
 }
 
 func TestMisreadWordsStayOnTheirLines(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		checkMisread(t, rapid.Uint64().Draw(t, "seed"), rapid.IntRange(1, 12).Draw(t, "lines"))
 	})
 }

@@ -15,6 +15,7 @@ import (
 	"go.uber.org/goleak"
 	"pgregory.net/rapid"
 
+	"foxing/internal/testenv"
 	"foxing/pipeline"
 )
 
@@ -42,7 +43,7 @@ func always[In, Out any](worker pipeline.Worker[In, Out]) func() (pipeline.Worke
 }
 
 func TestResultsKeepTheirOrder(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		sizes := rapid.SliceOf(rapid.IntRange(0, 6)).Draw(t, "results of each input")
 		options := pipeline.Options{Workers: rapid.IntRange(0, 9).Draw(t, "workers"), Backlog: rapid.IntRange(0, 3).Draw(t, "backlog")}
 		var got, want [][2]int64

@@ -14,6 +14,7 @@ import (
 	"codeberg.org/go-fonts/liberation/liberationserifregular"
 	"pgregory.net/rapid"
 
+	"foxing/internal/testenv"
 	"foxing/page"
 	"foxing/synth"
 	"foxing/synth/fonts"
@@ -124,7 +125,7 @@ func TestAnyTextIsSetWithTrueLabels(t *testing.T) {
 		"brig", "office", "W", "j", ",", "-", "—", "(", "12", " ", " ", " ", "\n", "\u00a0", "é", "e\u0301", "\u0301", "Жук", "אב", "عربي", "٣",
 		"क्षि", "ที่จะ", "人权。", "\u200b", "\u200f", "\u202e", "\x00", "\xff", "𝔄", "\U0010FFFD", strings.Repeat("m", 70),
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		between := func(low, high int, name string) int { return rapid.IntRange(low, high).Draw(t, name) }
 		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(parts), 0, 60).Draw(t, "text"), "")
 		paragraph := synth.Paragraph{

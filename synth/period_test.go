@@ -79,7 +79,7 @@ func checkPeriodPage(t interface{ Fatalf(string, ...any) }, p *page.Page) {
 func TestPeriodPagesOfAnySizeHaveTrueLabels(t *testing.T) {
 	text, faces := must(corpus.Open(t.Context(), nil, corpus.Options{}))(t), must(fonts.Open(nil))(t)
 	styles := []synth.Style{styled(t, everyHabit), styled(t, everyHabit+newspaper)}
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		style := rapid.SampledFrom(styles).Draw(t, "style")
 		style.Width, style.Height = rapid.IntRange(70, 900).Draw(t, "width"), rapid.IntRange(70, 900).Draw(t, "height")
 		source, err := synth.NewSource(text, faces, style)
@@ -121,7 +121,7 @@ func TestAnyTextInAnyPeriodStyleHasTrueLabels(t *testing.T) {
 	}
 	text := must(corpus.Open(t.Context(), []string{writeText(t, "odd.txt", lines.String())}, corpus.Options{}))(t)
 	faces, styles := must(fonts.Open(nil))(t), []synth.Style{styled(t, everyHabit), styled(t, everyHabit+newspaper)}
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		style := rapid.SampledFrom(styles).Draw(t, "style").Loosened(rapid.Float64Range(0, 4).Draw(t, "play"))
 		size := rapid.IntRange(6, 90).Draw(t, "size")
 		style.Size, style.Inset, style.Margin = [2]int{size, size}, 0, rapid.IntRange(0, 20).Draw(t, "margin")

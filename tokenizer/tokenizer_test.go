@@ -11,6 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"foxing/internal/testenv"
 	"foxing/tokenizer"
 )
 
@@ -62,7 +63,7 @@ func TestSpecialTokens(t *testing.T) {
 
 func TestRoundTripOnSeveralGoroutines(t *testing.T) {
 	parsed := parse(t)
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		texts := rapid.SliceOfN(rapid.StringOf(rapid.SampledFrom([]rune("fox é\n"))), 4, 4).Draw(t, "texts")
 		decoded := make([]string, len(texts))
 		var group sync.WaitGroup

@@ -104,7 +104,7 @@ func writeStream(t testenv.T, rows []labels, batchSize int) []byte {
 
 func TestParquetGivesBackItsRows(t *testing.T) {
 	path := t.TempDir()
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		rows := rapid.SliceOfN(anyLabels, 1, 20).Draw(t, "rows")
 		data := writeFolder(t, path, rows, rapid.IntRange(1, 9).Draw(t, "batch"))
 
@@ -159,7 +159,7 @@ func TestRowGroupsIgnoreBatches(t *testing.T) {
 }
 
 func TestStreamGivesBackItsRows(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		rows := rapid.SliceOfN(anyLabels, 0, 20).Draw(t, "rows")
 		stream, err := store.ReadStream(bytes.NewReader(writeStream(t, rows, rapid.IntRange(1, 9).Draw(t, "batch"))))
 		testenv.Check(t, err)

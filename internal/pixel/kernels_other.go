@@ -30,7 +30,7 @@ func pressAVX2(_, _, _ []uint8, _, _, _, _ int)                    {}
 func momentsAVX2(_, _ []uint8, _, _, _ int, _ *[8]int32)           {}
 func splitAVX2(_, _, _, _ []uint8)                                 {}
 func joinAVX2(_, _, _, _ []uint8)                                  {}
-func transposeAVX2(_, _ []uint8, _, _ int)                            {}
+func transposeAVX2(_, _ []uint8, _, _ int)                         {}
 func stampEveryAVX2(_ []uint8, _ int, _ []Mark, _ int)             {}
 func blendRowsAVX2(_, _ []uint8, _ int, _ []int16)                 {}
 func quantiseAVX2(_ []uint8, _ int, _ *int16)                      {}

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"foxing/internal/testenv"
 )
 
 // agree runs a kernel with and without assembly, and returns the result if it is the same.
@@ -47,7 +49,7 @@ func drawMask(t *rapid.T, n int) []uint8 {
 }
 
 func TestRowKernelsMatchTheirFormulas(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		n, weight := 3*rapid.IntRange(0, 70).Draw(t, "pixels"), rapid.IntRange(0, Whole).Draw(t, "weight")
 		a, b, mask := drawLevels(t, n), drawLevels(t, n), drawMask(t, n)
 		mix := func(x, y uint8) uint8 {
@@ -89,7 +91,7 @@ func TestRowKernelsMatchTheirFormulas(t *testing.T) {
 }
 
 func TestImageKernelsAgree(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		width, height := rapid.IntRange(1, 150).Draw(t, "width"), rapid.IntRange(1, 40).Draw(t, "height")
 		channels := rapid.SampledFrom([]int{1, 1, 3}).Draw(t, "channels")
 		src, r := drawLevels(t, width*height*channels), drawRandom(t)
@@ -107,7 +109,7 @@ func TestImageKernelsAgree(t *testing.T) {
 
 func TestStencilsAgree(t *testing.T) {
 	var reused Stencil
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		cells := rapid.IntRange(1, 50).Draw(t, "cells")
 		size, mask := cells+rapid.IntRange(0, 120).Draw(t, "growth"), drawMask(t, cells*cells)
 		s := &reused
@@ -123,7 +125,7 @@ func TestStencilsAgree(t *testing.T) {
 }
 
 func TestMarkBelowAgrees(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		mask, r := drawMask(t, rapid.IntRange(0, 100).Draw(t, "n")), drawRandom(t)
 		values := make([]float32, 2*len(mask))
 		for i := range values {
@@ -138,7 +140,7 @@ func TestMarkBelowAgrees(t *testing.T) {
 }
 
 func TestCompressionKernelsAgree(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		data, r := drawLevels(t, 1+drawRandom(t).IntN(20_000)), drawRandom(t)
 		var codes [256]Code
 		for i := range codes {

@@ -8,11 +8,12 @@ import (
 	"golang.org/x/image/draw"
 	"pgregory.net/rapid"
 
+	"foxing/internal/testenv"
 	"foxing/page"
 )
 
 func TestResizeIsTheSameInAssembly(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		size, channels := rapid.IntRange(1, 100), rapid.SampledFrom([]int{1, 3}).Draw(t, "channels")
 		src := page.NewImage(size.Draw(t, "width"), size.Draw(t, "height"), channels)
 		src.Pix = drawLevels(t, len(src.Pix))
@@ -33,7 +34,7 @@ func TestResizeAgreesWithXImage(t *testing.T) {
 		return 3 * math.Sin(x) * math.Sin(x/3) / (x * x)
 	}}
 	var r Resizer
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		size := rapid.IntRange(1, 90)
 		channels := rapid.SampledFrom([]int{1, 3}).Draw(t, "channels")
 		src := page.NewImage(size.Draw(t, "width")+3, size.Draw(t, "height")+5, channels)

@@ -6,10 +6,12 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"foxing/internal/testenv"
 )
 
 func TestStampMatchesItsDefinition(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		width, height := rapid.IntRange(StampWidth, 50).Draw(t, "width"), rapid.IntRange(1, 20).Draw(t, "height")
 		image := rapid.SliceOfN(rapid.Byte(), width*height, width*height).Draw(t, "image")
 		marks := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) Mark {
@@ -38,7 +40,7 @@ func TestStampMatchesItsDefinition(t *testing.T) {
 }
 
 func TestTransposeMakesColumnsRows(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		width, height := rapid.IntRange(1, 100).Draw(t, "width"), rapid.IntRange(1, 70).Draw(t, "height")
 		columns := drawLevels(t, width*height)
 		rows := agree(t, func() []uint8 {

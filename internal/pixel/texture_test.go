@@ -10,11 +10,12 @@ import (
 
 	"pgregory.net/rapid"
 
+	"foxing/internal/testenv"
 	"foxing/page"
 )
 
 func TestLevelKernelsMatchTheirFormulas(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		n, r := 3*rapid.IntRange(0, 40).Draw(t, "pixels"), drawRandom(t)
 		a, b, c := drawLevels(t, n), drawLevels(t, n), drawLevels(t, n)
 		from, to, share, gain := uint8(r.Uint32()), uint8(r.Uint32()), r.Float64(), r.NormFloat64()*4
@@ -54,7 +55,7 @@ func TestLevelKernelsMatchTheirFormulas(t *testing.T) {
 
 func TestPlaneKernelsAgree(t *testing.T) {
 	var reused Field
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		width, height := rapid.IntRange(1, 150).Draw(t, "width"), rapid.IntRange(1, 40).Draw(t, "height")
 		plane, r := drawLevels(t, width*height), drawRandom(t)
 		var mesh Mesh

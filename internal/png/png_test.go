@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"foxing/internal/png"
+	"foxing/internal/testenv"
 	"foxing/page"
 )
 
@@ -63,7 +64,7 @@ func TestBothDecodersReadWhatWasEncoded(t *testing.T) {
 		reused png.Encoder
 		got    page.Image
 	)
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		im := drawImage(t)
 		file := new(png.Encoder).Encode(nil, im)
 		if again := reused.Encode([]byte("x"), im); string(again) != "x"+string(file) {
@@ -81,7 +82,7 @@ func TestBothDecodersReadWhatWasEncoded(t *testing.T) {
 
 // The chunk's checksum is repaired, so that the damage reaches the inflater.
 func TestDamageIsJudgedAsImagePNGJudgesIt(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		file := new(png.Encoder).Encode(nil, drawImage(t))
 		start, end := bytes.Index(file, []byte("IDAT")), len(file)-16
 		for range 10 {

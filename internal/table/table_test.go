@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"foxing/internal/table"
+	"foxing/internal/testenv"
 )
 
 var header = table.Header{
@@ -140,7 +141,7 @@ func TestParquetKeepsZeroApartFromNull(t *testing.T) {
 
 func TestReadsWhatTheStandardLibraryWrites(t *testing.T) {
 	path := write(t, "a.csv", "")
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		var file strings.Builder
 		writer := csv.NewWriter(&file)
 		writer.Comma = rapid.SampledFrom([]rune(",;\t")).Draw(t, "delimiter")

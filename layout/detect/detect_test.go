@@ -17,6 +17,7 @@ import (
 	"golang.org/x/image/math/fixed"
 	"pgregory.net/rapid"
 
+	"foxing/internal/testenv"
 	"foxing/layout"
 	"foxing/page"
 )
@@ -244,7 +245,7 @@ func TestBlankPagesHaveNoText(t *testing.T) {
 
 func TestAnyImageGivesRegionsInsideIt(t *testing.T) {
 	var d Detector
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		im := page.NewImage(rapid.IntRange(1, 500).Draw(t, "width"), rapid.IntRange(1, 500).Draw(t, "height"), rapid.SampledFrom([]int{1, 3}).Draw(t, "channels"))
 		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		for range random.IntN(2000) {

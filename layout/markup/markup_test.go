@@ -187,7 +187,7 @@ func TestErrorsNameThePlace(t *testing.T) {
 }
 
 func TestDamagedFilesNeverPanic(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		from := rapid.IntRange(0, len(tenthsOfMillimetres)).Draw(t, "from")
 		to := min(from+rapid.IntRange(0, 30).Draw(t, "length"), len(tenthsOfMillimetres))
 		pages, err := Parse([]byte(tenthsOfMillimetres[:from] + rapid.StringMatching(`[<>/"?!a &]{0,4}`).Draw(t, "with") + tenthsOfMillimetres[to:]))
@@ -198,7 +198,7 @@ func TestDamagedFilesNeverPanic(t *testing.T) {
 }
 
 func TestWrittenLayoutsReadBack(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		text := rapid.StringMatching(`[a-zſ<>&"';#\]]{1,9}`).Draw(t, "text")
 		low, high := page.Point{X: 1, Y: 2}, page.Point{X: float32(rapid.IntRange(2, 89).Draw(t, "right")), Y: 50}
 		outline := rectangle(low, high)

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"foxing/internal/pixel"
+	"foxing/internal/testenv"
 	"foxing/layout"
 	"foxing/page"
 )
@@ -34,7 +35,7 @@ func TestEveryRowIsShownWhereTheCropSays(t *testing.T) {
 	for i := range im.Pix {
 		im.Pix[i] = uint8(i * i >> 7)
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		var l layout.Layout
 		var column []uint8
 		for i := range rapid.IntRange(1, 5).Draw(t, "regions") {
@@ -117,7 +118,7 @@ func TestSkewIsTakenOutAndNeighboursAreHidden(t *testing.T) {
 func TestAnyOutlineGivesWholeCrops(t *testing.T) {
 	im := page.NewImage(300, 200, 3)
 	coordinate := rapid.Float32Range(-100, 400)
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		l := layout.Layout{Skew: rapid.SampledFrom([]float32{0, 0.3, -8, 90}).Draw(t, "skew"), Regions: make([]layout.Region, 2)}
 		for i := range 8 {
 			l.Regions[i%2].Polygon = append(l.Regions[i%2].Polygon, page.Point{X: coordinate.Draw(t, "x"), Y: coordinate.Draw(t, "y")})

@@ -174,7 +174,7 @@ func TestRealBooksEqualTheirUnwrappedForms(t *testing.T) {
 
 func TestNoWordIsLostAndShortParagraphsAreJoined(t *testing.T) {
 	dir, _ := folder(t)
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		parts := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) string {
 			part := rapid.SampledFrom([]string{"a", "brig ", "naïve ", " ", "\n", "\r\n", "\n\n", "\t", "“so” ", "line of type\n"}).Draw(t, "part")
 			return strings.Repeat(part, rapid.SampledFrom([]int{1, 1, 1, 30, 300, 4000}).Draw(t, "times"))

@@ -93,7 +93,7 @@ func checkPatches(t *rapid.T, style strip.Style, drawn strip.Strip) {
 
 func TestSamplesShowTheirLabels(t *testing.T) {
 	text := openText(t, 0, strings.Repeat(strings.Repeat("the true tale: a well-set café, «Ωμέγα» и ещё ", 5)+"\n\n", 3))
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		style := anyStyle(t)
 		tokens := &strip.Tokens{Drawn: rapid.IntRange(4, 400).Draw(t, "drawn")}
 		switch rapid.IntRange(0, 2).Draw(t, "objective") {
@@ -167,7 +167,7 @@ func TestTokensAreMaskedIndependently(t *testing.T) {
 }
 
 func TestPairsKeepBothTexts(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		style := anyStyle(t)
 		ones, twos := rapid.IntRange(1, 80).Draw(t, "ones"), rapid.IntRange(1, 80).Draw(t, "twos")
 		drawn := testenv.Must(strip.NewPrinter(style, sans).DrawPair(strings.Repeat("one ", ones), strings.Repeat("two ", twos)))

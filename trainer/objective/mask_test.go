@@ -7,12 +7,13 @@ import (
 
 	"pgregory.net/rapid"
 
+	"foxing/internal/testenv"
 	"foxing/page"
 	"foxing/trainer/model"
 )
 
 func TestEveryMaskHidesExactlyItsCount(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		grid := page.Grid{Columns: rapid.IntRange(1, 40).Draw(t, "columns"), Rows: rapid.IntRange(1, 24).Draw(t, "rows")}
 		patches := grid.Patches()

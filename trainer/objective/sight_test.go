@@ -87,7 +87,7 @@ func TestMaskedPatchesAndPaddingAreNotSeen(t *testing.T) {
 		c := smallConfig(family)
 		o := NewMasked(c, 0, Exact)
 		painted, totals := results(t, o, nth(o, PretrainingPatches)), results(t, o, nth(o, PretrainingTotals))
-		rapid.Check(t, func(t *rapid.T) {
+		testenv.Property(t, func(t *rapid.T) {
 			sample, r := randomSample(t, c)
 			mask, padding := o.Mask(sample), func(patch int) bool { return c.Strips() && patch >= int(sample.TextPatches) }
 			hidden := scribble(c, sample, r, func(patch int) bool { return mask[patch] || padding(patch) })
@@ -108,7 +108,7 @@ func TestAHeadIgnoresPaddingAndItsAmount(t *testing.T) {
 	c, head := smallConfig(model.PTP), model.Head{Kind: model.Classes, Classes: []string{"a", "b"}}
 	exact, few := NewReading(c, head, nil, Exact), NewReading(c, head, nil, Few)
 	short, long := results(t, exact, nth(exact, ReadingOutput)), results(t, few, nth(few, ReadingOutput))
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		sample, r := randomSample(t, c)
 		padded := long(scribble(c, sample, r, func(patch int) bool { return patch >= int(sample.TextPatches) }))
 		if !slices.EqualFunc(short(sample), padded, func(a, b float32) bool { return max(a-b, b-a) < 1e-6 }) {
@@ -136,7 +136,7 @@ func TestLaterPlacesAreNotSeen(t *testing.T) {
 		}
 		return rows
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		sample, r := randomSample(t, c)
 		patch, token := r.IntN(int(sample.TextPatches)), r.IntN(len(sample.Tokens))
 		later := scribble(c, sample, r, func(other int) bool { return other >= patch })

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"foxing/datasets/squad/window"
+	"foxing/internal/testenv"
 	"foxing/page"
 )
 
@@ -23,7 +24,7 @@ func ExampleComposer_OverScan() {
 }
 
 func TestSpansCoverTheContextAndOverlap(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		room, pitch := rapid.IntRange(8, 368).Draw(t, "room"), rapid.IntRange(0, 400).Draw(t, "pitch")
 		context := window.Context{Image: page.Image{Height: rapid.IntRange(1, 3000).Draw(t, "height")}}
 		for row := 0; pitch > 0 && row < context.Height; row += pitch {
