@@ -104,7 +104,11 @@ func TestLabelsFollowAnyWarps(t *testing.T) {
 	warps, typeset := steps(t, geometric), typesetter(nil)
 	var f fit
 	testenv.Property(t, func(t *rapid.T) {
-		list, index := rapid.SliceOfN(rapid.SampledFrom(warps), 1, 5).Draw(t, "warps"), rapid.Int64Range(0, 1<<40).Draw(t, "index")
+		var list []degrade.Step
+		for _, i := range rapid.SliceOfN(rapid.IntRange(0, len(warps)-1), 1, 5).Draw(t, "warps") {
+			list = append(list, warps[i])
+		}
+		index := rapid.Int64Range(0, 1<<40).Draw(t, "index")
 		f.check(t, typeset(index), index, list, float64(rapid.IntRange(1, 4).Draw(t, "quarters"))/4)
 	})
 	t.Logf("the worst page has %.2f%% of its ink in boxes; the worst of %d boxes is %d px off", 100*(1-f.worstLoss), f.words, f.worstMiss)
