@@ -14,6 +14,24 @@ func (b blob) taken() bool { return b.ink == 0 }
 
 func byLeft(a, b blob) int { return a.x0 - b.x0 }
 
+// grouped sorts blobs into so many groups, each in their order. The groups share one allocation:
+// collecting the garbage of growing ones would take a tenth of a small page's time.
+func grouped(blobs []blob, count int, groupOf func(blob) int) [][]blob {
+	numbers, sizes := make([]int32, len(blobs)), make([]int, count)
+	for i, b := range blobs {
+		numbers[i] = int32(groupOf(b))
+		sizes[numbers[i]]++
+	}
+	groups, room := make([][]blob, count), make([]blob, len(blobs))
+	for i, size := range sizes {
+		groups[i], room = room[:0:size], room[size:]
+	}
+	for i, b := range blobs {
+		groups[numbers[i]] = append(groups[numbers[i]], b)
+	}
+	return groups
+}
+
 // connect returns the blobs that the runs form, and leaves the blob of each run in d.labels.
 func (d *Detector) connect(runs []run) []blob {
 	parent := slices.Grow(d.labels[:0], len(runs))[:len(runs)]

@@ -30,7 +30,7 @@ func (s *sheet) blocks() (blocks []*block) {
 		return nil
 	}
 	gutters, step := s.gutters(), s.px(1)
-	rows := make([][]*block, s.height/step+1)
+	rows := make([][]int, s.height/step+1)
 	for row := range rows {
 		y := row * step
 		passing := slices.DeleteFunc(slices.Clone(gutters), func(g *gutter) bool { return !g.passes(y) })
@@ -38,19 +38,22 @@ func (s *sheet) blocks() (blocks []*block) {
 		var left *gutter
 		for _, right := range append(passing, nil) {
 			above := rows[max(row-1, 0)]
-			if i := slices.IndexFunc(above, func(b *block) bool { return b.left == left && b.right == right }); i >= 0 {
+			if i := slices.IndexFunc(above, func(i int) bool { return blocks[i].left == left && blocks[i].right == right }); i >= 0 {
 				rows[row] = append(rows[row], above[i])
 			} else {
 				blocks = append(blocks, &block{left: left, right: right})
-				rows[row] = append(rows[row], blocks[len(blocks)-1])
+				rows[row] = append(rows[row], len(blocks)-1)
 			}
 			left = right
 		}
 	}
-	for _, letter := range s.letters {
+	blockOf := func(letter blob) int {
 		y := letter.centreY()
-		b := rows[y/step][slices.IndexFunc(rows[y/step], func(b *block) bool { return b.right == nil || letter.centreX() < b.right.at(y) })]
-		b.box, b.letters = b.union(letter.box), append(b.letters, letter)
+		row := rows[y/step]
+		return row[slices.IndexFunc(row, func(i int) bool { return blocks[i].right == nil || letter.centreX() < blocks[i].right.at(y) })]
+	}
+	for i, letters := range grouped(s.letters, len(blocks), blockOf) {
+		blocks[i].box, blocks[i].letters = around(letters), letters
 	}
 	return slices.DeleteFunc(blocks, func(b *block) bool { return len(b.letters) == 0 })
 }

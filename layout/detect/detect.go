@@ -33,6 +33,7 @@ type Detector struct {
 	RightToLeft bool
 
 	grey        page.Image
+	tiles       []histogram
 	runs, spare []run
 	labels      []int32
 	erased      []uint64
@@ -85,7 +86,7 @@ func (d *Detector) Layout(im page.Image) *layout.Layout {
 
 // sheet takes a page apart. If the page may be turned, it returns nil for one that lies sideways.
 func (d *Detector) sheet(grey page.Image, mayTurn bool) *sheet {
-	d.runs = threshold(d.runs[:0], grey)
+	d.runs = d.threshold(d.runs[:0], grey)
 	blobs := d.connect(d.runs)
 	s := &sheet{size: typeSize(blobs, grey.Width, grey.Height)}
 	if s.size == 0 {

@@ -50,10 +50,10 @@ func (d *Detector) reduce(im page.Image) (page.Image, int) {
 type run struct{ y, x0, x1 int32 }
 
 // threshold appends the ink of a page: what is darker than a share of the paper around it.
-func threshold(runs []run, grey page.Image) []run {
+func (d *Detector) threshold(runs []run, grey page.Image) []run {
 	tile := (max(grey.Width, grey.Height)/tilesAlong/8 + 1) * 8
 	columns := (grey.Width + tile - 1) / tile
-	limits := inkLimits(grey, tile, columns)
+	limits := d.inkLimits(grey, tile, columns)
 	along := make([]uint8, (grey.Width+7)/8) // the limit for each eight pixels of a row
 	for y := range grey.Height {
 		if y%tile == 0 {
@@ -112,8 +112,9 @@ func (h *histogram) quantile(share float64) int {
 }
 
 // inkLimits returns for each tile the level below which a pixel is ink.
-func inkLimits(grey page.Image, tile, columns int) []uint8 {
-	tiles := make([]histogram, columns*((grey.Height+tile-1)/tile))
+func (d *Detector) inkLimits(grey page.Image, tile, columns int) []uint8 {
+	d.tiles = append(d.tiles[:0], make([]histogram, columns*((grey.Height+tile-1)/tile))...)
+	tiles := d.tiles
 	step := max(tile/24, 1) // some 600 samples a tile
 	for y := 0; y < grey.Height; y += step {
 		row, x := grey.Row(y), 0

@@ -1,6 +1,9 @@
 package detect
 
-import "slices"
+import (
+	"slices"
+	"sort"
+)
 
 // line is a row of letters in a block.
 type line struct {
@@ -20,9 +23,8 @@ func (l line) adorns(o line) bool {
 func (s *sheet) lines(letters []blob) (lines []line) {
 	cuts := s.lineCuts(letters)
 	lines = make([]line, len(cuts)+1)
-	for _, b := range letters {
-		i, _ := slices.BinarySearch(cuts, b.centreY())
-		lines[i].box, lines[i].letters = lines[i].union(b.box), append(lines[i].letters, b)
+	for i, band := range grouped(letters, len(lines), func(b blob) int { return sort.SearchInts(cuts, b.centreY()) }) {
+		lines[i].box, lines[i].letters = around(band), band
 	}
 	lines = slices.DeleteFunc(lines, func(l line) bool { return !s.isText(l.letters) })
 	for i := len(lines) - 1; i > 0; i-- { // the commas and accents of display type form bands of their own
@@ -31,8 +33,9 @@ func (s *sheet) lines(letters []blob) (lines []line) {
 			lines = slices.Delete(lines, i, i+1)
 		}
 	}
+	var heights, middles []weighted
 	for i, l := range lines {
-		var heights, middles []weighted
+		heights, middles = heights[:0], middles[:0]
 		for _, b := range l.letters {
 			heights, middles = append(heights, weighted{b.height(), b.width()}), append(middles, weighted{b.centreY(), b.width()})
 		}
@@ -80,11 +83,12 @@ func measure(lines []line) (left, right int) {
 	return quantile(starts, 0.3), quantile(ends, 0.7)
 }
 
-func lettersOf(lines []line) (letters []blob) {
-	for _, l := range lines {
-		letters = append(letters, l.letters...)
+func lettersOf(lines []line) []blob {
+	rows := make([][]blob, len(lines))
+	for i, l := range lines {
+		rows[i] = l.letters
 	}
-	return letters
+	return slices.Concat(rows...)
 }
 
 // isText reports whether letters are more than dirt.

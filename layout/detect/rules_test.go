@@ -19,8 +19,8 @@ func TestUprightRunsAreTheRunsOfTheTransposedPage(t *testing.T) {
 			}
 		}
 	}
-	want := slices.DeleteFunc(threshold(nil, transposed), func(r run) bool { return r.x1-r.x0 < length })
-	if got := uprightRuns(threshold(nil, im), width, height, length); len(want) < 100 || !slices.Equal(got, want) {
+	want := slices.DeleteFunc(new(Detector).threshold(nil, transposed), func(r run) bool { return r.x1-r.x0 < length })
+	if got := uprightRuns(new(Detector).threshold(nil, im), width, height, length); len(want) < 100 || !slices.Equal(got, want) {
 		t.Errorf("%d runs differ from the %d expected", len(got), len(want))
 	}
 }

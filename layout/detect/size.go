@@ -12,19 +12,21 @@ const smallestType = 4
 // with a like neighbour count, which leaves out dirt. Weighing them by width discounts what dirt
 // remains, and taking less than the median discounts capitals and headlines.
 func typeSize(blobs []blob, width, height int) float64 {
-	var candidates []blob
+	candidates, dots := make([]blob, 0, len(blobs)), 0
 	for _, b := range blobs {
 		letterShaped := b.height() >= smallestType && b.width() < 8*b.height() && b.height() < 6*b.width()
 		if letterShaped && b.height() < max(width, height)/6 && b.x0 > 0 && b.y0 > 0 && b.x1 < width && b.y1 < height {
-			candidates = append(candidates, b)
+			if candidates = append(candidates, b); isDot(b) {
+				dots++
+			}
 		}
 	}
-	if others := slices.DeleteFunc(slices.Clone(candidates), isDot); 2*len(others) < len(candidates) {
-		candidates = others // the dots of a halftone outnumber the letters
+	if 2*dots > len(candidates) { // the dots of a halftone outnumber the letters
+		candidates = slices.DeleteFunc(candidates, isDot)
 	}
 	const sample, side = 4000, 32
 	ix := newIndex(candidates, width, height, side)
-	var heights []weighted
+	heights := make([]weighted, 0, min(len(candidates), sample))
 	for i := 0; i < len(candidates); i += len(candidates)/sample + 1 {
 		b, paired := candidates[i], false
 		ix.each(b.grown(2*b.height(), 2*b.height()), func(j int, o blob) { // either way, as the page may lie sideways

@@ -61,7 +61,7 @@ func (s *sheet) dropStrays() {
 			inWord[i] = c.blobs >= 3 && c.reaches(2) && c.height() >= s.px(0.9) && (clipping || !s.tilt.nearEdge(c.box, s.px(2)))
 		}
 	}
-	var kept []blob
+	kept := make([]blob, 0, len(s.letters))
 	for i, b := range s.letters {
 		keep := inWord[i]
 		if !keep {

@@ -56,7 +56,7 @@ func lineSharpness(letters []blob, size float64, width, height int) func(float64
 		strip int
 		x, y  float64
 	}
-	var feet []foot
+	feet := make([]foot, 0, len(letters)/keep)
 	for _, b := range letters {
 		if b.y1/strip%keep == b.centreX()/strip%keep { // whole patches, so that lines stay lines
 			feet = append(feet, foot{b.centreX() / strip * rows, float64(b.centreX()%strip-strip/2) / bin, (float64(b.y1) + product(maxSkew, float64(strip))) / bin})
