@@ -4,7 +4,7 @@
 # make gallery draw the pictures of docs/effects.md
 # make test    install what is missing, then lint and run every test
 # make test-cluster  the long runs: a real Slurm, a restarted S3 server, 140 kills (needs root)
-# make test-release  the README's commands from a release archive and from a fresh clone
+# make test-release  the README's commands from a release archive and from a fresh clone, and arm64 under QEMU
 # make fuzz    run each fuzz target for FUZZTIME
 # make dist    release archives for PLATFORMS, into dist/
 # make lint    the linters alone
@@ -54,7 +54,9 @@ test-cluster: tools build seaweedfs
 	@scripts/install-packages slurm-wlm munge
 	scripts/local-slurm .venv/bin/pytest -m cluster
 
-test-release: tools dist
+test-release: tools dist build fonts
+	@scripts/install-packages qemu-user libc6-arm64-cross
+	CGO_ENABLED=0 GOARCH=arm64 go test -exec 'qemu-aarch64 -L /usr/aarch64-linux-gnu' -run SameEverywhere ./datasets/recipe ./datasets/scans
 	.venv/bin/pytest -m release
 
 fuzz: go

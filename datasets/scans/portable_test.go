@@ -1,0 +1,41 @@
+package scans
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"testing"
+
+	"foxing/datasets/recipe"
+	"foxing/degrade"
+	"foxing/internal/testenv"
+	"foxing/layout/detect"
+	"foxing/layout/ribbon"
+	"foxing/page"
+	"foxing/synth"
+	"foxing/synth/corpus"
+	"foxing/synth/fonts"
+)
+
+// The hash holds with and without assembly and on every architecture, so that the parts of one
+// dataset can be made on different machines.
+func TestCropsAreTheSameEverywhere(t *testing.T) {
+	r := testenv.Must(recipe.Load("broadsheet"))
+	r.Typesetting.Width, r.Typesetting.Height = 1500, 2000
+	text := testenv.Must(corpus.Open(t.Context(), nil, corpus.Options{}))
+	defer text.Close()
+	typesetter := testenv.Must(synth.NewSource(text, testenv.Must(fonts.Open(nil)), r.Typesetting)).NewTypesetter()
+	hash, crops := sha256.New(), 0
+	for index := range int64(4) {
+		var p page.Page
+		testenv.Must(typesetter.Fill(&p, 0, index))
+		degrade.New(r.Degrade, 1).Apply(&p, 0, index)
+		for crop := range new(ribbon.Cutter).Crops(p.Image, new(detect.Detector).Layout(p.Image), ribbon.DefaultStride) {
+			hash.Write(crop.Image.Pix)
+			fmt.Fprint(hash, crop.Regions)
+			crops++
+		}
+	}
+	if got := fmt.Sprintf("%d crops, %.8x", crops, hash.Sum(nil)); got != "67 crops, ff07483ab5e156e0" {
+		t.Errorf("got %s", got)
+	}
+}
