@@ -14,6 +14,8 @@ const (
 	// A region is a paragraph, and fills the width, if it is nearly as wide as the page's usual
 	// column, or tall enough for several lines and not a mere strip. Anything else is a scrap.
 	wideShare, tallShare, stripShare = 0.8, 0.4, 0.25
+	// edgeShare is how far, as a share of its width, the two edges of a column may wander together.
+	edgeShare = 0.05
 	// mostColumns bounds the usual column from below, for a page that holds only scraps.
 	mostColumns = 10
 	// largestScale is the most that anything is enlarged.
@@ -116,7 +118,8 @@ func (p *piece) isParagraph(usual float64) bool {
 }
 
 // column returns the stretch of the page that fills the crop's width. A paragraph fills it by
-// itself. A scrap keeps the scale of the nearest paragraph above or below it.
+// itself. A scrap keeps the scale of the nearest paragraph above or below it, or of one that has the
+// same edges: it is then a short paragraph of a narrow column, however near a wide one is.
 func (p *piece) column(pieces []piece, usual float64) (from, to float64) {
 	if p.isParagraph(usual) {
 		return p.x0, p.x1
@@ -125,8 +128,14 @@ func (p *piece) column(pieces []piece, usual float64) (from, to float64) {
 	from, to = centre-usual/2, centre+usual/2
 	for i := range pieces {
 		o := &pieces[i]
-		distance := max(o.y0-p.y1, p.y0-o.y1)
-		if distance < nearest && o.x0 <= centre && centre <= o.x1 && o.x1-o.x0 >= p.x1-p.x0 && o.x1-o.x0 < 1.5*usual && o.isParagraph(usual) {
+		if o.x0 > centre || centre > o.x1 || !o.isParagraph(usual) {
+			continue
+		}
+		width, distance := o.x1-o.x0, max(o.y0-p.y1, p.y0-o.y1)
+		if math.Abs(p.x0-o.x0)+math.Abs(p.x1-o.x1) <= edgeShare*width {
+			return min(p.x0, o.x0), max(p.x1, o.x1)
+		}
+		if distance < nearest && p.x1-p.x0 <= width && width < 1.5*usual {
 			from, to, nearest = o.x0, o.x1, distance
 		}
 	}

@@ -73,6 +73,15 @@ func TestScrapKeepsItsColumnsScale(t *testing.T) {
 	}
 }
 
+func TestAShortParagraphOfANarrowColumnFillsTheWidth(t *testing.T) {
+	l := layout.Layout{Regions: []layout.Region{
+		{Polygon: outline(368, 0, 736, 200)}, {Polygon: outline(368, 200, 736, 300)}, {Polygon: outline(0, 295, 736, 995)},
+	}}
+	if got := crops(page.NewImage(1000, 1000, 1), &l, DefaultStride)[0].Regions; got[1].Bottom-got[1].Top != 100 {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestTextFollowsTheWindow(t *testing.T) {
 	region := layout.Region{Polygon: outline(0, 0, page.Side, 500)}
 	for _, i := range []int{1, 0, 2, 3, 4} {
