@@ -13,6 +13,15 @@ ROOT = Path(__file__).resolve().parent.parent
 PROGRAMS = ["synth", "scans", "glueviz", "squadviz", "trainer"]
 
 
+@pytest.mark.parametrize("command", ["scans --help", "synth recipe show phd", "trainer preset phd"])
+def test_a_reader_that_has_left_is_no_error(command, on_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer) as pipe:
+        done = subprocess.run(command.split(), env=on_path, stdout=pipe, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_the_version_and_an_example_in_every_help(run, name):
     version = re.search(r"^## (\S+)", (ROOT / "CHANGELOG.md").read_text(), re.MULTILINE)[1]

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -27,6 +28,6 @@ func (c *verifyCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	fmt.Println(report)
-	return report.Err(c.Parts)
+	_, err = fmt.Println(report)
+	return cmp.Or(report.Err(c.Parts), err)
 }

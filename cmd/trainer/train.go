@@ -165,7 +165,7 @@ Examples:
 func (c *positionCommand) Run() error {
 	index, err := trainer.Position(c.Folder)
 	if err == nil {
-		fmt.Println(index)
+		_, err = fmt.Println(index)
 	}
 	return err
 }
@@ -183,8 +183,8 @@ func (*presetCommand) Help() string {
 
 func (c *presetCommand) Run() error {
 	if c.Name == "" {
-		fmt.Println(strings.Join(preset.Names(), "\n"))
-		return nil
+		_, err := fmt.Println(strings.Join(preset.Names(), "\n"))
+		return err
 	}
 	loaded, err := preset.Load(c.Name)
 	if err == nil {

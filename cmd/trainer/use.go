@@ -142,7 +142,7 @@ func (c *generateCommand) Run(ctx context.Context) error {
 		Image:      c.Image, Text: c.Text, AsText: c.AsText, Tokens: c.MaxTokens, Temperature: c.Temperature, Seed: c.Seed, Logits: c.Logits,
 	})
 	if err == nil {
-		fmt.Println(text)
+		_, err = fmt.Println(text)
 	}
 	return err
 }

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/signal"
 	"runtime/pprof"
@@ -32,6 +33,8 @@ const (
 var ErrRejects = errors.New("some inputs were set aside")
 
 type usageError struct{ error }
+
+func (e usageError) Unwrap() error { return e.error }
 
 // Usagef returns an error that ends the program with status 2.
 func Usagef(format string, args ...any) error {
@@ -81,7 +84,7 @@ func run(ctx context.Context, name, description string, commands any, args []str
 		err = cmp.Or(files.Fault(), err) // any other error is likely to follow from it
 	}
 	switch {
-	case err == nil:
+	case err == nil || readerLeft(err):
 		return statusDone
 	case errors.Is(err, ErrRejects):
 		return statusRejects
@@ -93,6 +96,12 @@ func run(ctx context.Context, name, description string, commands any, args []str
 		return statusUsage
 	}
 	return statusFailed
+}
+
+// readerLeft tells that stdout was piped into a program, such as head, that has seen enough.
+func readerLeft(err error) bool {
+	failure, ok := errors.AsType[*fs.PathError](err)
+	return ok && failure.Path == os.Stdout.Name() && errors.Is(failure, syscall.EPIPE)
 }
 
 func parse(parser *kong.Kong, args []string) (*kong.Context, error) {
