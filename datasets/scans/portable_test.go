@@ -30,7 +30,7 @@ func TestCropsAreTheSameEverywhere(t *testing.T) {
 		testenv.Must(typesetter.Fill(&p, 0, index))
 		degrade.New(r.Degrade, 1).Apply(&p, 0, index)
 		for crop := range new(ribbon.Cutter).Crops(p.Image, new(detect.Detector).Layout(p.Image), ribbon.DefaultStride) {
-			hash.Write(crop.Image.Pix)
+			hash.Write(crop.Pix)
 			fmt.Fprint(hash, crop.Regions)
 			crops++
 		}
