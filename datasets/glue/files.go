@@ -15,7 +15,7 @@ import (
 
 // splitFile matches the base names of a folder's splits, and not its other files: GLUE's MRPC also
 // has dev_ids.tsv and msr_paraphrase_train.txt.
-var splitFile = regexp.MustCompile(`(?i)^([a-z0-9]+[-_])?(train|training|dev|val|valid|validation|test|testing)([-_](mis)?matched)?(-\d.*)?$`)
+var splitFile = regexp.MustCompile(`(?i)^([a-z0-9]+[-_])?` + table.SplitWords + `([-_](mis)?matched)?(-\d.*)?$`)
 
 // input is a file of one split.
 type input struct{ path, split string }

@@ -9,12 +9,11 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 )
 
 // Replace is [WriteWhole] for a local file that may be too large for memory, and that must outlast a power cut.
 func Replace(name string, write func(io.Writer) error) error {
-	draft, err := Claim(filepath.Join(filepath.Dir(name), "."+filepath.Base(name)+".draft"))
+	draft, err := claimDraft(name)
 	if err == nil {
 		defer draft.Close()
 		buffered := bufio.NewWriter(draft)
@@ -42,14 +41,16 @@ func ReplaceJSON(name string, value any) error {
 	})
 }
 
-// ReadJSON fills a value from a local file. The error of a missing file is [fs.ErrNotExist].
-func ReadJSON(name string, into any) error {
+// ReadJSON fills each value from a local file. The error of a missing file is [fs.ErrNotExist].
+func ReadJSON(name string, into ...any) error {
 	data, err := os.ReadFile(name)
 	if err != nil {
 		return err
 	}
-	if err := json.Unmarshal(data, into); err != nil {
-		return fmt.Errorf("%s cannot be read: %w", name, err)
+	for _, value := range into {
+		if err := json.Unmarshal(data, value); err != nil {
+			return fmt.Errorf("%s cannot be read: %w", name, err)
+		}
 	}
 	return nil
 }

@@ -62,6 +62,11 @@ func Claim(name string) (*os.File, error) {
 	}
 }
 
+// claimDraft opens the hidden file beside a local one in which that is written.
+func claimDraft(name string) (*os.File, error) {
+	return Claim(filepath.Join(filepath.Dir(name), "."+filepath.Base(name)+".draft"))
+}
+
 // WriteWhole gives a file its name only once it is complete, and makes the folders above it.
 // Processes that write the same file take turns.
 func WriteWhole(name string, data []byte) error {
@@ -71,7 +76,7 @@ func WriteWhole(name string, data []byte) error {
 	if err := MkdirAll(filepath.Dir(name)); err != nil {
 		return err
 	}
-	draft, err := Claim(filepath.Join(filepath.Dir(name), "."+filepath.Base(name)+".draft"))
+	draft, err := claimDraft(name)
 	if err != nil {
 		return err
 	}

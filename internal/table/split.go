@@ -6,7 +6,10 @@ import (
 	"strings"
 )
 
-var splitWord = regexp.MustCompile(`(?:^|[^a-z])(train|training|dev|val|valid|validation|test|testing)(?:[-_]((?:mis)?matched))?(?:$|[^a-z])`)
+// SplitWords is a group of a regular expression that matches the words which [SplitOf] knows.
+const SplitWords = `(train|training|dev|val|valid|validation|test|testing)`
+
+var splitWord = regexp.MustCompile(`(?:^|[^a-z])` + SplitWords + `(?:[-_]((?:mis)?matched))?(?:$|[^a-z])`)
 
 // SplitOf returns the split that a file's name speaks of, as Hugging Face spells it: dev-v2.0.json
 // is "validation", and test_matched.tsv is "test_matched". It returns "" if the name has none.

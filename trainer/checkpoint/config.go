@@ -1,7 +1,6 @@
 package checkpoint
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -107,7 +106,7 @@ func readConfig(folder string) (Network, error) {
 		Foxing    *own      `json:"foxing"`
 	}
 	var raw json.RawMessage
-	if err := cmp.Or(files.ReadJSON(path, &file), files.ReadJSON(path, &raw)); err != nil {
+	if err := files.ReadJSON(path, &file, &raw); err != nil {
 		return Network{}, err
 	}
 	n := Network{Config: published(file.ModelType), Ends: file.Ends}
