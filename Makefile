@@ -21,7 +21,7 @@ LINTER_VERSION := v2.15.0
 LINTER := .tools/golangci-lint
 DATA_PROGRAMS := ./cmd/synth ./cmd/scans ./cmd/glueviz ./cmd/squadviz
 # Packages whose tests reach a kernel that has both assembly and plain Go.
-KERNEL_USERS := ./internal/pixel/... ./internal/png/... ./degrade/... ./datasets/recipe
+KERNEL_USERS := ./internal/pixel/... ./internal/png/... ./degrade/... ./recipe
 # Only to see that it compiles, which is quicker without the optimiser.
 CROSS_COMPILE := CGO_ENABLED=0 GOARCH=arm64 go build -tags nocloud -gcflags='all=-N -l -dwarf=false' $(DATA_PROGRAMS)
 FUZZTIME := 5m
@@ -56,7 +56,7 @@ test-cluster: tools build seaweedfs
 
 test-release: tools dist build fonts
 	@scripts/install-packages qemu-user libc6-arm64-cross
-	CGO_ENABLED=0 GOARCH=arm64 go test -exec 'qemu-aarch64 -L /usr/aarch64-linux-gnu' -run SameEverywhere ./datasets/recipe ./datasets/scans
+	CGO_ENABLED=0 GOARCH=arm64 go test -exec 'qemu-aarch64 -L /usr/aarch64-linux-gnu' -run SameEverywhere ./recipe ./datasets/scans
 	.venv/bin/pytest -m release
 
 fuzz: go
@@ -77,7 +77,7 @@ bench: bench-tools
 
 bench-tools: build packages fonts .venv/installed .tools/bench/installed .tools/pango/installed
 	go build -o .tools/bench/api ./bench/api
-	go test -c -o .tools/bench/effects ./datasets/recipe
+	go test -c -o .tools/bench/effects ./recipe
 
 gallery: go
 	go run ./scripts/gallery docs/images/effects

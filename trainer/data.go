@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"foxing/datasets/store"
+	"foxing/internal/tokenizer"
 	"foxing/page"
-	"foxing/tokenizer"
 	"foxing/trainer/checkpoint"
 	"foxing/trainer/model"
 	"foxing/trainer/preset"

@@ -14,9 +14,9 @@ import (
 	"testing"
 
 	"foxing/datasets"
-	"foxing/datasets/recipe"
 	"foxing/datasets/synthetic"
 	"foxing/internal/testenv"
+	"foxing/recipe"
 	"foxing/synth/corpus"
 	"foxing/trainer/device"
 	"foxing/trainer/report"

@@ -4,8 +4,8 @@ package main
 import (
 	"os"
 
-	"foxing/datasets/recipe"
 	"foxing/internal/cli"
+	"foxing/recipe"
 )
 
 func main() {

@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"foxing/datasets"
-	"foxing/datasets/preview"
 	"foxing/datasets/synthetic"
 	"foxing/internal/cli"
 	"foxing/internal/plural"
+	"foxing/internal/preview"
 )
 
 // More than this cannot be taken in at a glance, or opened by a picture viewer.

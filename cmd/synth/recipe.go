@@ -5,7 +5,7 @@ import (
 	"os"
 	"text/tabwriter"
 
-	"foxing/datasets/recipe"
+	"foxing/recipe"
 )
 
 type recipeCommand struct {

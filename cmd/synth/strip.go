@@ -3,8 +3,8 @@ package main
 import (
 	"cmp"
 
-	"foxing/datasets/recipe"
 	"foxing/internal/cli"
+	"foxing/recipe"
 )
 
 // stripFlags override a strip recipe.

@@ -18,11 +18,11 @@ import (
 	"foxing/datasets/glue"
 	"foxing/datasets/internal/buildtest"
 	"foxing/datasets/look"
-	"foxing/datasets/recipe"
 	"foxing/datasets/store"
 	"foxing/internal/testenv"
 	"foxing/ocr"
 	"foxing/page"
+	"foxing/recipe"
 )
 
 func ExampleBuild() {

@@ -10,14 +10,14 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"foxing/datasets/recipe"
 	"foxing/datasets/store"
-	"foxing/datasets/verso"
 	"foxing/degrade"
 	"foxing/internal/chance"
 	"foxing/page"
+	"foxing/recipe"
 	"foxing/synth"
 	"foxing/synth/fonts"
+	"foxing/synth/verso"
 )
 
 // The one face and size of clean datasets. The size is the authors'.

@@ -10,10 +10,10 @@ import (
 	"foxing/internal/chance"
 	"foxing/internal/files"
 	"foxing/layout"
-	"foxing/layout/archive"
 	"foxing/layout/ribbon"
 	"foxing/page"
 	"foxing/pipeline"
+	"foxing/scan/archive"
 )
 
 // Kind names this dataset in a manifest.

@@ -12,16 +12,16 @@ import (
 	"strings"
 	"time"
 
-	"foxing/datasets/recipe"
-	"foxing/datasets/verso"
 	"foxing/degrade"
 	"foxing/internal/chance"
 	"foxing/internal/files"
 	"foxing/internal/png"
 	"foxing/layout"
-	"foxing/layout/archive"
 	"foxing/layout/markup"
 	"foxing/page"
+	"foxing/recipe"
+	"foxing/scan/archive"
+	"foxing/synth/verso"
 )
 
 // DegradeOptions say which images to age, and how.

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 
 	"foxing/internal/files"
-	"foxing/layout/archive"
 	"foxing/pipeline"
+	"foxing/scan/archive"
 )
 
 // FileOutput says where files that are made from each page go. They keep their scan's folders and

@@ -10,8 +10,8 @@ import (
 
 	"foxing/internal/files"
 	"foxing/internal/vips"
-	"foxing/layout/archive"
 	"foxing/pipeline"
+	"foxing/scan/archive"
 )
 
 // A large scan is known by its size and by blocks spread through it. Every part of a cluster run

@@ -6,9 +6,9 @@ import (
 
 	"foxing/internal/files"
 	"foxing/internal/png"
-	"foxing/layout/archive"
 	"foxing/layout/markup"
 	"foxing/layout/overlay"
+	"foxing/scan/archive"
 )
 
 // LayoutOptions say whose layouts to find, and where to put them.

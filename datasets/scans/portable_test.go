@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"testing"
 
-	"foxing/datasets/recipe"
 	"foxing/degrade"
 	"foxing/internal/testenv"
 	"foxing/layout/detect"
 	"foxing/layout/ribbon"
 	"foxing/page"
+	"foxing/recipe"
 	"foxing/synth"
 	"foxing/synth/corpus"
 	"foxing/synth/fonts"

@@ -11,9 +11,9 @@ import (
 
 	"foxing/internal/vips"
 	"foxing/layout"
-	"foxing/layout/archive"
 	"foxing/layout/detect"
 	"foxing/page"
+	"foxing/scan/archive"
 )
 
 // Input says which scans to read, and how.

@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"foxing/layout/archive"
+	"foxing/scan/archive"
 )
 
 // passage is a context with its questions: the unit of work.

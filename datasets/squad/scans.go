@@ -15,9 +15,9 @@ import (
 	"foxing/datasets/store"
 	"foxing/internal/chance"
 	"foxing/internal/vips"
-	"foxing/layout/archive"
 	"foxing/ocr"
 	"foxing/page"
+	"foxing/scan/archive"
 )
 
 // scanFolder finds scans by the names that a source gives them.

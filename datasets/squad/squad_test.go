@@ -20,12 +20,12 @@ import (
 	"foxing/datasets"
 	"foxing/datasets/internal/buildtest"
 	"foxing/datasets/look"
-	"foxing/datasets/recipe"
 	"foxing/datasets/squad"
 	"foxing/datasets/store"
 	"foxing/internal/testenv"
 	"foxing/ocr"
 	"foxing/page"
+	"foxing/recipe"
 )
 
 func ExampleBuild() {

@@ -8,9 +8,9 @@ import (
 
 	"foxing/datasets"
 	"foxing/datasets/store"
+	"foxing/internal/tokenizer"
 	"foxing/synth/fonts"
 	"foxing/synth/strip"
-	"foxing/tokenizer"
 )
 
 // StripKind is what manifests call the datasets of strip recipes.

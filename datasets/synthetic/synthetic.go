@@ -14,11 +14,11 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"foxing/datasets"
-	"foxing/datasets/recipe"
 	"foxing/datasets/store"
 	"foxing/degrade"
 	"foxing/page"
 	"foxing/pipeline"
+	"foxing/recipe"
 	"foxing/synth"
 	"foxing/synth/corpus"
 	"foxing/synth/fonts"

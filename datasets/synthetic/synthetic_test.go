@@ -8,11 +8,11 @@ import (
 	"testing"
 
 	"foxing/datasets"
-	"foxing/datasets/recipe"
 	"foxing/datasets/store"
 	"foxing/datasets/synthetic"
 	"foxing/internal/testenv"
 	"foxing/page"
+	"foxing/recipe"
 )
 
 func generate(count int64, output datasets.Output) (datasets.Summary, error) {

@@ -16,8 +16,8 @@ import (
 	"github.com/alecthomas/kong"
 
 	"foxing/datasets"
-	"foxing/datasets/recipe"
 	"foxing/internal/files"
+	"foxing/recipe"
 )
 
 // The exit statuses.

@@ -2,7 +2,7 @@ package cli
 
 import (
 	"foxing/datasets/look"
-	"foxing/datasets/recipe"
+	"foxing/recipe"
 )
 
 // LookFlags say how given texts are drawn. Embed them with `embed:""`.

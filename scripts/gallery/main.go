@@ -14,13 +14,13 @@ import (
 	"path/filepath"
 	"strings"
 
-	"foxing/datasets/recipe"
-	"foxing/datasets/verso"
 	"foxing/degrade"
 	"foxing/page"
+	"foxing/recipe"
 	"foxing/synth"
 	"foxing/synth/corpus"
 	"foxing/synth/fonts"
+	"foxing/synth/verso"
 )
 
 const (

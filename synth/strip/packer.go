@@ -10,10 +10,10 @@ import (
 	"unicode/utf8"
 
 	"foxing/internal/chance"
+	"foxing/internal/tokenizer"
 	"foxing/synth"
 	"foxing/synth/corpus"
 	"foxing/synth/fonts"
-	"foxing/tokenizer"
 )
 
 // Sample is a strip of running text. Its image and ids are reused by the packer's next call.

@@ -15,11 +15,11 @@ import (
 	"pgregory.net/rapid"
 
 	"foxing/internal/testenv"
+	"foxing/internal/tokenizer"
 	"foxing/page"
 	"foxing/synth/corpus"
 	"foxing/synth/fonts"
 	"foxing/synth/strip"
-	"foxing/tokenizer"
 )
 
 // builtIn is PTP's style in a font that is always there.

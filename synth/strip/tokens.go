@@ -4,7 +4,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"foxing/tokenizer"
+	"foxing/internal/tokenizer"
 )
 
 // maskText is drawn for each run of masked tokens.

@@ -8,7 +8,7 @@ import (
 	"log"
 	"os"
 
-	"foxing/tokenizer"
+	"foxing/internal/tokenizer"
 )
 
 func main() {

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"foxing/internal/files"
-	"foxing/tokenizer"
+	"foxing/internal/tokenizer"
 	"foxing/trainer/model"
 )
 

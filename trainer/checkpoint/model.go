@@ -16,7 +16,7 @@ import (
 
 	"foxing/internal/files"
 	"foxing/internal/hub"
-	"foxing/tokenizer"
+	"foxing/internal/tokenizer"
 	"foxing/trainer/model"
 )
 

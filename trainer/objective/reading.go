@@ -8,7 +8,7 @@ import (
 	"github.com/gomlx/compute/dtypes"
 	"github.com/gomlx/gomlx/core/graph"
 
-	"foxing/tokenizer"
+	"foxing/internal/tokenizer"
 	"foxing/trainer/device"
 	"foxing/trainer/feed"
 	"foxing/trainer/model"

@@ -12,11 +12,11 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"foxing/datasets/recipe"
 	"foxing/degrade"
 	"foxing/internal/png"
 	"foxing/internal/testenv"
 	"foxing/page"
+	"foxing/recipe"
 	"foxing/synth"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"foxing/datasets/recipe"
+	"foxing/recipe"
 )
 
 func TestStripPresetsHaveThePublishedLengths(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"foxing/datasets/verso"
+	"foxing/synth/verso"
 )
 
 func ExampleNew() {

@@ -5,7 +5,7 @@ import (
 	"image/color"
 	"testing"
 
-	"foxing/datasets/preview"
+	"foxing/internal/preview"
 	"foxing/page"
 )
 

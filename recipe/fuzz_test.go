@@ -3,10 +3,10 @@ package recipe_test
 import (
 	"testing"
 
-	"foxing/datasets/recipe"
 	"foxing/degrade"
 	"foxing/internal/testenv"
 	"foxing/page"
+	"foxing/recipe"
 )
 
 // FuzzParse checks that the effects can be applied with whatever values a recipe is allowed.

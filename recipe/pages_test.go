@@ -4,15 +4,15 @@ import (
 	"slices"
 	"testing"
 
-	"foxing/datasets/recipe"
-	"foxing/datasets/verso"
 	"foxing/degrade"
 	"foxing/internal/png"
 	"foxing/internal/testenv"
 	"foxing/page"
+	"foxing/recipe"
 	"foxing/synth"
 	"foxing/synth/corpus"
 	"foxing/synth/fonts"
+	"foxing/synth/verso"
 )
 
 func typesetterOf(tb testing.TB, r *recipe.Recipe) *synth.Typesetter {

@@ -12,7 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"foxing/internal/testenv"
-	"foxing/tokenizer"
+	"foxing/internal/tokenizer"
 )
 
 // tiny is laid out as LLaMA's file is. tests/test_strips.py compares real vocabularies with Python.

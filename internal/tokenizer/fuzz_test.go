@@ -3,7 +3,7 @@ package tokenizer_test
 import (
 	"testing"
 
-	"foxing/tokenizer"
+	"foxing/internal/tokenizer"
 )
 
 func FuzzParse(f *testing.F) {
