@@ -2,6 +2,7 @@ package files
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -9,27 +10,65 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 )
+
+// WriteWhole gives a file its name only once it is complete, and makes the folders above it.
+// Processes that write the same file take turns. It replaces whatever is there; see [Guard].
+func WriteWhole(name string, data []byte) error {
+	if Remote(name) {
+		return Upload(name, bytes.NewReader(data), int64(len(data)))
+	}
+	if err := MkdirAll(filepath.Dir(name)); err != nil {
+		return err
+	}
+	return throughDraft(name, func(draft *os.File) error { return writing(data)(draft) })
+}
 
 // Replace is [WriteWhole] for a local file that may be too large for memory, and that must outlast a power cut.
 func Replace(name string, write func(io.Writer) error) error {
-	draft, err := claimDraft(name)
-	if err == nil {
-		defer draft.Close()
+	return throughDraft(name, func(draft *os.File) error {
 		buffered := bufio.NewWriter(draft)
-		if err = cmp.Or(draft.Truncate(0), write(buffered), buffered.Flush(), draft.Sync()); err == nil {
-			err = Publish(draft, name)
-		} else {
-			_ = os.Remove(draft.Name()) // the first error is the cause
+		if err := write(buffered); err != nil {
+			return err
 		}
+		return cmp.Or(buffered.Flush(), draft.Sync())
+	})
+}
+
+// throughDraft fills a hidden file beside a local one, and then puts it in that one's place.
+func throughDraft(name string, fill func(draft *os.File) error) error {
+	draft, err := Claim(filepath.Join(filepath.Dir(name), "."+filepath.Base(name)+".draft"))
+	if err != nil {
+		return writingError(name, err)
+	}
+	defer draft.Close()
+	if err := cmp.Or(fill(draft), cutHere(draft)); err != nil {
+		_ = os.Remove(draft.Name()) // the first error is the cause
+		return writingError(name, err)
+	}
+	return writingError(name, Publish(draft, name))
+}
+
+// cutHere drops the rest of a longer draft that a killed process left. Emptying it beforehand would
+// make ext4 flush every file on closing.
+func cutHere(draft *os.File) error {
+	size, err := draft.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return err
+	}
+	return draft.Truncate(size)
+}
+
+// writingError names the file that the user expects, not the hidden one.
+func writingError(name string, err error) error {
+	if err == nil || errors.Is(err, ErrInTheWay) {
+		return err
 	}
 	if onDraft, ok := errors.AsType[*fs.PathError](err); ok {
 		err = onDraft.Err
 	}
-	if err != nil {
-		return fmt.Errorf("writing %s: %w", name, err)
-	}
-	return nil
+	return fmt.Errorf("writing %s: %w", name, err)
 }
 
 // ReplaceJSON is [Replace] with an indented value.

@@ -1,13 +1,10 @@
 package files
 
 import (
-	"bytes"
-	"cmp"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"syscall"
 )
 
@@ -36,56 +33,6 @@ func Upload(url string, data io.ReaderAt, size int64) error {
 		return nil, b.Write(key, io.NewSectionReader(data, 0, size))
 	})
 	return err
-}
-
-// Claim creates or opens a local file, and locks it until it is closed. A file that nobody has
-// locked was left by a killed process, and whoever locks it may rename or remove it.
-func Claim(name string) (*os.File, error) {
-	for {
-		file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE, 0o666)
-		if err != nil {
-			return nil, err
-		}
-		// Some cluster file systems have no locks. There the work goes on without.
-		for errors.Is(syscall.Flock(int(file.Fd()), syscall.LOCK_EX), syscall.EINTR) {
-			continue
-		}
-		opened, err := file.Stat()
-		named, nameErr := os.Stat(name)
-		if err = cmp.Or(err, nameErr); err == nil && os.SameFile(opened, named) {
-			return file, nil
-		}
-		_ = file.Close()
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
-	}
-}
-
-// claimDraft opens the hidden file beside a local one in which that is written.
-func claimDraft(name string) (*os.File, error) {
-	return Claim(filepath.Join(filepath.Dir(name), "."+filepath.Base(name)+".draft"))
-}
-
-// WriteWhole gives a file its name only once it is complete, and makes the folders above it.
-// Processes that write the same file take turns.
-func WriteWhole(name string, data []byte) error {
-	if Remote(name) {
-		return Upload(name, bytes.NewReader(data), int64(len(data)))
-	}
-	if err := MkdirAll(filepath.Dir(name)); err != nil {
-		return err
-	}
-	draft, err := claimDraft(name)
-	if err != nil {
-		return err
-	}
-	defer draft.Close()
-	_, err = draft.Write(data)
-	if err = cmp.Or(err, draft.Truncate(int64(len(data)))); err != nil {
-		return errors.Join(err, os.Remove(draft.Name()))
-	}
-	return Publish(draft, name)
 }
 
 // Publish gives a local file that is complete its name, or removes it if it could not be written
