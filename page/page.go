@@ -42,6 +42,8 @@ type Line struct {
 	Polygon  []Point
 	Baseline []Point
 	Cut      bool // the page's edge runs through the line
+	// RightToLeft is the direction of the line's paragraph. Baseline starts at the left in any case.
+	RightToLeft bool `column:"-"`
 }
 
 // Effect records one degradation and the values drawn for it.

@@ -48,6 +48,7 @@ func (c *Compositor) stampLine(p *page.Page, baseline int) (page.Box, error) {
 			text = page.JoinWords(p.Words[firstWord:])
 		}
 		p.AddLine(text, visible, float32(baseline))
+		p.Lines[len(p.Lines)-1].RightToLeft = c.rtl
 	}
 	for _, edge := range c.edges[firstEdge:] {
 		visible = visible.Union(edge.box)
