@@ -29,6 +29,7 @@ import (
 	"foxing/degrade"
 	"foxing/page"
 	"foxing/recipe"
+	"foxing/scan"
 	"foxing/synth"
 	"foxing/synth/corpus"
 	"foxing/synth/fonts"
@@ -61,7 +62,7 @@ func build(kind string, inputs []string, out datasets.Output) (datasets.Summary,
 	ctx, noisy := context.Background(), look.Options{Recipe: must(recipe.Load("phd"))}
 	switch kind {
 	case "crop":
-		return scans.Crop(ctx, scans.CropOptions{Input: scans.Input{Paths: inputs}, Layout: scans.Files}, out)
+		return scans.Crop(ctx, scans.CropOptions{Input: scan.Input{Paths: inputs, Layout: scan.Files}}, out)
 	case "glue":
 		return glue.Build(ctx, glue.Options{Task: "qnli", Data: inputs, Look: noisy}, out)
 	case "squad":

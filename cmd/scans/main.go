@@ -6,6 +6,7 @@ import (
 
 	"foxing/datasets/scans"
 	"foxing/internal/cli"
+	"foxing/scan"
 )
 
 type inputFlags struct {
@@ -15,10 +16,29 @@ type inputFlags struct {
 	Scans cli.ScanFlags `embed:""`
 }
 
-func (f inputFlags) input() (scans.Input, error) {
+func (f inputFlags) input() (scan.Input, error) {
 	input, err := f.Scans.Input(f.Paths)
 	input.RightToLeft = f.RightToLeft
 	return input, err
+}
+
+// pageFlags are the inputFlags of commands that can use layout files.
+type pageFlags struct {
+	Input     inputFlags `embed:""`
+	Layout    string     `default:"auto" placeholder:"auto|detect|files" help:"auto uses a page's PAGE, ALTO or hOCR file where it has one, and otherwise detects the layout (default: auto)."`
+	LayoutDir string     `placeholder:"DIR" help:"Where the layout files are, if not with the scans."`
+}
+
+func (f pageFlags) input() (scan.Input, error) {
+	input, err := f.Input.input()
+	if err != nil {
+		return input, err
+	}
+	input.Layout, input.LayoutFolder = scan.LayoutSource(f.Layout), f.LayoutDir
+	if err := input.Check(); err != nil {
+		return input, cli.Usagef("--%w (--layout-dir names a folder of layout files)", err)
+	}
+	return input, nil
 }
 
 type layout struct {
@@ -45,16 +65,14 @@ func (c *layout) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return cli.FinishFiles(scans.WriteLayouts(ctx, scans.LayoutOptions{Input: input, FileOutput: output, Overlay: c.Overlay}))
+	return cli.FinishFiles(scan.WriteLayouts(ctx, scan.LayoutOptions{Input: input, Output: output, Overlay: c.Overlay}))
 }
 
 type crop struct {
-	Input      inputFlags `embed:""`
-	Layout     string     `default:"auto" placeholder:"auto|detect|files" help:"auto uses a page's PAGE, ALTO or hOCR file where it has one, and otherwise detects the layout (default: auto)."`
-	LayoutDir  string     `placeholder:"DIR" help:"Where the layout files are, if not with the scans."`
-	Stride     int        `default:"128" placeholder:"N" help:"Rows from one crop to the next, from 1 to 368 (default: 128)."`
-	Validation float64    `default:"0.05" placeholder:"F" help:"The share of issues held out (default: 0.05)."`
-	Issue      string     `default:"auto" placeholder:"RULE" help:"What makes an issue: auto, mets, folder, file, or a regular expression on the path (default: auto)."`
+	Input      pageFlags `embed:""`
+	Stride     int       `default:"128" placeholder:"N" help:"Rows from one crop to the next, from 1 to 368 (default: 128)."`
+	Validation float64   `default:"0.05" placeholder:"F" help:"The share of issues held out (default: 0.05)."`
+	Issue      string    `default:"auto" placeholder:"RULE" help:"What makes an issue: auto, mets, folder, file, or a regular expression on the path (default: auto)."`
 
 	cli.OutputFlags `embed:""`
 }
@@ -72,17 +90,16 @@ func (c *crop) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	options := scans.CropOptions{
-		Layout: scans.LayoutSource(c.Layout), LayoutFolder: c.LayoutDir, Stride: c.Stride, Validation: c.Validation, Issue: c.Issue,
-	}
-	if options.Input, err = c.Input.input(); err != nil {
+	input, err := c.Input.input()
+	if err != nil {
 		return err
 	}
+	options := scans.CropOptions{Input: input, Stride: c.Stride, Validation: c.Validation, Issue: c.Issue}
 	if c.Stride == 0 {
 		return cli.Usagef("--stride is 0; it must be at least 1")
 	}
 	if err := options.Check(); err != nil {
-		return cli.Usagef("%w", err)
+		return cli.Usagef("--%w", err)
 	}
 	return cli.Finish(scans.Crop(ctx, options, out))
 }

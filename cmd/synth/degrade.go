@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 
-	"foxing/datasets/scans"
 	"foxing/internal/cli"
+	"foxing/scan"
 )
 
 type degradeCommand struct {
@@ -33,19 +33,22 @@ func (c *degradeCommand) Run(ctx context.Context) (err error) {
 	if err := cli.CheckCopies(c.Copies); err != nil {
 		return err
 	}
-	options := scans.DegradeOptions{Copies: c.Copies, Channels: c.Channels, Seed: c.Seed}
-	if options.Input, err = c.Scans.Input(c.Paths); err != nil {
+	options := scan.DegradeOptions{Copies: c.Copies, Channels: c.Channels, Seed: c.Seed}
+	options.Input, err = c.Scans.Input(c.Paths)
+	if err != nil {
 		return err
 	}
-	if options.FileOutput, err = c.Files.Output(); err != nil {
+	options.Output, err = c.Files.Output()
+	if err != nil {
 		return err
 	}
-	if options.Recipe, err = cli.LoadRecipe(cmp.Or(c.Recipe, defaultRecipe), c.Severity); err != nil {
+	options.Recipe, err = cli.LoadRecipe(cmp.Or(c.Recipe, defaultRecipe), c.Severity)
+	if err != nil {
 		return err
 	}
 	if options.Recipe.Strip != nil {
 		return cli.Usagef("the recipe %s makes strips, and has no effects", options.Recipe.Name)
 	}
 	cli.KeepHeapSmall()
-	return cli.FinishFiles(scans.Degrade(ctx, options))
+	return cli.FinishFiles(scan.Degrade(ctx, options))
 }

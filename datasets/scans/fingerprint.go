@@ -11,6 +11,7 @@ import (
 	"foxing/internal/files"
 	"foxing/internal/vips"
 	"foxing/pipeline"
+	"foxing/scan"
 	"foxing/scan/archive"
 )
 
@@ -22,13 +23,13 @@ const sampledBlocks, blockSize = 16, 32 << 10
 // is resumed only with the inputs that it was begun with.
 func (o CropOptions) fingerprint(ctx context.Context, scans []archive.Scan, issueOf func(archive.Scan) (string, error), workers int) (string, error) {
 	all := sha256.New()
-	one := func(_ context.Context, scan archive.Scan) ([]byte, error) {
+	one := func(_ context.Context, file archive.Scan) ([]byte, error) {
 		hash := sha256.New()
-		issue, _ := issueOf(scan)
-		fmt.Fprintf(hash, "%q %q", scan.Name, issue)
-		hashFile(hash, scan.Path, true)
-		if o.Layout != Detect {
-			for _, path := range layoutFiles(archive.Layouts{Scan: scan, Pages: 1, Folder: o.LayoutFolder}) {
+		issue, _ := issueOf(file)
+		fmt.Fprintf(hash, "%q %q", file.Name, issue)
+		hashFile(hash, file.Path, true)
+		if o.Layout != scan.Detect {
+			for _, path := range layoutFiles(archive.Layouts{Scan: file, Pages: 1, Folder: o.LayoutFolder}) {
 				hashFile(hash, path, false)
 			}
 		}

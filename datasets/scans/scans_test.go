@@ -22,6 +22,7 @@ import (
 	"foxing/layout"
 	"foxing/layout/markup"
 	"foxing/page"
+	"foxing/scan"
 )
 
 func write(t *testing.T, path string, data []byte) {
@@ -78,15 +79,15 @@ func TestLayoutSources(t *testing.T) {
 	folder := t.TempDir()
 	addPage(t, folder+"/a", "given")
 	addPage(t, folder+"/b", "")
-	for source, want := range map[LayoutSource]map[string]bool{
-		Auto: {"a.png": true, "b.png": false}, Detect: {"a.png": false, "b.png": false}, Files: {"a.png": true},
+	for source, want := range map[scan.LayoutSource]map[string]bool{
+		scan.Auto: {"a.png": true, "b.png": false}, scan.Detect: {"a.png": false, "b.png": false}, scan.Files: {"a.png": true},
 	} {
-		rows, warnings := crop(t, CropOptions{Layout: source}, folder)
+		rows, warnings := crop(t, CropOptions{Input: scan.Input{Layout: source}}, folder)
 		hasText := map[string]bool{}
 		for _, row := range rows {
 			hasText[row.Source] = row.Text != nil && *row.Text == "given"
 		}
-		if !maps.Equal(hasText, want) || strings.Contains(warnings, "b.png: no PAGE, ALTO or hOCR file") != (source == Files) {
+		if !maps.Equal(hasText, want) || strings.Contains(warnings, "b.png: no PAGE, ALTO or hOCR file") != (source == scan.Files) {
 			t.Errorf("%s: got %v and %q", source, hasText, warnings)
 		}
 	}
@@ -127,12 +128,12 @@ func TestBadFilesAreSetAsideAndTheRunGoesOn(t *testing.T) {
 	write(t, folder+"/error page.jpg", []byte("<html>404</html>"))
 	write(t, folder+"/blank.png", new(png.Encoder).Encode(nil, page.NewImage(300, 300, 1)))
 	write(t, folder+"/huge.png", new(png.Encoder).Encode(nil, page.NewImage(1000, 1100, 1)))
-	input := Input{Paths: []string{folder}, MaxMegapixels: 1}
+	input := scan.Input{Paths: []string{folder}, MaxMegapixels: 1}
 
 	rows, fromCrop := crop(t, CropOptions{Input: input}, folder)
 	var fromLayout strings.Builder
-	summary, err := WriteLayouts(t.Context(), LayoutOptions{Input: input, FileOutput: FileOutput{Folder: t.TempDir(), Warnings: &fromLayout}})
-	if err != nil || summary != (FileSummary{Pages: 2, Rejects: 5}) || len(rows) == 0 || !strings.Contains(fromCrop, "bad layout.xml: line 2: the file is truncated") {
+	summary, err := scan.WriteLayouts(t.Context(), scan.LayoutOptions{Input: input, Output: scan.Output{Folder: t.TempDir(), Warnings: &fromLayout}})
+	if err != nil || summary != (scan.Summary{Pages: 2, Rejects: 5}) || len(rows) == 0 || !strings.Contains(fromCrop, "bad layout.xml: line 2: the file is truncated") {
 		t.Errorf("%+v, %v, %d rows, %s", summary, err, len(rows), fromCrop)
 	}
 	for _, want := range []string{
@@ -150,8 +151,8 @@ func TestWriteLayoutsKeepsAFileThatDiffers(t *testing.T) {
 	addPage(t, folder+"/a", "corrected by the user")
 	addPage(t, folder+"/b", "")
 	for _, overwrite := range []bool{false, false, true} {
-		options := LayoutOptions{Input: Input{Paths: []string{folder}}, FileOutput: FileOutput{Folder: folder, Overwrite: overwrite}, Overlay: true}
-		summary, err := WriteLayouts(t.Context(), options)
+		options := scan.LayoutOptions{Input: scan.Input{Paths: []string{folder}}, Output: scan.Output{Folder: folder, Overwrite: overwrite}, Overlay: true}
+		summary, err := scan.WriteLayouts(t.Context(), options)
 		testenv.Check(t, err)
 		data, err := os.ReadFile(folder + "/a.xml")
 		testenv.Check(t, err)
@@ -165,7 +166,7 @@ func TestResumingNeedsTheSameLayouts(t *testing.T) {
 	folder, out := t.TempDir(), datasets.Output{Folder: t.TempDir()}
 	for i, text := range []string{"first", "first", "other"} {
 		addPage(t, folder+"/a", text)
-		summary, err := Crop(t.Context(), CropOptions{Input: Input{Paths: []string{folder}}}, out)
+		summary, err := Crop(t.Context(), CropOptions{Input: scan.Input{Paths: []string{folder}}}, out)
 		if (err != nil) != (text == "other") || i == 1 && summary.KeptShards != 1 {
 			t.Errorf("run %d: %+v, %v", i, summary, err)
 		}
@@ -173,7 +174,7 @@ func TestResumingNeedsTheSameLayouts(t *testing.T) {
 }
 
 func ExampleCrop() {
-	options := CropOptions{Input: Input{Paths: []string{"newspapers"}}, Validation: 0.05}
+	options := CropOptions{Input: scan.Input{Paths: []string{"newspapers"}}, Validation: 0.05}
 	summary, err := Crop(context.Background(), options, datasets.Output{Folder: "crops"})
 	fmt.Println(summary.Rows, err)
 }

@@ -4,8 +4,8 @@ import (
 	"os"
 	"runtime/debug"
 
-	"foxing/datasets/scans"
 	"foxing/pipeline"
+	"foxing/scan"
 )
 
 // ScanFlags limit the scans that a command reads. Embed them with `embed:""`.
@@ -14,11 +14,11 @@ type ScanFlags struct {
 }
 
 // Input checks the flags and returns what they mean for the scans at some paths.
-func (f ScanFlags) Input(paths []string) (scans.Input, error) {
+func (f ScanFlags) Input(paths []string) (scan.Input, error) {
 	if !(f.MaxMegapixels > 0) {
-		return scans.Input{}, Usagef("--max-megapixels is %g; it must be more than 0", f.MaxMegapixels)
+		return scan.Input{}, Usagef("--max-megapixels is %g; it must be more than 0", f.MaxMegapixels)
 	}
-	return scans.Input{Paths: paths, MaxMegapixels: f.MaxMegapixels}, nil
+	return scan.Input{Paths: paths, MaxMegapixels: f.MaxMegapixels}, nil
 }
 
 // FileFlags are the flags of commands that write files for each scanned page. Embed them with `embed:""`.
@@ -31,8 +31,8 @@ type FileFlags struct {
 }
 
 // Output checks the flags and returns what they mean.
-func (f *FileFlags) Output() (scans.FileOutput, error) {
-	out := scans.FileOutput{Folder: f.Out, Overwrite: f.Overwrite, Workers: f.Workers, Part: f.Part, Warnings: os.Stderr}
+func (f *FileFlags) Output() (scan.Output, error) {
+	out := scan.Output{Folder: f.Out, Overwrite: f.Overwrite, Workers: f.Workers, Part: f.Part, Warnings: os.Stderr}
 	if !f.Quiet {
 		out.Progress = os.Stderr
 	}
@@ -43,7 +43,7 @@ func (f *FileFlags) Output() (scans.FileOutput, error) {
 }
 
 // FinishFiles turns the result of such a command into its error.
-func FinishFiles(summary scans.FileSummary, err error) error {
+func FinishFiles(summary scan.Summary, err error) error {
 	if err == nil && summary.Rejects > 0 {
 		return ErrRejects
 	}

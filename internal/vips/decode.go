@@ -26,16 +26,43 @@ const bandBytes = 256 << 10
 // jpegPadding matches libjpeg's warning about a few stray bytes, which scanners leave in sound files.
 var jpegPadding = regexp.MustCompile(`: \d{1,2} extraneous bytes before marker`)
 
+// Size is that of an upright page.
+type Size struct{ Width, Height int }
+
+// Size reads the header of page n, counted from 0, and refuses a page that is too large.
+func (f *File) Size(n int) (size Size, err error) {
+	err = explained(func() error {
+		image, err := run(f.loader, f.local(), f.pages[n])
+		if err != nil {
+			return err
+		}
+		defer c.unref(image)
+		size, err = f.measure(image)
+		return err
+	})
+	return size, f.named(n, err)
+}
+
+func (f *File) measure(image object) (Size, error) {
+	width, height := int(c.width(image)), int(c.height(image))
+	if megapixels := float64(width) * float64(height) / 1e6; megapixels > f.options.MaxMegapixels {
+		return Size{}, fmt.Errorf("%d×%d is %.4g megapixels, over the limit of %g", width, height, megapixels, f.options.MaxMegapixels)
+	}
+	if orientation := c.orientation(image); 4 < orientation && orientation <= 8 {
+		width, height = height, width
+	}
+	return Size{width, height}, nil
+}
+
 // Decode reads page n, counted from 0, reusing the buffer of into. The result is upright, with
 // transparency laid over white, and has one channel unless it has colour.
-func (f *File) Decode(n int, into *page.Image) error { return f.DecodeReduced(n, into, nil) }
+func (f *File) Decode(n int, into *page.Image) error { return f.DecodeReduced(n, 0, into) }
 
-// DecodeReduced is [File.Decode] for a caller that will shrink the page. It first tells spare the
-// page's size, and learns how many times the page may be halved. JPEG and JPEG 2000 then skip that
-// detail; other formats come whole.
-func (f *File) DecodeReduced(n int, into *page.Image, spare func(width, height int) (halvings int)) error {
+// DecodeReduced is [File.Decode] for a caller that will halve the page so many times. JPEG and
+// JPEG 2000 then skip that detail; other formats come whole.
+func (f *File) DecodeReduced(n, halvings int, into *page.Image) error {
 	attempt := func(failOn string) error {
-		return explained(func() error { return f.decode(f.pages[n]+",fail_on="+failOn, into, spare) })
+		return explained(func() error { return f.decode(f.pages[n]+",fail_on="+failOn, halvings, into) })
 	}
 	var err error
 	if f.loader == jpegLoader {
@@ -46,6 +73,11 @@ func (f *File) DecodeReduced(n int, into *page.Image, spare func(width, height i
 	} else {
 		err = attempt("error")
 	}
+	return f.named(n, err)
+}
+
+// named begins an error with the file and the page.
+func (f *File) named(n int, err error) error {
 	if err != nil && f.fetched != nil {
 		err = errors.New(strings.ReplaceAll(err.Error(), f.local(), f.path))
 	}
@@ -58,7 +90,7 @@ func (f *File) DecodeReduced(n int, into *page.Image, spare func(width, height i
 	return fmt.Errorf("%s: %w", f.path, err)
 }
 
-func (f *File) decode(options string, into *page.Image, spare func(width, height int) int) error {
+func (f *File) decode(options string, halvings int, into *page.Image) error {
 	runtime.LockOSThread() // a libvips region belongs to the thread that made it
 	defer runtime.UnlockOSThread()
 
@@ -66,21 +98,16 @@ func (f *File) decode(options string, into *page.Image, spare func(width, height
 	if err != nil {
 		return err
 	}
-	width, height := c.width(image), c.height(image)
-	if megapixels := float64(width) * float64(height) / 1e6; megapixels > f.options.MaxMegapixels {
+	if _, err := f.measure(image); err != nil {
 		c.unref(image)
-		return fmt.Errorf("%d×%d is %.4g megapixels, over the limit of %g", width, height, megapixels, f.options.MaxMegapixels)
+		return err
 	}
 	orientation := c.orientation(image)
-	if spare != nil {
-		if orientation > 4 && orientation <= 8 {
-			width, height = height, width
-		}
-		if reduction := f.reduction(image, spare(int(width), int(height))); reduction != "" {
-			c.unref(image)
-			if image, err = run(f.loader, f.local(), options+reduction); err != nil {
-				return err
-			}
+	if reduction := f.reduction(image, halvings); reduction != "" {
+		c.unref(image)
+		image, err = run(f.loader, f.local(), options+reduction)
+		if err != nil {
+			return err
 		}
 	}
 	if image, err = toBytes(image); err != nil {

@@ -131,12 +131,10 @@ func TestAReducedPageShowsTheWholeOne(t *testing.T) {
 		file := testenv.Must(Open(path, Options{Grey: true}))
 		var whole, reduced page.Image
 		testenv.Check(t, file.Decode(0, &whole))
-		testenv.Check(t, file.DecodeReduced(0, &reduced, func(width, height int) int {
-			if width != whole.Width || height != whole.Height {
-				t.Errorf("%s was said to be %d×%d, and is %d×%d", path, width, height, whole.Width, whole.Height)
-			}
-			return 1
-		}))
+		testenv.Check(t, file.DecodeReduced(0, 1, &reduced))
+		if size := testenv.Must(file.Size(0)); size.Width != whole.Width || size.Height != whole.Height {
+			t.Errorf("%s was said to be %v, and is %d×%d", path, size, whole.Width, whole.Height)
+		}
 		if reduced.Width < whole.Width {
 			halved++
 		}

@@ -1,4 +1,4 @@
-package scans
+package scan
 
 import (
 	"cmp"
@@ -27,7 +27,7 @@ import (
 // DegradeOptions say which images to age, and how.
 type DegradeOptions struct {
 	Input
-	FileOutput
+	Output
 	Recipe   *recipe.Recipe // only its effects are used
 	Copies   int            // of each page, each aged differently; the default is 1
 	Channels int            // 1 for grey, or 3 (the default) to allow colour
@@ -37,22 +37,21 @@ type DegradeOptions struct {
 // Degrade ages every page and writes it as a PNG under the scan's own folders and base name. Beside
 // it go the scan's PAGE or ALTO file, moved with the pixels, and a JSON record. A copy depends only on
 // the page, its name, the recipe, the seed and its number.
-func Degrade(ctx context.Context, options DegradeOptions) (FileSummary, error) {
-	if err := options.Check(); err != nil {
-		return FileSummary{}, err
-	}
-	found, err := options.find()
+func Degrade(ctx context.Context, options DegradeOptions) (Summary, error) {
+	scans, err := options.Find()
 	if err == nil {
-		found, err = options.originals(found)
+		scans, err = options.originals(scans)
 	}
 	if err != nil {
-		return FileSummary{}, err
+		return Summary{}, err
 	}
-	return options.run(ctx, found, "aged copies", func() (*reader, func(archive.Scan, int, int) error) {
-		a := &ager{DegradeOptions: options, reader: options.newReader(options.Channels == 1)}
-		a.degrader = degrade.New(options.Recipe.Degrade, cmp.Or(options.Channels, 3))
-		a.degrader.Verso = verso.New()
-		return a.reader, a.write
+	return options.run(ctx, job{
+		noun: "aged copies", reader: Reader{Input: options.Input, Grey: options.Channels == 1}, scans: scans,
+		newMaker: func() (maker, error) {
+			a := &ager{DegradeOptions: options, degrader: degrade.New(options.Recipe.Degrade, cmp.Or(options.Channels, 3))}
+			a.degrader.Verso = verso.New()
+			return a.write, nil
+		},
 	})
 }
 
@@ -60,7 +59,7 @@ func Degrade(ctx context.Context, options DegradeOptions) (FileSummary, error) {
 // write among the scans themselves.
 func (o DegradeOptions) originals(found []archive.Scan) ([]archive.Scan, error) {
 	for _, scan := range found {
-		if sameFile(files.Dir(scan.Path), files.Dir(o.stem(scan, 0, 1))) {
+		if sameFile(files.Dir(scan.Path), files.Dir(files.Join(o.Folder, scan.Stem))) {
 			return nil, fmt.Errorf("%s is where %s lies; aged copies need a folder of their own", o.Folder, scan.Name)
 		}
 	}
@@ -87,9 +86,7 @@ func sameFile(a, b string) bool {
 // ager is one worker.
 type ager struct {
 	DegradeOptions
-	reader   *reader
 	degrader *degrade.Degrader
-	layouts  archive.Layouts
 	drawn    string // the file that drawing holds
 	drawing  *markup.Drawing
 	page     page.Page
@@ -108,76 +105,55 @@ type record struct {
 	Illegible []map[string]any `json:"illegible"`
 }
 
-func (a *ager) write(scan archive.Scan, n, pages int) error {
-	words, shapes, layoutFile, err := a.labels(scan, n, pages)
+func (a *ager) write(_ context.Context, clean *Page, save saver) error {
+	shapes, err := a.shapes(clean)
 	if err != nil {
-		return unfit{err}
+		return Unfit(err)
 	}
 	// The transcription of a line image, as Tesseract and Kraken keep it.
-	truth, err := files.ReadFile(strings.TrimSuffix(scan.Path, filepath.Ext(scan.Path)) + ".gt.txt")
+	truth, err := files.ReadFile(strings.TrimSuffix(clean.Scan.Path, filepath.Ext(clean.Scan.Path)) + ".gt.txt")
 	if err != nil && !errors.Is(err, os.ErrNotExist) {
-		return unfit{err}
+		return Unfit(err)
 	}
-	p, clean := &a.page, a.reader.image
+	p, words := &a.page, wordsOf(clean.Given)
 	for number := range max(a.Copies, 1) {
 		p.Reset(0, 0)
-		p.Reshape(clean.Width, clean.Height, clean.Channels)
-		copy(p.Pix, clean.Pix)
+		p.Reshape(clean.Image.Width, clean.Image.Height, clean.Image.Channels)
+		copy(p.Pix, clean.Image.Pix)
 		p.Words = append(p.Words, words...)
 		if shapes != nil {
 			p.Points = append(p.Points, shapes.Points...)
 		}
-		a.degrader.Apply(p, a.Seed, int64(chance.Hash(scan.PageStem(n, pages)))+int64(number))
+		a.degrader.Apply(p, a.Seed, int64(chance.Hash(clean.stem()))+int64(number))
 
-		stem := a.stem(scan, n, pages)
+		tag := ""
 		if a.Copies > 1 {
-			stem += fmt.Sprint("-", number+1)
+			tag = fmt.Sprint("-", number+1)
 		}
-		if sameFile(stem+".xml", layoutFile) {
-			return unfit{fmt.Errorf("%s would be overwritten; aged copies need a folder of their own", layoutFile)}
+		if shapes != nil && sameFile(a.path(clean, tag+".xml"), a.drawn) {
+			return Unfit(fmt.Errorf("%s would be overwritten; aged copies need a folder of their own", a.drawn))
 		}
 		a.file = a.encoder.Encode(a.file[:0], p.Image)
-		made := []outputFile{{stem + ".png", a.file}, {stem + ".json", a.record(scan, n)}}
+		made := []file{{tag + ".png", a.file}, {tag + ".json", a.record(clean)}}
 		if shapes != nil {
-			made = append(made, outputFile{stem + ".xml", shapes.Marshal(p.Points, filepath.Base(stem)+".png")})
+			made = append(made, file{tag + ".xml", shapes.Marshal(p.Points, filepath.Base(clean.stem())+tag+".png")})
 		}
-		if truth != nil && pages == 1 {
-			made = append(made, outputFile{stem + ".gt.txt", truth})
+		if truth != nil && clean.Count == 1 {
+			made = append(made, file{tag + ".gt.txt", truth})
 		}
-		if err := a.save(made...); err != nil {
+		if err := save(made...); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// labels reads the page's layout file, if it has one. A line without words counts as one word.
-func (a *ager) labels(scan archive.Scan, n, pages int) (words []page.Word, _ *markup.Shapes, file string, _ error) {
-	if a.layouts.Scan.Path != scan.Path {
-		a.layouts = archive.Layouts{Scan: scan, Pages: pages}
+// shapes returns those of the page's layout file, which is parsed once for all its pages, or nil.
+func (a *ager) shapes(p *Page) (*markup.Shapes, error) {
+	if p.Given == nil {
+		return nil, nil
 	}
-	im := a.reader.image
-	l, err := a.layouts.Page(n, im.Width, im.Height)
-	if errors.Is(err, archive.ErrNoLayout) {
-		return nil, nil, "", nil
-	} else if err != nil {
-		return nil, nil, "", err
-	}
-	for _, region := range l.TextRegions() {
-		for _, line := range region.Lines {
-			words = appendWords(words, line)
-		}
-	}
-	file, inFile := a.layouts.Source(n)
-	shapes, err := a.shapes(file, inFile, l)
-	if err != nil {
-		return nil, nil, "", fmt.Errorf("%s: %w", file, err)
-	}
-	return words, shapes, file, nil
-}
-
-// shapes returns those of page n of a layout file, which is parsed once for all its pages.
-func (a *ager) shapes(file string, n int, l *layout.Layout) (*markup.Shapes, error) {
+	file, n := p.reader.layouts.Source(p.Index)
 	if file != a.drawn {
 		data, err := files.ReadFile(file)
 		if err != nil {
@@ -185,37 +161,49 @@ func (a *ager) shapes(file string, n int, l *layout.Layout) (*markup.Shapes, err
 		}
 		drawing, err := markup.ReadDrawing(data)
 		if err != nil && !errors.Is(err, markup.ErrNotLayout) {
-			return nil, err
+			return nil, fmt.Errorf("%s: %w", file, err)
 		}
 		a.drawn, a.drawing = file, drawing
 	}
 	drawing := a.drawing
 	if drawing == nil { // hOCR, which comes out as PAGE
-		var err error
-		if drawing, err = markup.ReadDrawing(markup.MarshalPAGE(l, "", time.Unix(0, 0))); err != nil {
-			return nil, err
+		converted, err := markup.ReadDrawing(markup.MarshalPAGE(p.Given, "", time.Unix(0, 0)))
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", file, err)
 		}
-		n = 0
+		drawing, n = converted, 0
 	}
-	return drawing.Shapes(n, a.reader.image.Width, a.reader.image.Height)
+	shapes, err := drawing.Shapes(n, p.Image.Width, p.Image.Height)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	return shapes, nil
 }
 
-func appendWords(words []page.Word, line layout.Line) []page.Word {
+// wordsOf takes a line without words for one word.
+func wordsOf(l *layout.Layout) (words []page.Word) {
+	if l == nil {
+		return nil
+	}
 	add := func(text string, box page.Box) {
 		words = append(words, page.Word{Text: text, Box: box, Quad: box.Quad()})
 	}
-	for _, word := range line.Words {
-		add(word.Text, word.Box())
-	}
-	if len(line.Words) == 0 {
-		add(line.Text, line.Box())
+	for _, region := range l.TextRegions() {
+		for _, line := range region.Lines {
+			for _, word := range line.Words {
+				add(word.Text, word.Box())
+			}
+			if len(line.Words) == 0 {
+				add(line.Text, line.Box())
+			}
+		}
 	}
 	return words
 }
 
-func (a *ager) record(scan archive.Scan, n int) []byte {
+func (a *ager) record(p *Page) []byte {
 	r := record{
-		Source: scan.Name, Page: n + 1, Recipe: filepath.Base(a.Recipe.Name), Severity: a.Recipe.Severity, Seed: a.Seed,
+		Source: p.Scan.Name, Page: p.Index + 1, Recipe: filepath.Base(a.Recipe.Name), Severity: a.Recipe.Severity, Seed: a.Seed,
 		Effects: []map[string]any{}, Illegible: []map[string]any{},
 	}
 	for _, effect := range a.page.Effects {
