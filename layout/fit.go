@@ -46,6 +46,7 @@ func (l *Layout) Move(to func(page.Point) page.Point) {
 			move(line.Baseline)
 			for i := range line.Words {
 				word := &line.Words[i]
+				move(word.Polygon)
 				a, b := to(word.Min), to(word.Max)
 				word.Min = page.Point{X: min(a.X, b.X), Y: min(a.Y, b.Y)}
 				word.Max = page.Point{X: max(a.X, b.X), Y: max(a.Y, b.Y)}

@@ -1,8 +1,7 @@
 // Package layout describes where the text of a scanned page is, and in which order it is read.
 //
-// Its sub-packages do one job each: archive finds scans and their layout files, markup reads and
-// writes those files, detect finds the layout from the pixels, and ribbon joins the regions into
-// one column and cuts it into crops.
+// Its sub-packages do one job each: markup reads and writes layout files, detect finds the layout
+// from the pixels, and ribbon joins the regions into one column and cuts it into crops.
 package layout
 
 import (
@@ -19,7 +18,8 @@ type Layout struct {
 	// FromBottom says that y counts up from the foot of the page, as in OCRopus' hOCR.
 	FromBottom bool
 	// Skew is the angle in degrees by which to turn the page clockwise to level its lines.
-	Skew        float32
+	Skew float32
+	// RightToLeft is the direction in which the page's columns are read, and its lines if none has its own.
 	RightToLeft bool
 	// Regions holds the text regions in reading order, then any others.
 	Regions []Region
@@ -42,6 +42,8 @@ type Region struct {
 	Polygon []page.Point
 	Text    string // lines joined by newlines; empty where there is no transcription
 	Lines   []Line
+	// Skew, unless it is 0, takes the place of the page's: 90 for text that runs up the page.
+	Skew float32
 }
 
 // Line is one line of a region.
@@ -49,13 +51,18 @@ type Line struct {
 	Text     string
 	Polygon  []page.Point
 	Baseline []page.Point // may be empty
-	Words    []Word
+	Words    []Word       // in reading order
+	// RightToLeft marks a line of Arabic or Hebrew. Its text is in logical order all the same.
+	RightToLeft bool
+	Confidence  float32 // in the text, up to 1; 0 if it is not known
 }
 
 // Word is one word of a line.
 type Word struct {
-	Text     string
-	Min, Max page.Point // corners of its upright box
+	Text       string
+	Min, Max   page.Point   // corners of its upright box
+	Polygon    []page.Point // a closer outline, for a word that is turned or bent; may be empty
+	Confidence float32      // in the text, up to 1; 0 if it is not known
 }
 
 // Box returns the pixels that the region touches.

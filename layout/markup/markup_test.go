@@ -101,7 +101,7 @@ func TestFormatsAgreeOnOnePage(t *testing.T) {
 	} {
 		a, b := readOne(t, "formats/"+first), readOne(t, "formats/"+second)
 		word := func(l *layout.Layout) layout.Word { return l.Regions[0].Lines[1].Words[0] }
-		if a.Width != b.Width || word(a) != word(b) || word(a).Text == "" || len(a.Regions[0].Lines) != len(b.Regions[0].Lines) {
+		if a.Width != b.Width || !reflect.DeepEqual(word(a), word(b)) || word(a).Text == "" || len(a.Regions[0].Lines) != len(b.Regions[0].Lines) {
 			t.Errorf("%s has %v where %s has %v", first, word(a), second, word(b))
 		}
 	}
