@@ -2,6 +2,7 @@ package cloud_test
 
 import (
 	"bytes"
+	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -72,6 +73,49 @@ func TestADownloadOutlastsBrokenConnections(t *testing.T) {
 			t.Errorf("got %d of %d bytes and the error %v", len(got), len(book), err)
 		}
 	})
+}
+
+// Google serves such an object decoded and whole, whatever range is asked for, and with no length.
+func TestAGzipEncodedObjectReadsAsItsContents(t *testing.T) {
+	const url = "gs://bucket/book.txt"
+	var book []byte
+	for i := range 20_000 {
+		book = fmt.Appendln(book, i)
+	}
+	var stored bytes.Buffer
+	encoder := gzip.NewWriter(&stored)
+	_, _ = encoder.Write(book)
+	_ = encoder.Close()
+	var downloads atomic.Int32
+	serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if strings.Contains(r.URL.Path, "/b/bucket/o/") && r.URL.Query().Get("alt") != "media" {
+			fmt.Fprintf(w, `{"name": "book.txt", "size": "%d", "contentEncoding": "gzip"}`, stored.Len())
+			return
+		}
+		w.Header().Set("X-Goog-Stored-Content-Encoding", "gzip")
+		body := book
+		if r.Header.Get("Accept-Encoding") == "gzip" {
+			w.Header().Set("Content-Encoding", "gzip")
+			body = stored.Bytes()
+		}
+		if downloads.Add(1) == 1 {
+			w.Header().Set("Content-Length", fmt.Sprint(len(body)))
+			body = body[:len(body)/3]
+		}
+		_, _ = w.Write(body)
+	})
+	for range 2 { // the first download breaks
+		if got, err := files.ReadFile(url); err != nil || !bytes.Equal(got, book) {
+			t.Errorf("got %d of %d bytes and the error %v", len(got), len(book), err)
+		}
+	}
+	if info, err := files.Stat(url); err != nil || info.Size() != int64(len(book)) {
+		t.Errorf("got %v and the error %v", info, err)
+	}
+	piece := make([]byte, 100)
+	if _, err := files.At(url).ReadAt(piece, 100_000); err != nil || !bytes.Equal(piece, book[100_000:100_100]) {
+		t.Errorf("got %q and the error %v", piece, err)
+	}
 }
 
 func TestAnAbsentFileIsNoFault(t *testing.T) {

@@ -12,13 +12,14 @@ spec:
   completions: 64 # the same as PARTS below
   parallelism: 16
   backoffLimitPerIndex: 5
+  # Wrong usage fails every part, and so ends the job. Its status, 2, is no sure sign of it, because
+  # Go also ends with 2 when it crashes or runs out of memory.
+  maxFailedIndexes: 8
   podFailurePolicy:
     rules:
       - action: Ignore # pre-emption is not the part's fault
         onPodConditions:
           - {type: DisruptionTarget, status: "True"}
-      - action: FailJob # wrong usage would fail everywhere
-        onExitCodes: {operator: In, values: [2]}
   template:
     spec:
       restartPolicy: Never
