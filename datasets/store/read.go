@@ -39,6 +39,8 @@ func Read[T any](group Group) (rows []T, err error) {
 	return rows, reader.read(root, file.Root(), nil)
 }
 
+var errLevels = errors.New("the data is damaged: a column's levels do not fit its rows")
+
 type groupReader struct {
 	chunks []parquet.ColumnChunk
 	rows   reflect.Value
@@ -90,6 +92,9 @@ func (g groupReader) read(f *field, column *parquet.Column, steps []step) error 
 	if f.kind == listKind || f.kind == structKind || !column.Leaf() || column.MaxRepetitionLevel() != lists {
 		return f.mismatch()
 	}
+	if column.Index() >= len(g.chunks) {
+		return fmt.Errorf("the data is damaged: the row group lacks column %s", f.name)
+	}
 	return g.readLeaf(f, g.chunks[column.Index()], steps, lists)
 }
 
@@ -123,8 +128,15 @@ func (g groupReader) readLeaf(f *field, chunk parquet.ColumnChunk, steps []step,
 			var n int
 			n, err = reader.ReadValues(values)
 			for _, value := range values[:n] {
-				place[value.RepetitionLevel()]++
-				clear(place[value.RepetitionLevel()+1:])
+				level := value.RepetitionLevel()
+				if level >= len(place) {
+					return errLevels
+				}
+				place[level]++
+				clear(place[level+1:])
+				if place[0] < 0 || place[0] >= g.rows.Len() {
+					return errLevels
+				}
 				if target, ok := g.locate(steps, place, value.DefinitionLevel()); ok && !value.IsNull() {
 					if err := f.set(target, plainValue(value)); err != nil {
 						return err
@@ -155,6 +167,9 @@ func (g groupReader) locate(steps []step, place []int, defined int) (reflect.Val
 		if place[0] == target.Len() {
 			target.Grow(1)
 			target.SetLen(place[0] + 1)
+		}
+		if place[0] >= target.Len() { // damaged levels go on with a list that they never began
+			return target, false
 		}
 		target = target.Index(place[0])
 	}

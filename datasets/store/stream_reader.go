@@ -83,6 +83,9 @@ func (s *Stream) Next() (_ StreamRow, err error) {
 	m, tensors := s.Manifest, s.record.Column(2).(*array.FixedSizeList)
 	start, end := tensors.ValueOffsets(s.row)
 	pixels := tensors.ListValues().(*array.Uint8).Values()
+	if start < 0 || end > int64(len(pixels)) {
+		return StreamRow{}, errors.New("the data is damaged: a row runs past its batch's pixels")
+	}
 	return StreamRow{
 		Index: s.record.Column(0).(*array.Int64).Value(s.row),
 		Split: s.split,
@@ -119,7 +122,7 @@ func (f *field) scan(target reflect.Value, column arrow.Array, i int) error {
 	}
 	if list, ok := column.(*array.List); ok && f.kind == listKind {
 		start, end := list.ValueOffsets(i)
-		if start < 0 || end > int64(list.ListValues().Len()) {
+		if start < 0 || end < start || end > int64(list.ListValues().Len()) {
 			return fmt.Errorf("the data is damaged: a list in column %s runs past its values", f.name)
 		}
 		target.Set(reflect.MakeSlice(f.goType, int(end-start), int(end-start)))
@@ -195,7 +198,7 @@ type recycler struct{ free []byte }
 
 func (r *recycler) Allocate(size int) []byte {
 	if size < 0 || size > maxBatchBytes {
-		panic("a buffer has an impossible size") // an allocator has no other way to refuse
+		return nil // an allocator has no other way to refuse
 	}
 	buffer := r.free
 	if cap(buffer) < size {

@@ -4,6 +4,8 @@ package parquetfile
 import (
 	"fmt"
 	"io"
+	"runtime"
+	"strings"
 
 	"github.com/parquet-go/parquet-go"
 )
@@ -43,8 +45,35 @@ func Columns(file *parquet.File) (names []string) {
 
 // ReportDamage is deferred to make an error of the panic that comes of offsets, levels and counts
 // that contradict each other. Neither Parquet's library nor Arrow's checks them all.
+// Any other panic is a fault in Foxing, and goes on.
 func ReportDamage(err *error) {
+	if !libraryPanicked() {
+		return
+	}
 	if damage := recover(); damage != nil {
 		*err = fmt.Errorf("the data is damaged: %v", damage)
 	}
+}
+
+var formatLibraries = []string{"github.com/parquet-go/", "github.com/apache/arrow-go/", "github.com/google/flatbuffers/"}
+
+// libraryPanicked reports whether its caller was deferred, and is run by a panic that began in one
+// of formatLibraries since Foxing last called that.
+func libraryPanicked() bool {
+	var stack [64]uintptr
+	const toPanic = 3 // runtime.Callers, this function and the deferred one
+	frames := runtime.CallersFrames(stack[:runtime.Callers(toPanic, stack[:])])
+	frame, more := frames.Next()
+	if frame.Function != "runtime.gopanic" {
+		return false
+	}
+	for more && !strings.HasPrefix(frame.Function, "foxing/") {
+		frame, more = frames.Next()
+		for _, library := range formatLibraries {
+			if strings.HasPrefix(frame.Function, library) {
+				return true
+			}
+		}
+	}
+	return false
 }

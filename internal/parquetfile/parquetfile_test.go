@@ -41,3 +41,21 @@ func TestCountsThatDisagreeAreRefused(t *testing.T) {
 	_, err := open(append(data, "PAR1"...))
 	testenv.WantError(t, err, "not a whole Parquet file: its footer gives 2 rows")
 }
+
+func TestOnlyALibrarysPanicIsDamage(t *testing.T) {
+	guarded := func(work func()) (escaped any, err error) {
+		defer func() { escaped = recover() }()
+		func() {
+			defer parquetfile.ReportDamage(&err)
+			work()
+		}()
+		return nil, err
+	}
+	_, err := guarded(func() { parquet.Int32Type.NewPage(0, 9, parquet.Int32Type.NewValues(nil, nil)) })
+	testenv.WantError(t, err, "the data is damaged")
+	for _, fault := range []func(){func() { panic("ours") }, func() { _ = bytes.Repeat([]byte("x"), -len(t.Name())) }} {
+		if escaped, err := guarded(fault); err != nil || escaped == nil {
+			t.Errorf("a fault of Foxing's gave the error %v", err)
+		}
+	}
+}
