@@ -36,6 +36,13 @@ type Dataset[Unit, Row any] struct {
 	Settings      map[string]any
 	Inputs, Fonts []store.Input
 	Tools         map[string]string
+	// ShardInputs, if set, returns a digest of the inputs of the units from first up to end, for
+	// inputs that are too large for every part to hash them all. A shard is made again if it changes.
+	// Several goroutines may call it at once.
+	ShardInputs func(ctx context.Context, first, end int64) (string, error)
+	// Sources are the files and folders that the run reads. They are never deleted, and a folder's
+	// list of rejects does not tell where they were kept.
+	Sources []string
 
 	// Units are numbered from Start on. They are read on one goroutine, ahead of the workers, so a
 	// unit must not share memory with the next. An error ends the run; to set a unit aside
@@ -54,7 +61,8 @@ type Dataset[Unit, Row any] struct {
 }
 
 // Maker turns units into rows. One goroutine uses it, so it may keep buffers and caches, but what it
-// makes must depend on the unit and its number alone. An error ends the run.
+// makes must depend on the unit and its number alone. The first units may be made twice, to check
+// that a folder was begun by a program that draws them alike. An error ends the run.
 type Maker[Unit, Row any] interface {
 	Make(ctx context.Context, number int64, unit Unit, out *Rows[Row]) error
 }
@@ -72,7 +80,7 @@ type Output struct {
 	Folder    string
 	Stream    io.Writer    // receives an Arrow IPC stream
 	Format    store.Format // of the shards in Folder; the default is Parquet
-	Overwrite bool         // replace what Folder holds, instead of resuming or refusing
+	Overwrite bool         // delete the dataset that Foxing wrote in Folder, instead of resuming or refusing
 
 	Channels  int    // 1 or 3 (the default); images are converted as needed
 	Seed      uint64 // recorded in the manifest; the Maker is what uses it

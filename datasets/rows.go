@@ -1,6 +1,11 @@
 package datasets
 
 import (
+	"errors"
+	"fmt"
+	"slices"
+	"syscall"
+
 	"foxing/datasets/store"
 	"foxing/page"
 )
@@ -24,6 +29,8 @@ type parcel struct {
 	units   int64 // finished since the last parcel
 	rejects []store.Reject
 	tallies []tally
+	inputs  string        // see [Dataset.ShardInputs]
+	probes  []store.Probe // of those of its units that are among the first
 }
 
 type tally struct {
@@ -38,7 +45,11 @@ type Rows[Row any] struct {
 	emit    func(*parcel) error
 	parcel  *parcel
 	shard   int64
+	inputs  string
 	unit    int64
+
+	probe   *store.Probe // of the unit, if it is among the first
+	failure error        // see [Rows.Reject]
 }
 
 // Add copies a row and its image, so the caller may reuse both at once. The index must be unique in
@@ -50,14 +61,31 @@ func (r *Rows[Row]) Add(index int64, split string, im page.Image, row *Row) erro
 			return err
 		}
 	}
-	return r.encoder.Add(r.open().batch, index, split, im, row)
+	batch := r.open().batch
+	if err := r.encoder.Add(batch, index, split, im, row); err != nil {
+		return err
+	}
+	if r.probe != nil {
+		r.probe.Rows = batch.Checksum(r.probe.Rows)
+	}
+	return nil
 }
 
 // Reject sets aside the unit, or a piece of it, and lets the run go on. Source names the file and
-// the place in it.
+// the place in it. A failure of the disk, the network or the machine says nothing of the unit, so
+// that ends the run instead.
 func (r *Rows[Row]) Reject(source string, reason error) {
+	if cause, ok := errors.AsType[syscall.Errno](reason); ok && slices.Contains(systemFailures, cause) {
+		r.failure = fmt.Errorf("%s: %w", source, reason)
+		return
+	}
 	p := r.open()
 	p.rejects = append(p.rejects, store.Reject{Unit: r.unit, Source: source, Reason: reason.Error()})
+}
+
+var systemFailures = []syscall.Errno{
+	syscall.EIO, syscall.ESTALE, syscall.ETIMEDOUT, syscall.ENOTCONN, syscall.EHOSTDOWN, syscall.ENODEV,
+	syscall.EMFILE, syscall.ENFILE, syscall.ENOMEM, syscall.EAGAIN, syscall.ENOSPC, syscall.EDQUOT,
 }
 
 // Tally adds to a count that the summary and the card report, such as "rows truncated".
@@ -71,9 +99,18 @@ func (r *Rows[Row]) Tally(name string, count int64) {
 func (r *Rows[Row]) open() *parcel {
 	if r.parcel == nil {
 		r.parcel = r.fresh()
-		r.parcel.shard = r.shard
+		r.parcel.shard, r.parcel.inputs = r.shard, r.inputs
 	}
 	return r.parcel
+}
+
+func (r *Rows[Row]) endUnit() error {
+	p := r.open()
+	p.units++
+	if r.probe != nil {
+		p.probes = append(p.probes, *r.probe)
+	}
+	return r.failure
 }
 
 func (r *Rows[Row]) send() error {

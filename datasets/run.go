@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"maps"
 	"runtime"
 	"sync"
@@ -47,32 +48,12 @@ func Run[Unit, Row any](ctx context.Context, dataset Dataset[Unit, Row], output 
 	if err := cmp.Or(output.Check(), files.Fault()); err != nil {
 		return Summary{}, err
 	}
-	r := &run[Unit, Row]{dataset: dataset, part: output.Part, manifest: dataset.manifest(output)}
-	var err error
-	if r.schema, err = store.NewSchema[Row](r.manifest, dataset.Omit...); err != nil {
-		return Summary{}, err
-	}
-	if r.sink, err = newSink(output, r.schema); err != nil {
+	r, err := newRun(dataset, output)
+	if err != nil {
 		return Summary{}, err
 	}
 	defer r.sink.release()
-	noun := cmp.Or(dataset.Noun, "inputs")
-	r.sink.progress = pipeline.NewProgress(output.Progress, noun, r.unitsInPart())
-
-	workers := cmp.Or(output.Workers, runtime.GOMAXPROCS(0))
-	options := pipeline.Options{Workers: workers, Backlog: backlog}
-	if workers == 1 { // which never waits for a turn
-		options.Backlog = 1
-	}
-	r.pool = parcelPool{r.schema, make(chan *parcel, workers*backlog)}
-	if dataset.Batch > 1 && r.manifest.Format != store.Arrow {
-		options.Window = quickWindow
-	}
-	tasks := func(yield func(task[Unit], error) bool) { r.tasks(ctx, yield) }
-	err = pipeline.FlatMap(ctx, options, tasks, r.newWorker, func(p *parcel) error {
-		defer r.pool.put(p)
-		return r.sink.take(p)
-	})
+	err = r.work(ctx, r.tasks(ctx), r.sink.take)
 	for _, closer := range r.closers {
 		err = cmp.Or(err, closer.Close())
 	}
@@ -114,18 +95,45 @@ type run[Unit, Row any] struct {
 	schema   *store.Schema
 	sink     *sink
 	pool     parcelPool
+	options  pipeline.Options
 	count    int64 // units read, in whatever part
 
 	mutex   sync.Mutex
 	closers []io.Closer
 }
 
-// task is a few consecutive units of one shard, or a shard that needs no work.
-type task[Unit any] struct {
-	shard, first int64
-	units        []Unit
-	kept         *store.Receipt
-	last         bool // of its shard
+func newRun[Unit, Row any](dataset Dataset[Unit, Row], output Output) (*run[Unit, Row], error) {
+	manifest := dataset.manifest(output)
+	schema, err := store.NewSchema[Row](manifest, dataset.Omit...)
+	if err != nil {
+		return nil, err
+	}
+	sink, err := newSink(output, schema, dataset.Sources)
+	if err != nil {
+		return nil, err
+	}
+	workers := cmp.Or(output.Workers, runtime.GOMAXPROCS(0))
+	r := &run[Unit, Row]{
+		dataset: dataset, part: output.Part, manifest: manifest, schema: schema, sink: sink,
+		pool:    parcelPool{schema, make(chan *parcel, workers*backlog)},
+		options: pipeline.Options{Workers: workers, Backlog: backlog},
+	}
+	if workers == 1 { // which never waits for a turn
+		r.options.Backlog = 1
+	}
+	if dataset.Batch > 1 && manifest.Format != store.Arrow {
+		r.options.Window = quickWindow
+	}
+	sink.progress = pipeline.NewProgress(output.Progress, cmp.Or(dataset.Noun, "inputs"), r.unitsInPart())
+	return r, nil
+}
+
+// work has the workers do the tasks, and hands over their parcels in order.
+func (r *run[Unit, Row]) work(ctx context.Context, tasks iter.Seq2[task[Unit], error], take func(*parcel) error) error {
+	return pipeline.FlatMap(ctx, r.options, tasks, r.newWorker, func(p *parcel) error {
+		defer r.pool.put(p)
+		return take(p)
+	})
 }
 
 // unitsInPart returns 0 if that is unknown.
@@ -143,45 +151,6 @@ func (r *run[Unit, Row]) unitsInPart() (units int64) {
 	return units
 }
 
-// tasks reads all the units, and passes over those of other parts and of finished shards.
-func (r *run[Unit, Row]) tasks(ctx context.Context, yield func(task[Unit], error) bool) {
-	size := max(r.dataset.Batch, 1)
-	var next task[Unit]
-	flush := func() bool {
-		ready := next
-		next = task[Unit]{shard: next.shard}
-		return ready.units == nil && ready.kept == nil || yield(ready, nil)
-	}
-	wanted, left := false, int64(0) // of the current shard
-	for unit, err := range r.dataset.Units {
-		number := r.manifest.Start + r.count
-		if err == nil && left == 0 {
-			err = context.Cause(ctx)
-			next.shard, left = number/r.manifest.ShardSize, r.manifest.ShardSize-number%r.manifest.ShardSize
-			if wanted = r.part.Holds(next.shard); wanted {
-				next.kept = r.sink.finished(next.shard)
-				wanted = next.kept == nil
-			}
-		}
-		if err != nil {
-			yield(task[Unit]{}, err)
-			return
-		}
-		r.count++
-		left--
-		if wanted {
-			if next.units == nil {
-				next.first, next.units = number, make([]Unit, 0, size)
-			}
-			next.units = append(next.units, unit)
-		}
-		if next.last = left == 0; (len(next.units) == size || next.last) && !flush() {
-			return
-		}
-	}
-	flush()
-}
-
 func (r *run[Unit, Row]) newWorker() (pipeline.Worker[task[Unit], *parcel], error) {
 	maker, err := r.dataset.NewMaker()
 	if err != nil {
@@ -194,16 +163,30 @@ func (r *run[Unit, Row]) newWorker() (pipeline.Worker[task[Unit], *parcel], erro
 	}
 	out := &Rows[Row]{encoder: store.NewEncoder[Row](r.schema), fresh: r.pool.get}
 	return func(ctx context.Context, t task[Unit], emit func(*parcel) error) error {
-		out.emit, out.shard = emit, t.shard
-		out.open().kept = t.kept
-		for i, unit := range t.units {
-			out.unit = t.first + int64(i)
-			if err := maker.Make(ctx, out.unit, unit, out); err != nil {
+		out.emit = emit
+		return r.do(ctx, t, maker, out)
+	}, nil
+}
+
+func (r *run[Unit, Row]) do(ctx context.Context, t task[Unit], maker Maker[Unit, Row], out *Rows[Row]) error {
+	out.shard, out.inputs = t.shard, t.inputs
+	out.open().kept = t.kept
+	for i, unit := range t.units {
+		out.unit, out.probe = t.first+int64(i), nil
+		if out.unit < t.probeEnd {
+			inputs, err := r.dataset.inputsOf(ctx, out.unit, out.unit+1)
+			if err != nil {
 				return err
 			}
-			out.open().units++
+			out.probe = &store.Probe{Inputs: inputs}
 		}
-		out.open().last = t.last
-		return out.send()
-	}, nil
+		if err := maker.Make(ctx, out.unit, unit, out); err != nil {
+			return err
+		}
+		if err := out.endUnit(); err != nil {
+			return err
+		}
+	}
+	out.open().last = t.last
+	return out.send()
 }

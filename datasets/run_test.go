@@ -184,7 +184,7 @@ func TestARerunMakesOnlyWhatIsMissingOrDamaged(t *testing.T) {
 	testenv.Check(t, err)
 	testenv.WantError(t, report.Err(4), "train-00001.parquet is damaged", "validation-00003.parquet is missing", "parts again: 1,3")
 
-	summary, err := datasets.Run(t.Context(), uneven(0), datasets.Output{Folder: folder}) // unit 0 is not made again
+	summary, err := datasets.Run(t.Context(), uneven(4), datasets.Output{Folder: folder}) // unit 4 is not made again
 	testenv.Check(t, err)
 	if summary.KeptShards != 3 || summary.Rejects != 3 || !maps.Equal(contents(t, folder), want) {
 		t.Errorf("the repair gave %+v, or other files", summary)
@@ -215,7 +215,7 @@ func TestOtherDataIsNeverOverwrittenUnasked(t *testing.T) {
 
 	testenv.Check(t, os.RemoveAll(filepath.Join(folder, ".foxing")))
 	_, err = datasets.Run(t.Context(), other, datasets.Output{Folder: folder})
-	testenv.WantError(t, err, "holds other files", "--overwrite")
+	testenv.WantError(t, err, "train-00000.parquet is named like a shard")
 }
 
 func TestOnlyAFinishedStreamHasItsEndMarker(t *testing.T) {

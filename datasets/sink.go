@@ -29,6 +29,8 @@ type sink struct {
 
 	folder *store.Folder
 	shard  *store.Shard
+	hider  *strings.Replacer
+	probes []store.Probe // of the dataset's first units, as far as this run has made them
 
 	receipt  *store.Receipt // of the shard being written
 	totals   store.Totals
@@ -37,22 +39,15 @@ type sink struct {
 	rejects  int64
 }
 
-func newSink(output Output, schema *store.Schema) (s *sink, err error) {
+func newSink(output Output, schema *store.Schema, sources []string) (s *sink, err error) {
 	s = &sink{output: output, started: time.Now(), streamed: map[string]int64{}}
 	if output.Stream != nil {
 		s.stream, err = store.NewStreamWriter(output.Stream, schema)
 	} else {
-		s.folder, err = store.Create(output.Folder, schema, output.Overwrite)
+		s.folder, err = store.Create(output.Folder, schema, output.Overwrite, sources...)
+		s.hider = placeHider(sources)
 	}
 	return s, err
-}
-
-// finished is the one method that another goroutine calls.
-func (s *sink) finished(shard int64) *store.Receipt {
-	if s.folder == nil {
-		return nil
-	}
-	return s.folder.Finished(shard)
 }
 
 func (s *sink) take(p *parcel) error {
@@ -67,7 +62,7 @@ func (s *sink) take(p *parcel) error {
 		return nil
 	}
 	if s.receipt == nil {
-		s.receipt = &store.Receipt{Shard: p.shard, Tallies: map[string]int64{}}
+		s.receipt = &store.Receipt{Shard: p.shard, Inputs: p.inputs, Tallies: map[string]int64{}}
 	}
 	s.receipt.Units += p.units
 	for _, t := range p.tallies {
@@ -88,7 +83,11 @@ func (s *sink) write(p *parcel) error {
 	if s.shard == nil {
 		s.shard = s.folder.NewShard(p.shard)
 	}
-	s.receipt.Rejects = append(s.receipt.Rejects, p.rejects...)
+	for _, reject := range p.rejects {
+		reject.Source, reject.Reason = s.hider.Replace(reject.Source), s.hider.Replace(reject.Reason)
+		s.receipt.Rejects = append(s.receipt.Rejects, reject)
+	}
+	s.probes = append(s.probes, p.probes...)
 	return s.shard.Write(p.batch)
 }
 
@@ -123,8 +122,19 @@ func (s *sink) warn(rejects []store.Reject) {
 	}
 }
 
+// agree comes before every commit, since a part that began at the same moment may draw otherwise.
+func (s *sink) agree() error {
+	if err := files.Fault(); err != nil {
+		return err
+	}
+	return s.folder.Agree(s.probes)
+}
+
 func (s *sink) endShard() error {
 	if s.shard != nil {
+		if err := s.agree(); err != nil {
+			return err
+		}
 		if err := s.shard.Commit(s.receipt); err != nil {
 			return err
 		}
@@ -187,7 +197,13 @@ func (s *sink) report(summary Summary) {
 	for _, name := range slices.Sorted(maps.Keys(summary.Tallies)) {
 		fmt.Fprintf(w, "%s: %d\n", name, summary.Tallies[name])
 	}
-	if summary.Rejects > 0 && s.folder != nil && s.output.Warnings != nil {
+	if s.folder == nil || s.output.Warnings == nil {
+		return
+	}
+	if s.folder.Note != "" {
+		fmt.Fprintln(s.output.Warnings, s.folder.Note)
+	}
+	if summary.Rejects > 0 {
 		fmt.Fprintf(s.output.Warnings, "set aside: %d, listed in %s\n", summary.Rejects, files.Join(s.output.Folder, store.RejectsFile))
 	}
 }

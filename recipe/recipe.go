@@ -53,6 +53,17 @@ func (r *Recipe) Validate() error {
 	return nil
 }
 
+// Values returns all the settings that decide how pages look, as they are now, for a manifest.
+func (r *Recipe) Values() map[string]any {
+	values := settings.Values(r)
+	delete(values, "description")
+	delete(values, "degrade_as") // its steps are in degrade
+	if r.Strip != nil {
+		delete(values, "typesetting")
+	}
+	return values
+}
+
 // Names returns the names of the presets, sorted.
 func Names() []string {
 	names, _ := fs.Glob(presets, "*"+extension) // fails only on a malformed pattern

@@ -63,59 +63,69 @@ func (o object) MarshalJSON() ([]byte, error) {
 	return fmt.Appendf(nil, "{%s}", bytes.Join(members, []byte(","))), nil
 }
 
-// card is the folder's README. Its front matter tells datasets.load_dataset which files make which split.
-func (s *Schema) card(m *Manifest, description string, totals Totals) []byte {
-	splits := slices.Sorted(maps.Keys(totals.Rows))
+// card describes a dataset for its README.
+func (s *Schema) card(m *Manifest, description string, totals Totals) cardSections {
 	title := capitalised(m.Kind)
-	card := fmt.Appendf(nil, "---\npretty_name: %q\ntags:\n- foxing\n", title)
-	if (m.Format == Parquet || m.Format == WebDataset) && len(splits) > 0 {
-		card = append(card, "configs:\n- config_name: default\n  data_files:\n"...)
-		for _, split := range splits {
-			card = fmt.Appendf(card, "  - split: %q\n    path: %q\n", split, split+"-*"+extensions[m.Format])
-		}
+	about := fmt.Sprintf("# %s\n\n%s\n\nMade by Foxing with seed %d. `%s` records the settings and the hashes of the inputs, "+
+		"whose licences apply to this dataset too.\n", title, strings.TrimSpace(description), m.Seed, manifestFile)
+	return cardSections{fmt.Sprintf("pretty_name: %q\n", title), cardFiles(m, totals), about, cardRows(m, totals), s.cardColumns(m)}
+}
+
+// cardFiles tells datasets.load_dataset which files make which split.
+func cardFiles(m *Manifest, totals Totals) string {
+	if (m.Format != Parquet && m.Format != WebDataset) || len(totals.Rows) == 0 {
+		return ""
 	}
-	card = fmt.Appendf(card, "---\n\n# %s\n\n%s\n\n", title, strings.TrimSpace(description))
-	card = fmt.Appendf(card, "Made by Foxing with seed %d. `%s` records the settings and the hashes of the inputs, "+
-		"whose licences apply to this dataset too.\n", m.Seed, manifestFile)
+	text := "configs:\n- config_name: default\n  data_files:\n"
+	for _, split := range slices.Sorted(maps.Keys(totals.Rows)) {
+		text += fmt.Sprintf("  - split: %q\n    path: %q\n", split, split+"-*"+extensions[m.Format])
+	}
+	return text
+}
+
+func cardRows(m *Manifest, totals Totals) (text string) {
 	if first, end := m.Shards(); totals.Shards < end-first {
-		card = fmt.Appendf(card, "\n**Unfinished:** %d of %d shards are here.\n", totals.Shards, end-first)
+		text += fmt.Sprintf("\n**Unfinished:** %d of %d shards are here.\n", totals.Shards, end-first)
 	}
 	if totals.Rejects > 0 {
-		card = fmt.Appendf(card, "\nInputs set aside: %d, listed in `%s`.\n", totals.Rejects, RejectsFile)
+		text += fmt.Sprintf("\nInputs set aside: %d, listed in `%s`.\n", totals.Rejects, RejectsFile)
 	}
-	card = append(card, "\n| Split | Rows |\n| --- | --- |\n"...)
-	for _, split := range splits {
-		card = fmt.Appendf(card, "| %s | %d |\n", split, totals.Rows[split])
+	text += "\n| Split | Rows |\n| --- | --- |\n"
+	for _, split := range slices.Sorted(maps.Keys(totals.Rows)) {
+		text += fmt.Sprintf("| %s | %d |\n", split, totals.Rows[split])
 	}
 	for _, name := range slices.Sorted(maps.Keys(totals.Tallies)) {
-		card = fmt.Appendf(card, "\n%s: %d.\n", capitalised(name), totals.Tallies[name])
+		text += fmt.Sprintf("\n%s: %d.\n", capitalised(name), totals.Tallies[name])
 	}
-	card = append(card, "\n| Column | Type |\n| --- | --- |\n| `index` | `int64` |\n"...)
-	usage := "import datasets\n\nrows = datasets.load_dataset(\"path/to/this/folder\")"
+	return text + "\n"
+}
+
+func (s *Schema) cardColumns(m *Manifest) string {
+	text := "\n| Column | Type |\n| --- | --- |\n| `index` | `int64` |\n"
 	switch m.Format {
 	case Parquet:
-		card = append(card, "| `image` | PNG |\n"...)
+		text += "| `image` | PNG |\n"
 	case WebDataset, Files:
-		card = append(card, "| `split` | `string` |\n"...)
-		usage = looseUsage[m.Format]
+		text += "| `split` | `string` |\n"
 	case Arrow:
-		card = fmt.Appendf(card, "| `split` | `string` |\n| `pixels` | `uint8[%d, %d, %d]` |\n", m.Height, m.Width, m.Channels)
-		usage = "import pyarrow as pa\n\nrows = pa.ipc.open_stream(\"path/to/a/shard.arrow\").read_all()"
+		text += fmt.Sprintf("| `split` | `string` |\n| `pixels` | `uint8[%d, %d, %d]` |\n", m.Height, m.Width, m.Channels)
 	}
 	for _, label := range s.labels {
 		if label.extension != "" && m.Format.loose() {
-			card = fmt.Appendf(card, "| `%s` | a file of its own, `.%s` |\n", label.name, label.extension)
+			text += fmt.Sprintf("| `%s` | a file of its own, `.%s` |\n", label.name, label.extension)
 		} else {
-			card = fmt.Appendf(card, "| `%s` | `%s` |\n", label.name, label)
+			text += fmt.Sprintf("| `%s` | `%s` |\n", label.name, label)
 		}
 	}
 	if m.Format.loose() {
-		card = append(card, "\nEach row is a `.png` file and a `.json` file of its columns, both named by its index.\n"...)
+		text += "\nEach row is a `.png` file and a `.json` file of its columns, both named by its index.\n"
 	}
-	return fmt.Appendf(card, "\n```python\n%s\n```\n", usage)
+	return text + "\n```python\n" + usage[m.Format] + "\n```\n"
 }
 
-var looseUsage = map[Format]string{
+var usage = map[Format]string{
+	Parquet: "import datasets\n\nrows = datasets.load_dataset(\"path/to/this/folder\")",
+	Arrow:   "import pyarrow as pa\n\nrows = pa.ipc.open_stream(\"path/to/a/shard.arrow\").read_all()",
 	WebDataset: "import glob\n\nimport webdataset\n\nshards = sorted(glob.glob(\"path/to/this/folder/train-*.tar\"))\n" +
 		"rows = webdataset.WebDataset(shards, shardshuffle=False).decode(\"pil\").to_tuple(\"png\", \"json\")",
 	Files: "import pathlib\n\nimages = sorted(pathlib.Path(\"path/to/this/folder\").glob(\"train-*/*.png\"))",

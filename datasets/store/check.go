@@ -57,7 +57,7 @@ func (c *Checker) ShardFiles() ([]string, error) {
 	entries, err := files.ReadDir(c.path)
 	var names []string
 	for _, entry := range entries {
-		if isShard(entry) {
+		if c.Manifest.Format.looksLikeShard(entry) {
 			names = append(names, entry.Name())
 		}
 	}

@@ -199,7 +199,7 @@ func sweepDrafts(folder string) {
 		_, maker, _ := strings.Cut(strings.TrimSuffix(name, filepath.Ext(name)), "@")
 		info, err := file.Stat()
 		if err == nil && (maker == "" || maker == host() || time.Since(info.ModTime()) > foreignDraftLife) &&
-			syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == nil {
+			files.TryLock(file) == nil {
 			_ = os.RemoveAll(waitingRoom(path))
 			_ = os.Remove(path)
 		}

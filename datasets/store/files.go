@@ -95,14 +95,9 @@ func checkListed(folder string, shard File) error {
 // removeListed deletes a shard's own files, and its folder if they were all.
 func removeListed(shard string) error {
 	listing := files.Join(shard, listingFile)
-	remove := func(name, _ string) error {
-		if err := files.Remove(files.Join(shard, name)); !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		return nil
-	}
+	remove := func(name, _ string) error { return removeIfThere(files.Join(shard, name)) }
 	if err := eachListed(listing, remove); errors.Is(err, fs.ErrNotExist) {
-		return nil // the folder is somebody else's
+		return nil // nothing says which of its files are ours
 	} else if err != nil {
 		return err
 	}

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -29,28 +28,22 @@ const (
 // maxShards is fifty times what the paper's run needs. Every part lists them all.
 const maxShards = 1_000_000
 
-// shardFile also matches Hugging Face's train-00000-of-00004.parquet, which readers would mix with ours.
-var shardFile = regexp.MustCompile(`^\w+-\d{5,}.*\.(parquet|arrow)$`)
-
-// looseShard asks for one of the usual splits, since backup-20240101.tar is nobody's shard.
-var looseShard = regexp.MustCompile(`^(train|validation|test)\w*-\d{5,}(\.tar)?$`)
-
-func isShard(entry fs.DirEntry) bool {
-	name := entry.Name()
-	return !entry.IsDir() && shardFile.MatchString(name) || looseShard.MatchString(name) && entry.IsDir() == (filepath.Ext(name) == "")
-}
+const otherFolder = "choose another folder, or add --overwrite"
 
 // Folder is a dataset being written. Several processes may write different shards of one folder.
 type Folder struct {
+	Resumed bool   // it held this dataset already
+	Note    string // what the user should know once it is finished
+
 	path        string
 	schema      *Schema
 	fingerprint string
 }
 
 // Create starts a dataset in a folder, or resumes the one that is there if it has the same
-// manifest. Anything else that the folder holds is refused, unless overwrite is set: then its
-// shards, card and manifest are deleted, and other files are left alone.
-func Create(path string, schema *Schema, overwrite bool) (*Folder, error) {
+// manifest. Anything else that the folder holds is refused, unless overwrite is set: then what
+// Foxing wrote there is deleted, if none of it is among the sources, and the rest is left alone.
+func Create(path string, schema *Schema, overwrite bool, sources ...string) (*Folder, error) {
 	facts, err := schema.manifest.facts()
 	if err != nil {
 		return nil, err
@@ -67,41 +60,45 @@ func Create(path string, schema *Schema, overwrite bool) (*Folder, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	resumed := false
-	if overwrite {
-		err = f.clear(entries)
-	} else {
-		resumed, err = f.admit(entries, facts)
+	var refusal error
+	if !overwrite {
+		f.Resumed, refusal = f.admit(entries, facts)
 	}
-	if err != nil {
-		return nil, err
+	if overwrite || refusal != nil {
+		shards, owned, err := f.owned()
+		// The refusal advises overwriting, so it comes after whatever would stop that too.
+		if err := cmp.Or(err, f.checkClearable(entries, owned, sources), refusal); err != nil {
+			return nil, err
+		}
+		if err := f.clear(entries, shards, owned); err != nil {
+			return nil, err
+		}
 	}
-	if err := files.MkdirAll(files.Join(path, receiptFolder)); err != nil {
+	if err := cmp.Or(files.MkdirAll(files.Join(path, receiptFolder)), files.MkdirAll(files.Join(path, pendingFolder))); err != nil {
 		return nil, err
 	}
 	sweepDrafts(path)
-	if resumed {
-		return f, nil
+	if f.Resumed {
+		return f, f.checkProbed()
 	}
 	return f, f.writeManifest(*schema.manifest)
 }
 
 // admit reports whether the folder holds this very dataset, and fails if it holds something else.
 func (f *Folder) admit(entries []fs.DirEntry, facts map[string]string) (resumed bool, err error) {
-	const remedy = "choose another folder, or add --overwrite"
-	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool {
+	entries = slices.DeleteFunc(slices.Clone(entries), func(entry fs.DirEntry) bool {
 		return strings.HasPrefix(entry.Name(), ".") || entry.Name() == "lost+found"
 	})
 	stored, err := readManifest(f.path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && len(entries) > 0:
-		return false, fmt.Errorf("%s holds other files, such as %s: %s", f.path, entries[0].Name(), remedy)
+		return false, fmt.Errorf("%s holds other files, such as %s: %s", f.path, entries[0].Name(), otherFolder)
 	case errors.Is(err, fs.ErrNotExist):
 		return false, nil
 	case files.Fault() != nil:
 		return false, files.Fault()
 	case err != nil:
-		return false, fmt.Errorf("%w: %s", err, remedy)
+		return false, fmt.Errorf("%w: %s", err, otherFolder)
 	}
 	storedFacts, err := stored.facts()
 	if err != nil {
@@ -119,22 +116,7 @@ func (f *Folder) admit(entries []fs.DirEntry, facts map[string]string) (resumed 
 	if shards, err := receiptNumbers(f.path); err == nil && len(shards)+len(entries)+len(drafts) == 0 {
 		return false, nil // a run that failed at once left nothing to protect
 	}
-	return false, fmt.Errorf("%s holds a different dataset (%s): %s", f.path, strings.Join(found, "; "), remedy)
-}
-
-func (f *Folder) clear(entries []fs.DirEntry) error {
-	for _, entry := range entries {
-		remove := files.Remove
-		if entry.IsDir() {
-			remove = removeListed
-		}
-		if entry.Name() == cardFile || isShard(entry) {
-			if err := remove(files.Join(f.path, entry.Name())); err != nil {
-				return err
-			}
-		}
-	}
-	return files.RemoveAll(files.Join(f.path, sideFolder))
+	return false, fmt.Errorf("%s holds a different dataset (%s): %s", f.path, strings.Join(found, "; "), otherFolder)
 }
 
 func readManifest(folder string) (*Manifest, error) {
@@ -174,10 +156,10 @@ func (f *Folder) stillOurs() error {
 	return cmp.Or(files.Fault(), err)
 }
 
-// Finished returns the receipt of a shard that is already there and undamaged, or else nil.
-func (f *Folder) Finished(shard int64) *Receipt {
+// Finished returns the receipt of a shard that is there, undamaged and made of the same inputs, or else nil.
+func (f *Folder) Finished(shard int64, inputs string) *Receipt {
 	receipt, err := readReceipt(f.path, shard)
-	if err != nil || receipt.check(f.path, f.fingerprint) != nil {
+	if err != nil || receipt.Inputs != inputs || receipt.check(f.path, f.fingerprint) != nil {
 		return nil
 	}
 	return receipt
@@ -190,6 +172,9 @@ func (f *Folder) Finish(count int64, description string) error {
 		return err
 	}
 	sweepDrafts(f.path)
+	if err := f.sweepPending(); err != nil {
+		return err
+	}
 	m := *f.schema.manifest
 	if m.Count != count {
 		m.Count = count
@@ -244,5 +229,24 @@ func (f *Folder) describe(m *Manifest, shards []int64, description string) error
 	if err := rejects.publish(); err != nil {
 		return err
 	}
-	return writeWhole(f.path, cardFile, f.schema.card(m, description, totals))
+	return f.writeCard(f.schema.card(m, description, totals))
+}
+
+// writeCard leaves as it is whatever the user has written or changed.
+func (f *Folder) writeCard(sections cardSections) error {
+	path := files.Join(f.path, cardFile)
+	old, err := files.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return writeWhole(f.path, cardFile, []byte(sections.card()))
+	} else if err != nil {
+		return err
+	}
+	card, current := sections.update(string(old))
+	if !current {
+		f.Note = path + " has text of your own where Foxing's would go. That is kept, so check that it describes this dataset"
+	}
+	if card == string(old) {
+		return nil
+	}
+	return writeWhole(f.path, cardFile, []byte(card))
 }

@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"fmt"
-	"io"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -76,16 +74,8 @@ type Input struct {
 
 // HashFile reads a file to identify it.
 func HashFile(path string) (Input, error) {
-	file, err := files.Open(path)
-	if err != nil {
-		return Input{}, err
-	}
-	defer file.Close()
-	hash := sha256.New()
-	if _, err := io.Copy(hash, file); err != nil {
-		return Input{}, err
-	}
-	return Input{Name: filepath.Base(path), SHA256: hex.EncodeToString(hash.Sum(nil))}, nil
+	hash, err := files.Hash(path)
+	return Input{Name: filepath.Base(path), SHA256: hash}, err
 }
 
 // Shards returns the numbers of the first shard and of the one after the last.

@@ -28,6 +28,7 @@ type Dataset struct {
 	// Unfinished reports that shards are missing, because a run broke off or parts are still to come.
 	Unfinished bool
 
+	path    string
 	groups  map[string][]Group
 	columns []string
 	kept    int
@@ -52,7 +53,7 @@ func Open(path string) (*Dataset, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Dataset{groups: map[string][]Group{}}
+	d := &Dataset{path: path, groups: map[string][]Group{}}
 	if !info.IsDir() {
 		err = d.addAll(splitPath{path, guessSplit(filepath.Base(path))})
 	} else if d.Manifest, err = readManifest(path); err == nil {
@@ -67,6 +68,14 @@ func Open(path string) (*Dataset, error) {
 		return nil, fmt.Errorf("%s holds no Parquet rows", path)
 	}
 	return d, nil
+}
+
+// Whole fails if the dataset is unfinished.
+func (d *Dataset) Whole() error {
+	if d.Unfinished {
+		return fmt.Errorf("%s is unfinished: shards are missing until the command that makes it has run to its end, in all its parts", d.path)
+	}
+	return nil
 }
 
 // Splits returns the names of the splits that have rows, sorted.

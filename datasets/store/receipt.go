@@ -18,7 +18,8 @@ import (
 // Receipt vouches for one finished shard. It is written last, so a shard without one is made again.
 type Receipt struct {
 	Shard    int64            `json:"shard"`
-	Manifest string           `json:"manifest"` // a hash of the manifest that it was made under
+	Manifest string           `json:"manifest"`         // a hash of the manifest that it was made under
+	Inputs   string           `json:"inputs,omitempty"` // a digest of its own inputs, where the manifest cannot afford them all
 	Units    int64            `json:"units"`
 	Files    []File           `json:"files"`
 	Rejects  []Reject         `json:"rejects,omitempty"`
@@ -65,10 +66,12 @@ func (t *Totals) Add(r *Receipt) {
 	}
 }
 
-func receiptFile(shard int64) string { return fmt.Sprintf("%s/%05d.json", receiptFolder, shard) }
+func receiptFile(where string, shard int64) string { return fmt.Sprintf("%s/%05d.json", where, shard) }
 
-func receiptNumbers(folder string) ([]int64, error) {
-	entries, err := files.ReadDir(files.Join(folder, receiptFolder))
+func receiptNumbers(folder string) ([]int64, error) { return numbersIn(folder, receiptFolder) }
+
+func numbersIn(folder, where string) ([]int64, error) {
+	entries, err := files.ReadDir(files.Join(folder, where))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
@@ -83,7 +86,11 @@ func receiptNumbers(folder string) ([]int64, error) {
 }
 
 func readReceipt(folder string, shard int64) (*Receipt, error) {
-	path := files.Join(folder, receiptFile(shard))
+	return readReceiptIn(folder, receiptFolder, shard)
+}
+
+func readReceiptIn(folder, where string, shard int64) (*Receipt, error) {
+	path := files.Join(folder, receiptFile(where, shard))
 	data, err := files.ReadFile(path)
 	if err != nil {
 		return nil, err

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+
+	"foxing/internal/files"
 )
 
 // Shard is the files of one range of input units, one file for each split that has rows.
@@ -89,7 +91,23 @@ func (s *Shard) Commit(receipt *Receipt) error {
 			Bytes: size, SHA256: fmt.Sprintf("%x", file.hash.Sum(nil)),
 		})
 	}
-	if err := s.folder.stillOurs(); err != nil {
+	return s.publish(receipt)
+}
+
+func (s *Shard) publish(receipt *Receipt) error {
+	f := s.folder
+	if err := f.stillOurs(); err != nil {
+		return err
+	}
+	for _, file := range receipt.Files {
+		if err := s.checkWay(file); err != nil {
+			return err
+		}
+	}
+	if err := s.removeStale(receipt); err != nil {
+		return err
+	}
+	if err := writeJSON(f.path, receiptFile(pendingFolder, s.number), receipt); err != nil {
 		return err
 	}
 	for _, file := range s.splits {
@@ -97,7 +115,33 @@ func (s *Shard) Commit(receipt *Receipt) error {
 			return err
 		}
 	}
-	return writeJSON(s.folder.path, receiptFile(s.number), receipt)
+	if err := writeJSON(f.path, receiptFile(receiptFolder, s.number), receipt); err != nil {
+		return err
+	}
+	return removeIfThere(files.Join(f.path, receiptFile(pendingFolder, s.number)))
+}
+
+// removeStale deletes what an earlier run made of other inputs, which may have had more splits or rows.
+func (s *Shard) removeStale(receipt *Receipt) error {
+	remove := removeIfThere
+	if s.folder.schema.manifest.Format == Files {
+		remove = removeListed
+	}
+	for _, where := range []string{pendingFolder, receiptFolder} {
+		earlier, err := readReceiptIn(s.folder.path, where, s.number)
+		if err != nil {
+			continue
+		}
+		for _, file := range earlier.Files {
+			if slices.Contains(receipt.Files, file) {
+				continue
+			}
+			if err := remove(files.Join(s.folder.path, file.Name)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // Release closes the shard's files, and removes them unless they were committed.

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 
 	"foxing/datasets"
 	"foxing/datasets/store"
@@ -55,11 +57,27 @@ func (j job) strips(ctx context.Context) (datasets.Summary, error) {
 			return datasets.Summary{}, err
 		}
 		describeTokens(&dataset, *style.Tokens, t)
+		if j.output.Stream == nil {
+			dataset.Settings["tokenizer"] = shareable(style.Tokens.Tokenizer)
+		}
 	}
 	dataset.NewMaker = func() (datasets.Maker[int64, StripRow], error) {
 		return &stripMaker{seed: j.output.Seed, packer: strip.NewPacker(style, j.fonts, j.text, t)}, nil
 	}
 	return datasets.Run(ctx, dataset, j.output)
+}
+
+// shareable names a tokenizer without telling where the user's files are kept. The trainer finds it
+// by that name if it lies within the working folder.
+func shareable(name string) string {
+	if !filepath.IsAbs(name) {
+		return name
+	}
+	here, _ := os.Getwd() // without one, nothing lies within it
+	if within, err := filepath.Rel(here, name); err == nil && filepath.IsLocal(within) {
+		return "./" + within
+	}
+	return "./" + filepath.Base(name)
 }
 
 func describeTokens(dataset *datasets.Dataset[int64, StripRow], tokens strip.Tokens, t *tokenizer.Tokenizer) {

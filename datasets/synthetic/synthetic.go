@@ -11,8 +11,6 @@ import (
 	"runtime"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"foxing/datasets"
 	"foxing/datasets/store"
 	"foxing/degrade"
@@ -192,14 +190,13 @@ func describe[R any](j job) (datasets.Dataset[int64, R], error) {
 	}
 	for _, file := range j.text.Files() {
 		dataset.Inputs = append(dataset.Inputs, store.Input{Name: filepath.Base(file.Path), SHA256: file.SHA256})
+		dataset.Sources = append(dataset.Sources, file.Path)
 	}
 	for _, file := range j.source.Fonts() {
 		dataset.Fonts = append(dataset.Fonts, store.Input{Name: file.Name, SHA256: file.SHA256})
 	}
-	// The recipe's values, not its text: a new comment is no reason to refuse to resume.
-	var values any
-	err := yaml.Unmarshal([]byte(options.Recipe.Source), &values)
-	dataset.Settings = map[string]any{"recipe": values, "severity": options.Recipe.Severity, "validation": options.Corpus.Validation}
+	dataset.Sources = append(dataset.Sources, options.Text...)
+	dataset.Settings = map[string]any{"recipe": options.Recipe.Values(), "severity": options.Recipe.Severity, "validation": options.Corpus.Validation}
 	for name, value := range map[string]string{"text_column": options.Corpus.Column, "encoding": options.Corpus.Encoding, "export": string(options.Export)} {
 		if value != "" {
 			dataset.Settings[name] = value
@@ -208,5 +205,5 @@ func describe[R any](j job) (datasets.Dataset[int64, R], error) {
 	if missing := j.fonts.Missing(); len(missing) > 0 {
 		dataset.Settings["missing_fonts"] = missing
 	}
-	return dataset, err
+	return dataset, nil
 }

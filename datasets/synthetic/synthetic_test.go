@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"strings"
 	"testing"
 
 	"foxing/datasets"
@@ -85,4 +86,24 @@ func BenchmarkReadParquet(b *testing.B) {
 		}
 	}
 	b.ReportMetric(float64(b.N*pagesRead)/b.Elapsed().Seconds(), "pages/s")
+}
+
+func TestAResumeGoesByTheRecipesValues(t *testing.T) {
+	output := datasets.Output{Folder: t.TempDir()}
+	resume := func(change func(r *recipe.Recipe)) error {
+		r := testenv.Must(recipe.Load("phd"))
+		change(r)
+		_, err := synthetic.Generate(t.Context(), synthetic.Options{Recipe: r, Count: 2}, output)
+		return err
+	}
+	testenv.Check(t, resume(func(*recipe.Recipe) {}))
+	testenv.Check(t, resume(func(r *recipe.Recipe) {
+		*r = *testenv.Must(recipe.Parse("mine", "# A comment.\n"+r.Source))
+		r.Description = "Mine."
+	}))
+	testenv.WantError(t, resume(func(r *recipe.Recipe) { r.Typesetting.Margin = 9 }), "recipe.typesetting.margin was 8 and is now 9")
+	testenv.WantError(t, resume(func(r *recipe.Recipe) { r.Degrade[0].Probability = 0.001 }), "recipe.degrade[0].probability")
+	testenv.WantError(t, resume(func(r *recipe.Recipe) {
+		*r = *testenv.Must(recipe.Parse("mine", strings.Replace(r.Source, "passes: 1", "passes: 2", 1)))
+	}), "passes was 1 and is now 2")
 }

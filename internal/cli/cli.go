@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -119,16 +120,17 @@ func profiled(path string, work func() error) error {
 	if path == "" {
 		return work()
 	}
-	file, err := os.Create(path)
-	if err != nil {
+	var guard files.Guard
+	var profile bytes.Buffer
+	if err := guard.Check(path); err != nil {
 		return err
 	}
-	defer file.Close()
-	if err := pprof.StartCPUProfile(file); err != nil {
+	if err := pprof.StartCPUProfile(&profile); err != nil {
 		return err
 	}
-	defer pprof.StopCPUProfile()
-	return work()
+	err := work()
+	pprof.StopCPUProfile()
+	return cmp.Or(guard.Write(path, profile.Bytes()), err)
 }
 
 // Finish turns the results of [datasets.Run] into the error that gives the right exit status.

@@ -29,7 +29,7 @@ type OutputFlags struct {
 	Workers   int           `group:"Output" placeholder:"N" help:"Parallel workers (default: the CPUs available). Never changes the output."`
 	ShardSize int64         `group:"Output" placeholder:"N" help:"Input units (pages, files, rows or contexts) per shard."`
 	Part      pipeline.Part `group:"Output" placeholder:"I/N" help:"Do only part I (from 0) of N. The N parts together are exactly the single run."`
-	Overwrite bool          `group:"Output" help:"Delete the shards, card and manifest that the folder holds, and start afresh."`
+	Overwrite bool          `group:"Output" help:"Delete the dataset that Foxing wrote in the folder, and start afresh. Other files stay."`
 	Quiet     bool          `group:"Output" short:"q" help:"Show no progress and no summary."`
 }
 

@@ -1,0 +1,170 @@
+package store
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"foxing/internal/files"
+)
+
+// A file is Foxing's own only if a receipt names it. A shard's receipt waits in pendingFolder while
+// its files take their names, so that this holds after a kill too.
+const pendingFolder = sideFolder + "/pending"
+
+// ownedBy returns the files that a shard's receipt names, whether it is pending or not.
+func (f *Folder) ownedBy(shard int64) (names []string, _ error) {
+	for _, where := range []string{pendingFolder, receiptFolder} {
+		receipt, err := readReceiptIn(f.path, where, shard)
+		if err != nil { // one that is damaged proves nothing
+			continue
+		}
+		for _, file := range receipt.Files {
+			names = append(names, file.Name)
+		}
+	}
+	return names, files.Fault()
+}
+
+// owned returns the numbers of all the shards that have a receipt, and the names of their files.
+func (f *Folder) owned() (shards []int64, names map[string]bool, _ error) {
+	for _, where := range []string{pendingFolder, receiptFolder} {
+		found, err := numbersIn(f.path, where)
+		if err != nil {
+			return nil, nil, err
+		}
+		shards = append(shards, found...)
+	}
+	names = map[string]bool{}
+	err := readEach(shards, f.ownedBy, func(found []string) error {
+		for _, name := range found {
+			names[name] = true
+		}
+		return nil
+	})
+	return shards, names, err
+}
+
+// sweepPending removes the pending receipts that a kill left beside their finished twins.
+func (f *Folder) sweepPending() error {
+	shards, err := numbersIn(f.path, pendingFolder)
+	for _, shard := range shards {
+		pending, _ := readReceiptIn(f.path, pendingFolder, shard) // its part may just have removed it
+		finished, _ := readReceipt(f.path, shard)
+		if pending != nil && finished != nil && slices.Equal(pending.Files, finished.Files) {
+			err = cmp.Or(err, removeIfThere(files.Join(f.path, receiptFile(pendingFolder, shard))))
+		}
+	}
+	return err
+}
+
+// shardName also matches Hugging Face's train-00000-of-00004.parquet, which the card's patterns take in.
+var shardName = regexp.MustCompile(`^(train|validation|test)\w*-\d{5,}`)
+
+// looksLikeShard reports whether readers would take an entry of a folder for a shard in this format.
+func (f Format) looksLikeShard(entry fs.DirEntry) bool {
+	return shardName.MatchString(entry.Name()) && filepath.Ext(entry.Name()) == extensions[f] && entry.IsDir() == (f == Files)
+}
+
+// checkClearable fails if starting afresh would delete an input, or leave among the new shards a
+// file that readers would take for one.
+func (f *Folder) checkClearable(entries []fs.DirEntry, owned map[string]bool, sources []string) error {
+	doomed := map[string]bool{}
+	for _, entry := range entries {
+		path := files.Join(f.path, entry.Name())
+		switch {
+		case owned[entry.Name()]:
+			doomed[files.Identity(path)] = true
+		case !entry.IsDir() && f.schema.manifest.Format.looksLikeShard(entry):
+			return fmt.Errorf("%s is named like a shard, but Foxing has no receipt for it: move it, or choose another folder", path)
+		}
+	}
+	if len(entries) == 0 {
+		return nil
+	}
+	doomed[files.Identity(f.path)] = true
+	delete(doomed, "")
+	for _, source := range sources {
+		parent := files.Identity(files.Dir(followLinks(source))) // a shard may be a folder
+		if doomed[files.Identity(source)] || doomed[parent] && parent != files.Identity(f.path) {
+			return fmt.Errorf("%s is an input, so the dataset cannot go into %s: choose another folder", source, f.path)
+		}
+	}
+	return nil
+}
+
+func followLinks(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return path
+}
+
+// clear deletes what Foxing wrote. The receipts go after their files, so a kill loses no proof.
+func (f *Folder) clear(entries []fs.DirEntry, shards []int64, owned map[string]bool) error {
+	for _, entry := range entries {
+		remove := removeIfThere
+		if entry.IsDir() {
+			remove = removeListed
+		}
+		if owned[entry.Name()] {
+			if err := remove(files.Join(f.path, entry.Name())); err != nil {
+				return err
+			}
+		}
+	}
+	var names []string
+	for _, shard := range shards {
+		names = append(names, receiptFile(pendingFolder, shard), receiptFile(receiptFolder, shard))
+	}
+	if card, err := files.ReadFile(files.Join(f.path, cardFile)); err == nil && isUnedited(string(card)) {
+		names = append(names, cardFile)
+	}
+	for _, name := range append(names, RejectsFile, probeFile, manifestFile) {
+		if err := removeIfThere(files.Join(f.path, name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func removeIfThere(path string) error {
+	if err := files.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// checkWay fails if publishing a file of a shard would replace somebody else's.
+func (s *Shard) checkWay(file File) error {
+	path := files.Join(s.folder.path, file.Name)
+	if _, err := files.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if owned, err := s.folder.ownedBy(s.number); err != nil || slices.Contains(owned, file.Name) {
+		return err
+	}
+	if s.folder.schema.manifest.Format != Files {
+		return checkAbsentOrSame(path, file.SHA256)
+	}
+	if err := checkAbsentOrSame(files.Join(path, listingFile), file.SHA256); err != nil {
+		return err
+	}
+	return eachListed(s.splits[file.Split].file.Name(), func(name, hash string) error {
+		return checkAbsentOrSame(files.Join(path, name), hash)
+	})
+}
+
+func checkAbsentOrSame(path, hash string) error {
+	switch found, err := files.Hash(path); {
+	case errors.Is(err, fs.ErrNotExist) || found == hash:
+		return nil
+	case err != nil:
+		return err
+	}
+	return fmt.Errorf("%s is in the way of a shard, and Foxing has no receipt for it: move it, and run the same command again", path)
+}
