@@ -105,5 +105,5 @@ func TestAResumeGoesByTheRecipesValues(t *testing.T) {
 	testenv.WantError(t, resume(func(r *recipe.Recipe) { r.Degrade[0].Probability = 0.001 }), "recipe.degrade[0].probability")
 	testenv.WantError(t, resume(func(r *recipe.Recipe) {
 		*r = *testenv.Must(recipe.Parse("mine", strings.Replace(r.Source, "passes: 1", "passes: 2", 1)))
-	}), "passes was 1 and is now 2")
+	}), "passes.low was 1 and is now 2")
 }
