@@ -153,9 +153,9 @@ func (c *Compositor) reorder(line Span) error {
 
 // addRun adds the slots of text that has one level.
 func (c *Compositor) addRun(run Span, level int32) error {
-	dir := leftToRight
+	dir := LeftToRight
 	if level%2 == 1 {
-		dir = rightToLeft
+		dir = RightToLeft
 	}
 	for at := run.Start; at < run.End; {
 		spaced := len(c.slots) > 0 && c.slots[len(c.slots)-1].piece == space
@@ -180,13 +180,4 @@ func (c *Compositor) addRun(run Span, level int32) error {
 		at = end
 	}
 	return nil
-}
-
-func startsRightToLeft(text string) bool {
-	for _, r := range text {
-		if rtl := reverses(r); rtl || unicode.IsLetter(r) {
-			return rtl
-		}
-	}
-	return false
 }

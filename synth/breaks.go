@@ -49,11 +49,12 @@ func (c *Compositor) splitWord(word Span, first int, room glyph.Fixed) (int, err
 		return c.pieces[first-1].End, nil
 	}
 	// Kerning and joining differ at the new end.
-	if _, err := c.shape(Span{word.Start, cut}, natural); err != nil {
+	if _, err := c.shape(Span{word.Start, cut}, FromText); err != nil {
 		return 0, err
 	}
-	if c.pieces[first].spaced = first > 0; c.hyphenated {
-		c.addHyphen()
+	c.pieces[first].spaced = first > 0
+	if c.hyphenated {
+		return cut, c.addHyphen()
 	}
 	return cut, nil
 }

@@ -1,6 +1,7 @@
 package synth
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -21,6 +22,8 @@ type Paragraph struct {
 	Bold, Italic, Small, Letterspaced []Span
 	// Offset is added to the byte offsets in labels, to tell several paragraphs apart.
 	Offset int
+	// Direction is needed where Text is only a part of a paragraph.
+	Direction Direction
 
 	Face *fonts.Face
 	// Size is that of Liberation Serif or Times; other faces are scaled to the same x-height.
@@ -33,9 +36,12 @@ type Paragraph struct {
 
 	// Baseline, unless 0, places the first line in place of Top.
 	Baseline int
+	// Follows, unless 0, is the baseline of a line above, with which the first keeps step in place of Top.
+	Follows int
 	// Foot, unless 0, is the row before which the ink must end.
 	Foot int
-	// Leading is the distance between baselines; 0 means the face's own.
+	// Leading is the distance between baselines; 0 means the face's own. A line whose ink would run
+	// into that above it moves further down.
 	Leading int
 	// Indent shortens the first line, or the first IndentLines.
 	Indent, IndentLines int
@@ -71,6 +77,8 @@ func (e *MissingError) Error() string {
 // Compositor sets paragraphs. It serves one goroutine.
 type Compositor struct {
 	fonts *fonts.Set
+	// sawInvisible is set by shaping such a character, so that other text need not be searched for them.
+	sawInvisible bool
 
 	// The paragraph in hand.
 	Paragraph
@@ -95,6 +103,7 @@ type Compositor struct {
 	segmenter  segmenter.Segmenter
 	bidi       bidi.Paragraph
 	runes      []rune
+	floor      []int32   // for each column, and one on either side, the first row that is clear of the line above
 	scratch    page.Page // takes the labels of Measure
 }
 
@@ -146,7 +155,7 @@ func (c *Compositor) compose(p *page.Page, paragraph Paragraph) (Extent, error) 
 	if err != nil {
 		return Extent{}, err
 	}
-	c.Paragraph, c.strike, c.rtl = paragraph, font.Strike(paragraph.Size), startsRightToLeft(paragraph.Text)
+	c.Paragraph, c.strike, c.rtl = paragraph, font.Strike(paragraph.Size), paragraph.Direction.reversed(paragraph.Text)
 	c.marked = len(c.Bold)+len(c.Italic)+len(c.Small)+len(c.Letterspaced) > 0
 	extent := Extent{End: c.skipSpace(0), Bottom: c.Top}
 	var above lineBox
@@ -185,7 +194,8 @@ func (c *Compositor) startLine(pageWidth int) glyph.Fixed {
 	if len(c.spans) < max(c.IndentLines, 1) {
 		indent = c.Indent
 	}
-	if c.left = c.Left; !c.rtl {
+	c.left = c.Left
+	if !c.rtl {
 		c.left += indent
 	}
 	c.sway.start(c.Play, len(c.spans), c.strike.Em)
@@ -197,41 +207,59 @@ type lineBox struct {
 	baseline int
 	descent  glyph.Fixed
 	ink      page.Box // with what the page cuts off
+	before   state    // where its marks begin
 }
 
 // placeLine puts the line in hand below another, or at the top if that has no ink.
 func (c *Compositor) placeLine(p *page.Page, above lineBox) (line lineBox, fits bool, err error) {
+	if line, err = c.usualPlace(above); err != nil {
+		return line, false, err
+	}
+	line.before = c.save(p)
+	play := c.sway.source
+	for {
+		// A line that shows less than two thirds of its small letters cannot be read. Leaving it
+		// out keeps the page free of ink that has no label.
+		if line.baseline-(c.strike.XHeight/3).Round() > p.Height {
+			return line, false, nil
+		}
+		if line.ink, err = c.stampLine(p, line.baseline); err != nil {
+			return line, false, err
+		}
+		overlap := c.overlap(p, line, above)
+		if overlap == 0 {
+			break
+		}
+		c.restore(p, line.before)
+		line.baseline, c.sway.source = line.baseline+overlap, play
+	}
+	if c.WholeLines && int(line.ink.Y1) > p.Height || c.Foot > 0 && int(line.ink.Y1) > c.Foot {
+		c.restore(p, line.before)
+		return line, false, nil
+	}
+	return line, true, nil
+}
+
+// usualPlace returns the baseline that the leading gives to the line in hand, and its descent.
+func (c *Compositor) usualPlace(above lineBox) (lineBox, error) {
 	ascent, descent := c.strike.Ascent, c.strike.Descent
 	for i := range c.pieces {
 		ascent, descent = max(ascent, c.pieces[i].strike.Ascent), max(descent, c.pieces[i].strike.Descent)
 	}
-	line = lineBox{baseline: above.baseline + (above.descent + ascent).Round(), descent: descent}
+	line := lineBox{descent: descent}
 	switch {
-	case !above.ink.Empty() && c.Leading > 0:
-		line.baseline = above.baseline + c.Leading
-	case above.ink.Empty() && c.Baseline > 0:
+	case !above.ink.Empty():
+		line.baseline = above.baseline + cmp.Or(c.Leading, (above.descent+ascent).Round())
+	case c.Baseline > 0:
 		line.baseline = c.Baseline
-	case above.ink.Empty():
+	case c.Follows > 0:
+		line.baseline = c.Follows + cmp.Or(c.Leading, (descent+ascent).Round())
+	default:
 		rise, err := c.rise()
-		if err != nil {
-			return line, false, err
-		}
 		line.baseline = c.Top + rise
+		return line, err
 	}
-	// A line that shows less than two thirds of its small letters cannot be read. Leaving it
-	// out keeps the page free of ink that has no label.
-	if line.baseline-(c.strike.XHeight/3).Round() > p.Height {
-		return line, false, nil
-	}
-	before := c.save(p)
-	if line.ink, err = c.stampLine(p, line.baseline); err != nil {
-		return line, false, err
-	}
-	if c.WholeLines && int(line.ink.Y1) > p.Height || c.Foot > 0 && int(line.ink.Y1) > c.Foot {
-		c.restore(p, before)
-		return line, false, nil
-	}
-	return line, true, nil
+	return line, nil
 }
 
 // state is the length of every list that setting a line adds to.

@@ -64,11 +64,11 @@ func (t *Typesetter) headStory(frame *column) error {
 // headline adds a few centred words, in so many sizes of the body type.
 func (t *Typesetter) headline(kind page.RegionType, frame *column, sizes float64, mostWords int) error {
 	g := &t.galley
-	text, err := t.phrase(chance.Between(t.random, min(2, mostWords), mostWords))
+	text, direction, err := t.phrase(chance.Between(t.random, min(2, mostWords), mostWords))
 	if err != nil || text == "" {
 		return err
 	}
-	p := Paragraph{Text: text, Face: g.rest.Face, Centre: true, Play: g.play}
+	p := Paragraph{Text: text, Direction: direction, Face: g.rest.Face, Centre: true, Play: g.play}
 	const otherFaceChance, capitalsChance, longWord = 0.3, 0.6, 9 // in ems
 	if t.happens(otherFaceChance) || !p.Face.Has(firstLetter(text)) {
 		p.Face = t.chooseFace(text)
@@ -108,17 +108,19 @@ func displaySize(size float64) float64 {
 	return max(math.Floor(math.Ldexp(math.Floor(fraction*2*steps)/(2*steps), exponent)), minSize)
 }
 
-// phrase returns some words from anywhere on the page's side of the corpus, spelt as a title.
-func (t *Typesetter) phrase(words int) (string, error) {
+// phrase returns some words from anywhere on the page's side of the corpus, spelt as a title, and
+// the direction of their paragraph.
+func (t *Typesetter) phrase(words int) (string, Direction, error) {
 	const lettersToAWord = 8 // bounds a phrase in a script without spaces
 	number, _, err := t.follow(t.galley.number, t.galley.drawn.Validation, true)
 	if err != nil {
-		return "", err
+		return "", 0, err
 	}
 	text, err := t.source.corpus.Text(number)
 	if err != nil {
-		return "", err
+		return "", 0, err
 	}
+	direction := DirectionOf(text)
 	text = t.fromAnyWord(text)
 	text = text[:wordsEnd(text, 0, words)]
 	if limit := skipRunes(text, 0, words*lettersToAWord); limit < len(text) {
@@ -132,7 +134,7 @@ func (t *Typesetter) phrase(words int) (string, error) {
 	if upper := unicode.ToUpper(first); unicode.IsUpper(upper) && t.galley.rest.Face.Has(upper) {
 		text = string(upper) + text[size:] + "."
 	}
-	return text, nil
+	return text, direction, nil
 }
 
 // dropCapital sets the paragraph's first letter two or three lines deep, as a line and a region of
@@ -148,7 +150,10 @@ func (t *Typesetter) dropCapital(p *Paragraph, frame *column) (int, error) {
 	letter, bytes := utf8.DecodeRuneInString(p.Text)
 	next, _ := utf8.DecodeRuneInString(p.Text[bytes:])
 	leading := cmp.Or(p.Leading, times(p.Size, usualLeading))
-	first := cmp.Or(p.Baseline, frame.top+times(p.Size, capHeight))
+	first := frame.top + times(p.Size, capHeight)
+	if p.Follows > 0 {
+		first = p.Follows + leading
+	}
 	capital := Paragraph{Text: p.Text[:bytes], Face: p.Face, Baseline: first + (lines-1)*leading}
 	capital.Size = min(math.Floor(p.Size+float64((lines-1)*leading)/capHeight), maxSize)
 	width := g.page.Width - frame.left - frame.right

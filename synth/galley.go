@@ -33,9 +33,9 @@ type column struct {
 
 func (t *Typesetter) fillPeriod(p *page.Page) (Drawn, error) {
 	g := &t.galley
-	*g = galley{house: t.chooseHouse(), page: p, rest: g.rest, number: t.random.Int64N(t.source.corpus.Len())}
+	*g = galley{house: t.chooseHouse(), page: p, rest: g.rest}
 	var err error
-	if g.drawn.Validation, err = t.source.corpus.HeldOut(g.number); err != nil {
+	if g.number, g.drawn.Validation, err = t.open(); err != nil {
 		return Drawn{}, err
 	}
 	if t.source.style.Columns != nil {
@@ -105,11 +105,12 @@ func (t *Typesetter) takeParagraph(story, midway bool) error {
 	if err != nil {
 		return err
 	}
+	direction, initial := DirectionOf(text), firstLetter(text)
 	if midway {
 		text = t.fromAnyWord(text)
 	}
 	*p = Paragraph{
-		Text: text, Face: p.Face, Size: p.Size, Italic: p.Italic[:0], Small: p.Small[:0], Letterspaced: p.Letterspaced[:0],
+		Text: text, Direction: direction, Face: p.Face, Size: p.Size, Italic: p.Italic[:0], Small: p.Small[:0], Letterspaced: p.Letterspaced[:0],
 		Justify: t.source.style.Justify, Hyphenate: g.hyphenate, Play: g.play,
 	}
 	// A paper has one body type, and leaves it only for an alphabet that it lacks.
@@ -119,7 +120,7 @@ func (t *Typesetter) takeParagraph(story, midway bool) error {
 		p.Face = t.chooseFace(text)
 	}
 	// Other scripts fill more of their lines, and would run into each other at a printer's leading.
-	if unicode.In(firstLetter(text), unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Common) {
+	if unicode.In(initial, unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Common) {
 		p.Leading = times(p.Size, g.leading)
 	}
 	g.opening, g.story, g.headed = !midway, story && !midway, false
@@ -160,9 +161,7 @@ func (t *Typesetter) setParagraph(frame *column) (full bool, err error) {
 	if g.opening {
 		p.Indent = min(times(p.Size, g.indent), (g.page.Width-frame.left-frame.right)/4)
 	}
-	if frame.baseline > 0 && p.Leading > 0 {
-		p.Baseline = frame.baseline + p.Leading
-	}
+	p.Follows = frame.baseline
 	below := 0
 	if g.story && t.happens(t.source.style.Period.DropCapitals) {
 		if below, err = t.dropCapital(&p, frame); err != nil {

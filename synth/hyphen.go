@@ -42,13 +42,14 @@ func (c *Compositor) hyphenPlace(word Span, first int, room glyph.Fixed) int {
 }
 
 // addHyphen ends the line with a hyphen in the type of its last letter.
-func (c *Compositor) addHyphen() {
+func (c *Compositor) addHyphen() (err error) {
 	last := c.pieces[len(c.pieces)-1]
 	added := piece{Span: Span{last.End, last.End + len(hyphen)}, first: len(c.glyphs), strike: last.strike, overprint: last.overprint}
 	var units int32
-	c.glyphs, units = last.strike.Font.Shape(c.glyphs, hyphen, language.Latin, false)
+	c.glyphs, units, err = last.strike.Font.Shape(c.glyphs, hyphen, language.Latin, false, c.fonts)
 	added.last, added.width = len(c.glyphs), glyph.Fixed(units)*added.strike.Unit
 	c.pieces = append(c.pieces, added)
+	return err
 }
 
 // The fewest letters that are left before a hyphen, and carried over.

@@ -18,84 +18,112 @@ const (
 
 // A sidewaysGlyph is a glyph at its height in a line, stored column after column.
 type sidewaysGlyph struct {
+	// What decides its pixels.
 	strike *glyph.Strike
-	key    uint64 // all else that decides its pixels
+	pose   pose
+	rise   int32
+	id     uint16
+
+	cut    bool // the top or the bottom of the line runs through it
 	phases [glyph.Phases]struct {
 		columns     []uint8
 		left, right int32 // of the ink, from the glyph's origin
 	}
 }
 
-// sidewaysKey packs the glyph's id, its rise, whether it is a mark, and the piece's baseline and joining.
-func sidewaysKey(g *glyph.Glyph, ofPiece uint64) uint64 {
-	return uint64(g.ID) | uint64(uint32(g.Y))<<16 | uint64(uint32(g.Advance|-g.Advance)>>31)<<48 | ofPiece<<49
+// A pose is how a glyph stands in a line.
+type pose struct {
+	baseline int8
+	singly   bool // a letter that is too tall moves down by itself
 }
 
-// DrawLine draws the line last fitted on grey pixels that lie column after column, 16 in
-// each, so that a glyph is one run of bytes. It returns the column after the ink, or 0 if there is
-// none. A letter too tall for the line moves down, so that it keeps its accent.
+// DrawLine draws the line last fitted on grey pixels that lie column after column, 16 in each, so
+// that a glyph is one run of bytes. It returns the column after the ink, or 0 if there is none.
+// Text that the top or the bottom would cut is moved, and made lower if need be.
 func (c *Compositor) DrawLine(columns []uint8, baseline int) (right int, err error) {
 	if c.sideways == nil {
 		c.sideways = new([sidewaysSlots]sidewaysGlyph)
 	}
-	c.marks = c.marks[:0]
-	for i := range c.pieces {
-		end, err := c.markPiece(&c.pieces[i], len(columns), baseline)
-		if err != nil {
-			return 0, err
+	right, cut, err := c.markLine(len(columns), baseline)
+	if cut && err == nil {
+		if err = c.fitHeights(baseline); err == nil {
+			right, _, err = c.markLine(len(columns), baseline)
 		}
-		right = max(right, int(end))
+	}
+	if err != nil {
+		return 0, err
 	}
 	pixel.Stamp(columns, lineHeight, c.marks)
 	return min(right, len(columns)/lineHeight), nil
 }
 
-// markPiece lists a piece's marks on a line of so many bytes, and returns the column after its ink.
-func (c *Compositor) markPiece(p *piece, size, baseline int) (right int32, err error) {
-	ofPiece := uint64(baseline) << 1
-	if p.joined {
-		ofPiece++
+// markLine lists the marks of the line on so many bytes. It returns the column after the ink, and
+// whether any piece is too tall.
+func (c *Compositor) markLine(size, baseline int) (right int, cut bool, err error) {
+	c.marks = c.marks[:0]
+	for i := range c.pieces {
+		p := &c.pieces[i]
+		end, err := c.markPiece(p, size, baseline)
+		if err != nil {
+			return 0, false, err
+		}
+		right, cut = max(right, int(end)), cut || p.tooTall
 	}
+	return right, cut, nil
+}
+
+func (c *Compositor) markPiece(p *piece, size, usualBaseline int) (right int32, err error) {
+	baseline, singly := int8(usualBaseline)+p.sink, p.alphabetic() && !p.fitted
 	glyphs := c.glyphs[p.first:p.last]
 	for i := range glyphs {
 		g := &glyphs[i]
-		s, key := &c.sideways[(uint32(g.ID)+uint32(g.Y))%sidewaysSlots], sidewaysKey(g, ofPiece)
-		if s.strike != p.strike || s.key != key {
-			if *s, err = c.turnSideways(p, g, baseline); err != nil {
+		stance := pose{baseline, singly && g.Advance != 0}
+		s := &c.sideways[(uint32(g.ID)+uint32(g.Y))%sidewaysSlots]
+		if s.strike != p.strike || s.id != g.ID || s.rise != g.Y || s.pose != stance {
+			if *s, err = c.turnSideways(p.strike, g, stance); err != nil {
 				return 0, err
 			}
-			s.key = key
+		}
+		if s.cut {
+			p.tooTall = true
 		}
 		x, phase := glyph.Locate(p.x + glyph.Fixed(g.X)*p.strike.Unit)
 		ink := &s.phases[phase]
-		cover, offset := ink.columns, int(x+ink.left)*lineHeight
-		if len(cover) == 0 {
-			continue
+		mark := pixel.Mark{Cover: ink.columns, Offset: int(x+ink.left) * lineHeight}
+		if mark.Offset < 0 || mark.Offset+len(mark.Cover) > size {
+			mark = clipped(mark, size)
 		}
-		if right = max(right, x+ink.right); offset < 0 || offset+len(cover) > size {
-			cover = cover[:min(max(size-offset, 0), len(cover))]
-			if cover, offset = cover[min(max(-offset, 0), len(cover)):], max(offset, 0); len(cover) == 0 {
-				continue
-			}
+		if len(mark.Cover) > 0 {
+			c.marks, right = append(c.marks, mark), max(right, x+ink.right)
 		}
-		c.marks = append(c.marks, pixel.Mark{Cover: cover, Offset: offset})
 	}
 	return right, nil
 }
 
-// turnSideways makes new covers, since marks may still point to those that it replaces.
-func (c *Compositor) turnSideways(p *piece, g *glyph.Glyph, baseline int) (turned sidewaysGlyph, err error) {
-	bitmaps, err := p.strike.Bitmaps(g.ID, &c.rasteriser)
-	if err != nil {
-		return turned, err
+// clipped returns the part of a mark that lies on so many bytes.
+func clipped(mark pixel.Mark, size int) pixel.Mark {
+	from, to := max(mark.Offset, 0), min(mark.Offset+len(mark.Cover), size)
+	if from >= to {
+		return pixel.Mark{}
 	}
-	turned.strike, baseline = p.strike, baseline-(glyph.Fixed(g.Y)*p.strike.Unit).Round()
+	return pixel.Mark{Cover: mark.Cover[from-mark.Offset : to-mark.Offset], Offset: from}
+}
+
+// turnSideways makes new covers, since marks may still point to those that it replaces.
+func (c *Compositor) turnSideways(strike *glyph.Strike, g *glyph.Glyph, stance pose) (sidewaysGlyph, error) {
+	bitmaps, err := strike.Bitmaps(g.ID, &c.rasteriser)
+	if err != nil {
+		return sidewaysGlyph{}, err
+	}
+	turned := sidewaysGlyph{strike: strike, pose: stance, rise: g.Y, id: g.ID}
+	baseline := int32(int(stance.baseline) - (glyph.Fixed(g.Y) * strike.Rise).Round())
 	for phase := range bitmaps {
 		b, ink := &bitmaps[phase], &turned.phases[phase]
-		width, height, top := int32(b.Width), int32(b.Height), int32(baseline)+int32(b.Top)
-		if top < 0 && !p.joined && g.Advance != 0 {
-			top = max(top, min(0, lineHeight-height))
+		width, height, top := int32(b.Width), int32(b.Height), baseline+int32(b.Top)
+		if top < 0 && stance.singly {
+			top = 0
 		}
+		turned.cut = turned.cut || height > 0 && (top < 0 || top+height > lineHeight)
 		ink.left, ink.right = int32(b.Left), int32(b.Left)+width
 		ink.columns = make([]uint8, (width+columnStep-1)/columnStep*columnStep*lineHeight)
 		b.Rows(page.Box{X1: width, Y0: max(top, 0), Y1: min(top+height, lineHeight)}, 0, top, func(x, y int32, cover []uint8) {

@@ -8,7 +8,6 @@ import (
 
 	"foxing/internal/chance"
 	"foxing/internal/settings"
-	"foxing/synth/fonts"
 )
 
 // Period is the habits of old printers. The zero value has none of them. Single numbers are
@@ -102,15 +101,6 @@ func withLongS(text string) string {
 	return spelt.String()
 }
 
-// capitals returns the text in capitals, if the face is one to set it so and has them all.
-func capitals(text string, face *fonts.Face) (string, bool) {
-	upper := strings.ToUpper(strings.ReplaceAll(text, "ß", "ss"))
-	if face.Blackletter() || upper == text || strings.ContainsFunc(upper, func(r rune) bool { return !face.Has(r) }) {
-		return text, false
-	}
-	return upper, true
-}
-
 // wordsEnd returns the end of so many words from a byte on.
 func wordsEnd(text string, at, words int) int {
 	for ; words > 0 && at < len(text); words-- {
@@ -135,10 +125,10 @@ func (t *Typesetter) openInSmallCapitals(p *Paragraph) {
 		return
 	}
 	var opening strings.Builder
-	for _, r := range p.Text[:end] {
+	for r, upper := range capitalised(p.Text[:end]) {
 		start := opening.Len()
-		upper, lower := capitals(string(r), p.Face)
 		opening.WriteString(upper)
+		lower := unicode.IsLower(r) && upper != string(r)
 		if last := len(p.Small) - 1; lower && last >= 0 && p.Small[last].End == start {
 			p.Small[last].End = opening.Len()
 		} else if lower {
@@ -166,7 +156,8 @@ func (t *Typesetter) emphasise(p *Paragraph) {
 			continue
 		}
 		phrase := Span{at, wordsEnd(p.Text, at, chance.Between(t.random, 1, mostWords))}
-		if at = phrase.End; draw < period.Italics && p.Face.Italic != nil {
+		at = phrase.End
+		if draw < period.Italics && p.Face.Italic != nil {
 			p.Italic = append(p.Italic, phrase)
 		} else {
 			p.Letterspaced = append(p.Letterspaced, phrase)

@@ -7,7 +7,6 @@ import (
 
 	"github.com/go-text/typesetting/language"
 
-	"foxing/synth/fonts"
 	"foxing/synth/internal/glyph"
 )
 
@@ -24,7 +23,15 @@ type piece struct {
 	overprint   bool        // bold, in a face that has no bold
 	unspaced    bool        // in a script that has no spaces between words
 	reversing   bool        // has characters that run from right to left
+	rtl         bool        // is shaped so: its glyphs, which are in reading order, start at the right
+	borrows     bool        // has marks or accents that its font lacks
+
+	// On a strip.
+	tooTall, fitted bool
+	sink            int8 // the rows by which it stands below the usual baseline
 }
+
+func (p *piece) alphabetic() bool { return !p.joined && !p.unspaced }
 
 func isSpace(r rune) bool { return r <= ' ' || unicode.IsSpace(r) }
 
@@ -63,7 +70,7 @@ func (c *Compositor) shapeWord(start int, measure glyph.Fixed) (end int, width g
 			if size := strings.IndexFunc(c.Text[start:stop], isSpace); size >= 0 {
 				end = start + size
 			}
-			width, err = c.shape(Span{start, end}, natural)
+			width, err = c.shape(Span{start, end}, FromText)
 		}
 		if end < stop || stop == len(c.Text) || err != nil || width > measure+lookAhead*c.strike.Em {
 			return end, width, err
@@ -75,16 +82,9 @@ func (c *Compositor) shapeWord(start int, measure glyph.Fixed) (end int, width g
 // lookAhead is how many ems past a line's end are read to decide where it may break.
 const lookAhead = 2
 
-type direction int
-
-const (
-	natural direction = iota // that of each piece's script
-	leftToRight
-	rightToLeft
-)
-
-// shape adds the pieces of any text without spaces, and returns their width.
-func (c *Compositor) shape(span Span, dir direction) (width glyph.Fixed, err error) {
+// shape adds the pieces of any text without spaces, and returns their width. With FromText, each
+// runs in the direction of its script.
+func (c *Compositor) shape(span Span, dir Direction) (width glyph.Fixed, err error) {
 	preferred, script, err := c.survey(span)
 	if err != nil {
 		return 0, err
@@ -93,7 +93,8 @@ func (c *Compositor) shape(span Span, dir direction) (width glyph.Fixed, err err
 	start, style := span.Start, emphasis(0)
 	for i, r := range c.Text[span.Start:span.End] {
 		at, traits := span.Start+i, traitsOf(r)
-		if font != nil && traits.clings && font.Has(r) {
+		c.sawInvisible = c.sawInvisible || traits.invisible
+		if font != nil && traits.clings && c.carries(font, r) {
 			continue
 		}
 		nextStyle, nextScript := c.emphasisOf(at, at+1), script
@@ -105,12 +106,17 @@ func (c *Compositor) shape(span Span, dir direction) (width glyph.Fixed, err err
 			return 0, err
 		}
 		if font != nil && (next.Face != font.Face || nextScript != script || nextStyle != style) {
-			width += c.addPiece(Span{start, at}, font, script, dir)
-			start = at
+			if err := c.addPiece(Span{start, at}, font, script, dir); err != nil {
+				return 0, err
+			}
+			start, width = at, width+c.pieces[len(c.pieces)-1].width
 		}
 		font, script, style = next, nextScript, nextStyle
 	}
-	return width + c.addPiece(Span{start, span.End}, font, script, dir), nil
+	if err := c.addPiece(Span{start, span.End}, font, script, dir); err != nil {
+		return 0, err
+	}
+	return width + c.pieces[len(c.pieces)-1].width, nil
 }
 
 // survey returns a word's first script and the font to try first. A word in one face looks
@@ -122,7 +128,7 @@ func (c *Compositor) survey(span Span) (*glyph.Font, language.Script, error) {
 		script = traitsOf(r).script
 	}
 	lacking := func(font *glyph.Font) int {
-		return strings.IndexFunc(word, func(r rune) bool { return !font.Has(r) && traitsOf(r).letter })
+		return strings.IndexFunc(word, func(r rune) bool { return !font.Has(r) && traitsOf(r).letter && !font.Borrows(r) && !font.Builds(r) })
 	}
 	if i := lacking(font); i >= 0 {
 		r, _ := utf8.DecodeRuneInString(word[i:])
@@ -136,7 +142,7 @@ func (c *Compositor) survey(span Span) (*glyph.Font, language.Script, error) {
 
 func (c *Compositor) fontFor(r rune, preferred *glyph.Font, style emphasis) (font *glyph.Font, err error) {
 	switch {
-	case preferred.Has(r):
+	case preferred.Has(r) || preferred.Builds(r):
 		font = preferred
 	case c.strike.Font.Has(r):
 		font = c.strike.Font
@@ -155,11 +161,7 @@ func (c *Compositor) fontFor(r rune, preferred *glyph.Font, style emphasis) (fon
 }
 
 func (c *Compositor) fallback(r rune) (*glyph.Font, error) {
-	for _, find := range [...]func(rune) *fonts.Face{c.fonts.Fallback, fonts.BuiltIn} {
-		face := find(r) // the second is for when the user's font maps the character to a blank
-		if face == nil {
-			continue
-		}
+	if face := c.fonts.Fallback(r); face != nil {
 		if font, err := glyph.Load(face); err != nil || font.Has(r) {
 			return font, err
 		}
@@ -167,28 +169,36 @@ func (c *Compositor) fallback(r rune) (*glyph.Font, error) {
 	return nil, &MissingError{r}
 }
 
-func (c *Compositor) addPiece(span Span, font *glyph.Font, script language.Script, dir direction) glyph.Fixed {
+// carries reports whether a font can set a character that clings to one of its letters.
+func (c *Compositor) carries(font *glyph.Font, r rune) bool {
+	return font.Has(r) || font.Borrows(r) && c.fonts.Covers(r)
+}
+
+func (c *Compositor) addPiece(span Span, font *glyph.Font, script language.Script, dir Direction) (err error) {
 	text, style := c.Text[span.Start:span.End], c.emphasisOf(span.Start, span.Start+1)
 	added := piece{
 		Span: span, first: len(c.glyphs), strike: c.strikeOf(font, style.size(c.Size)), joined: joins(script),
 		overprint: style&bold != 0 && font.Face != font.Face.Bold,
 		unspaced:  unspaced(script), reversing: strings.ContainsFunc(text, reverses),
 	}
-	rtl := dir == rightToLeft || dir == natural && added.reversing
+	added.rtl = dir == RightToLeft || dir == FromText && added.reversing
 	var units int32
 	size := 0
-	if !rtl && !added.unspaced {
+	if !added.rtl && !added.unspaced {
 		c.glyphs, units, size = font.ShapeWord(c.glyphs, text)
 	}
 	if size == 0 {
-		c.glyphs, units = font.Shape(c.glyphs, text, script, rtl)
+		if c.glyphs, units, err = font.Shape(c.glyphs, text, script, added.rtl, c.fonts); err != nil {
+			return err
+		}
+		added.borrows = strings.ContainsFunc(text, func(r rune) bool { return !font.Has(r) })
 	}
 	added.last, added.width = len(c.glyphs), glyph.Fixed(units)*added.strike.Unit
-	if style&(letterspaced|small) != 0 && !added.joined && !added.unspaced {
+	if style&(letterspaced|small) != 0 && added.alphabetic() {
 		c.letterspace(&added, style)
 	}
 	c.pieces = append(c.pieces, added)
-	return added.width
+	return nil
 }
 
 func joins(script language.Script) bool {

@@ -59,7 +59,7 @@ func (t *Typesetter) fillSheet() error {
 	size, room := g.rest.Size, style.Width-2*style.Margin
 	columns := grid{
 		gutter: times(size, t.uniform(style.Columns.Gutter)), margin: style.Margin, pageWidth: style.Width,
-		ruled: t.happens(style.Period.ColumnRules), rightToLeft: startsRightToLeft(g.rest.Text),
+		ruled: t.happens(style.Period.ColumnRules), rightToLeft: g.rest.Direction == RightToLeft,
 	}
 	columns.count = max(int(math.Round(float64(room+columns.gutter)/float64(times(size, t.uniform(style.Columns.Width))+columns.gutter))), 1)
 	columns.width = (room+columns.gutter)/columns.count - columns.gutter

@@ -5,6 +5,7 @@ import (
 
 	"foxing/internal/pixel"
 	"foxing/page"
+	"foxing/synth/fonts"
 	"foxing/synth/internal/glyph"
 )
 
@@ -59,10 +60,16 @@ func (c *Compositor) stampLine(p *page.Page, baseline int) (page.Box, error) {
 // stampPiece lists a piece's marks, adds its letters to the page, and returns their bounds.
 func (c *Compositor) stampPiece(p *page.Page, piece *piece, baseline int) (ink page.Box, err error) {
 	glyphs, strike := c.glyphs[piece.first:piece.last], piece.strike
-	if face := strike.Font.Face; len(glyphs) > 0 && !slices.Contains(c.used, face) {
-		c.used = append(c.used, face)
+	if len(glyphs) > 0 {
+		c.use(strike.Font.Face)
 	}
-	origin, source := piece.x+piece.lead, int32(c.Offset+piece.Start)
+	if piece.borrows {
+		c.useLenders(piece)
+	}
+	origin, tracking, source := piece.x+piece.lead, piece.tracking, int32(c.Offset+piece.Start)
+	if piece.rtl {
+		origin, tracking = origin+c.letterGaps(piece)*tracking, -tracking
+	}
 	var letter *page.Letter // the one in hand
 	var across glyph.Fixed
 	base := baseline
@@ -97,9 +104,24 @@ func (c *Compositor) stampPiece(p *page.Page, piece *piece, baseline int) (ink p
 		}
 		letter.End = source + end
 		ink, letter = ink.Union(letter.Ink), nil
-		origin += piece.tracking
+		origin += tracking
 	}
 	return ink, nil
+}
+
+// use notes a face that is drawn with.
+func (c *Compositor) use(face *fonts.Face) {
+	if !slices.Contains(c.used, face) {
+		c.used = append(c.used, face)
+	}
+}
+
+func (c *Compositor) useLenders(p *piece) {
+	for _, r := range c.Text[p.Start:p.End] {
+		if lender := p.strike.Font.Lender(r, c.fonts); lender != nil {
+			c.use(lender)
+		}
+	}
 }
 
 // stampGlyph lists the marks of a glyph whose origin is at x and y, and adds to the letter what

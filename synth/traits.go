@@ -13,11 +13,12 @@ import (
 // traits are what shaping asks about a character. Searching Unicode's tables each time would take
 // a third of an Arabic page's time.
 type traits struct {
-	script   language.Script
-	letter   bool // or mark
-	clings   bool // is shaped with the character before it
-	reverses bool // runs from right to left
-	follows  bool // among such characters, it does too
+	script    language.Script
+	letter    bool // or mark
+	clings    bool // is shaped with the character before it
+	reverses  bool // runs from right to left
+	follows   bool // among such characters, it does too
+	invisible bool // a format character, which has no ink
 }
 
 const traitsBlock = 128
@@ -38,6 +39,7 @@ func learnTraits(near rune) *[traitsBlock]traits {
 		r, t := near-near%traitsBlock+rune(i), &block[i]
 		t.script, t.letter = language.LookupScript(r), unicode.IsLetter(r) || unicode.IsMark(r)
 		t.clings = r >= 0xAD && (unicode.IsMark(r) || fonts.Invisible(r))
+		t.invisible = t.clings && fonts.Invisible(r)
 		switch properties, _ := bidi.LookupRune(r); properties.Class() {
 		case bidi.R, bidi.AL:
 			t.reverses, t.follows = true, true

@@ -20,6 +20,7 @@ type Typesetter struct {
 	state      rand.PCG
 	random     *rand.Rand
 	galley     galley
+	side       *bool // of the split, if the page in hand must be on one
 }
 
 // Drawn tells what went into a page.
@@ -39,20 +40,51 @@ func (s *Source) NewTypesetter() *Typesetter {
 const maxFailures = 1000
 
 // Fill replaces p with the page that has this seed and index.
-func (t *Typesetter) Fill(p *page.Page, seed uint64, index int64) (drawn Drawn, err error) {
+func (t *Typesetter) Fill(p *page.Page, seed uint64, index int64) (Drawn, error) {
+	return t.fill(p, seed, index, nil)
+}
+
+// FillFromSide is [Typesetter.Fill] with text from a given side of the split, which must have some.
+func (t *Typesetter) FillFromSide(p *page.Page, seed uint64, index int64, validation bool) (Drawn, error) {
+	return t.fill(p, seed, index, &validation)
+}
+
+// fill takes text from either side of the split if side is nil.
+func (t *Typesetter) fill(p *page.Page, seed uint64, index int64, side *bool) (drawn Drawn, err error) {
 	t.state = chance.Source(seed, index, "typeset")
+	t.side, t.compositor.sawInvisible = side, false
 	p.Reset(t.source.style.Width, t.source.style.Height)
 	if t.source.style.Period != nil {
-		return t.fillPeriod(p)
+		drawn, err = t.fillPeriod(p)
+	} else {
+		drawn, err = t.fillPlain(p)
 	}
+	if t.compositor.sawInvisible {
+		dropInvisible(p)
+	}
+	return drawn, err
+}
+
+// open picks a page's first paragraph, and tells its side of the split.
+func (t *Typesetter) open() (number int64, validation bool, err error) {
+	for {
+		number = t.random.Int64N(t.source.corpus.Len())
+		validation, err = t.source.corpus.HeldOut(number)
+		if err != nil || t.side == nil || validation == *t.side {
+			return number, validation, err
+		}
+	}
+}
+
+// fillPlain follows the rule of PHD.
+func (t *Typesetter) fillPlain(p *page.Page) (drawn Drawn, err error) {
 	next := Paragraph{Top: t.source.style.Gap, Justify: t.source.style.Justify}
 	number, failures := int64(-1), 0
 	for {
 		opening := len(p.Lines) == 0
-		var fresh bool
+		fresh := true
 		if opening {
-			number, fresh = t.random.Int64N(t.source.corpus.Len()), true
-			drawn.Validation, err = t.source.corpus.HeldOut(number)
+			number, drawn.Validation, err = t.open()
 		} else {
 			number, fresh, err = t.follow(number, drawn.Validation, failures > 0)
 		}
@@ -62,6 +94,7 @@ func (t *Typesetter) Fill(p *page.Page, seed uint64, index int64) (drawn Drawn, 
 		if next.Text, err = t.source.corpus.Text(number); err != nil {
 			return drawn, err
 		}
+		next.Direction = DirectionOf(next.Text)
 		if opening {
 			next.Text = t.fromAnySpot(next.Text)
 		}

@@ -125,11 +125,28 @@ func (m *maker[Label]) describe(e example, out *datasets.Rows[Row[Label]]) (row 
 			out.Tally(look.Replaced, replaced)
 		}
 		if m.printer == nil {
-			text = headings[i] + " " + text
+			text = headed(headings[i], text)
 		}
 		texts = append(texts, text)
 	}
 	return row, texts, nil
+}
+
+// rightToLeftMark ends the heading of a sentence that runs so. It keeps the sentence's first
+// number or name from being read as more of the heading.
+const rightToLeftMark = "\u200f"
+
+func headed(heading, sentence string) string {
+	if synth.DirectionOf(sentence) == synth.RightToLeft {
+		heading += rightToLeftMark
+	}
+	return heading + " " + sentence
+}
+
+// withText gives a paragraph a headed sentence, and the direction of that sentence.
+func withText(style synth.Paragraph, text string) synth.Paragraph {
+	style.Text, style.Direction = text, synth.DirectionOf(text[min(len(headings[0]), len(text)):])
+	return style
 }
 
 // typeset draws the texts at the largest size, up to the style's, at which they fit.
@@ -148,13 +165,12 @@ func (m *maker[Label]) typeset(texts []string, style synth.Paragraph) (truncated
 	}
 	// The second sentence keeps what it needs of half the page: a hypothesis is not lost to a
 	// long premise.
-	style.Text, style.Top = texts[1], int(style.Size)
-	second, err := m.compositor.Measure(m.look.Width, m.look.Height/2, style)
+	style.Top = int(style.Size)
+	second, err := m.compositor.Measure(m.look.Width, m.look.Height/2, withText(style, texts[1]))
 	if err != nil {
 		return true, err
 	}
-	style.Text = texts[0]
-	first, err := m.compositor.Measure(m.look.Width, m.look.Height-second.Bottom, style)
+	first, err := m.compositor.Measure(m.look.Width, m.look.Height-second.Bottom, withText(style, texts[0]))
 	if err != nil {
 		return true, err
 	}
@@ -166,10 +182,10 @@ func (m *maker[Label]) typeset(texts []string, style synth.Paragraph) (truncated
 func (m *maker[Label]) draw(texts []string, style synth.Paragraph) (fits bool, err error) {
 	m.page.Reset(m.look.Width, m.look.Height)
 	bottom := 0
-	for _, style.Text = range texts {
+	for _, text := range texts {
 		style.Top = bottom + int(style.Size)
-		extent, err := m.compositor.Set(&m.page, style)
-		if err != nil || extent.End < len(style.Text) {
+		extent, err := m.compositor.Set(&m.page, withText(style, text))
+		if err != nil || extent.End < len(text) {
 			return false, err
 		}
 		bottom = extent.Bottom

@@ -13,6 +13,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"weak"
 
 	"github.com/go-text/typesetting/font"
 	"github.com/go-text/typesetting/font/opentype"
@@ -34,6 +35,9 @@ type Face struct {
 	once    sync.Once
 	cmap    font.Cmap
 	cmapErr error
+
+	parsing sync.Mutex
+	parsed  weak.Pointer[Parsed]
 }
 
 // File identifies a font for a dataset's manifest.

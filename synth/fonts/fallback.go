@@ -1,6 +1,7 @@
 package fonts
 
 import (
+	"bytes"
 	"io"
 	"log"
 	"path/filepath"
@@ -8,9 +9,12 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
+	"github.com/go-text/typesetting/font"
 	"github.com/go-text/typesetting/fontscan"
 	"github.com/go-text/typesetting/language"
+	"golang.org/x/text/unicode/norm"
 )
 
 // Fallback returns the face that draws a character when the chosen face lacks it, or nil if none
@@ -24,9 +28,6 @@ func (s *Set) Fallback(r rune) *Face {
 	return face
 }
 
-// BuiltIn returns the first of the built-in body faces that has a character, or nil.
-func BuiltIn(r rune) *Face { return firstWith(r, builtIn().body) }
-
 // Covers reports whether a character can be set: some face has it, or it needs no glyph.
 func (s *Set) Covers(r rune) bool { return Invisible(r) || s.Fallback(r) != nil }
 
@@ -36,32 +37,66 @@ func Invisible(r rune) bool {
 		unicode.Is(unicode.Cf, r) && !unicode.Is(unicode.Prepended_Concatenation_Mark, r)
 }
 
-func (s *Set) search(r rune) *Face {
-	// Each font gives private characters its own meaning, so only the user's own may draw them.
-	if face := firstWith(r, s.faces); face != nil || Invisible(r) || unicode.Is(unicode.Co, r) {
-		return face
+// Decompose returns the parts of a Latin or Cyrillic letter with one accent, or else two zeros.
+func Decompose(r rune) (base, accent rune) {
+	var room [utf8.UTFMax]byte
+	parts := bytes.Runes(norm.NFD.Properties(utf8.AppendRune(room[:0], r)).Decomposition())
+	if len(parts) != 2 || !unicode.In(parts[0], unicode.Latin, unicode.Cyrillic) {
+		return 0, 0
 	}
-	if face := BuiltIn(r); face != nil {
-		return face
-	}
-	script := scriptOf(r)
-	// Noto's faces for a script are better than the few letters of it among the symbols.
-	if face := notoWith(r, notoFamilies(script)); face != nil {
-		return face
-	}
-	if builtIn().symbols.Has(r) {
-		return builtIn().symbols
-	}
-	return notoWith(r, []string{"NotoSerif", "NotoSans", "NotoSansSymbols", "NotoSansSymbols2", "NotoSansMath", "NotoMusic"})
+	return parts[0], parts[1]
 }
 
-func firstWith(r rune, faces []*Face) *Face {
+func (s *Set) search(r rune) *Face {
+	// Each font gives private characters its own meaning, so only the user's own may draw them.
+	if face := s.firstWith(r, s.faces); face != nil || Invisible(r) || unicode.Is(unicode.Co, r) {
+		return face
+	}
+	if face := s.firstWith(r, builtIn().body); face != nil {
+		return face
+	}
+	// Noto's faces for a script are better than the few letters of it among the symbols.
+	if face := notoWith(r, notoFamilies(scriptOf(r))); face != nil {
+		return face
+	}
+	if face := s.firstWith(r, []*Face{builtIn().symbols}); face != nil {
+		return face
+	}
+	if face := notoWith(r, []string{"NotoSerif", "NotoSans", "NotoSansSymbols", "NotoSansSymbols2", "NotoSansMath", "NotoMusic"}); face != nil {
+		return face
+	}
+	// Signs that a few scripts share, such as the Mongolian comma, belong to none by Unicode's tables.
+	return notoWith(r, notoTextFamilies())
+}
+
+func (s *Set) firstWith(r rune, faces []*Face) *Face {
 	for _, face := range faces {
-		if face.Has(r) {
+		if face.Has(r) && (Invisible(r) || s.draws(face, r)) {
 			return face
 		}
 	}
 	return nil
+}
+
+// A probe is a face that is kept open, so that it is not parsed again for each character.
+type probe struct {
+	parsed *Parsed
+	face   *font.Face
+}
+
+func (s *Set) draws(face *Face, r rune) bool {
+	s.probing.Lock()
+	defer s.probing.Unlock()
+	open, ok := s.probes[face]
+	if !ok {
+		parsed, err := face.Parse()
+		if err != nil {
+			return true // the fault is reported when the face is drawn with
+		}
+		open = probe{parsed, font.NewFace(parsed.Font)}
+		s.probes[face] = open
+	}
+	return open.parsed.Draws(open.face, r)
 }
 
 // scriptOf names the script whose fonts are likely to have a character, or returns "".
@@ -117,6 +152,17 @@ func notoWith(r rune, families []string) *Face {
 	}
 	return nil
 }
+
+// notoTextFamilies lists the regular face of every installed Noto Sans and Noto Serif.
+var notoTextFamilies = sync.OnceValue(func() (families []string) {
+	for name := range installedNoto() {
+		if (strings.HasPrefix(name, "notosans") || strings.HasPrefix(name, "notoserif")) && !strings.Contains(name, "-") {
+			families = append(families, name)
+		}
+	}
+	slices.Sort(families)
+	return families
+})
 
 // installedNoto goes by file names, so that only the fonts that a text needs are ever opened.
 var installedNoto = sync.OnceValue(func() map[string]func() *Face {

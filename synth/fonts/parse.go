@@ -2,17 +2,21 @@ package fonts
 
 import (
 	"bytes"
+	"math"
 	"slices"
 	"unicode"
+	"weak"
 
 	"github.com/go-text/typesetting/font"
 	"github.com/go-text/typesetting/font/opentype"
+	"github.com/go-text/typesetting/font/opentype/tables"
 )
 
 // Parsed is a face that is ready to be shaped and drawn. It is safe for concurrent use.
 type Parsed struct {
 	*font.Font
-	Bytes int64 // an estimate of its memory
+	Bytes  int64 // an estimate of its memory
+	Glyphs int   // how many it has
 
 	glyphs *glyphTable // nil where Font has the outlines
 }
@@ -21,13 +25,28 @@ type Parsed struct {
 // variations and hints, and names.
 var unshaped = []string{"glyf", "loca", "gvar", "fpgm", "prep", "cvt ", "hdmx", "VDMX", "LTSH", "post", "name", "DSIG"}
 
-// Parse reads the face, and remembers nothing.
-//
+// Parse reads the face, unless an earlier result is still in use.
+func (f *Face) Parse() (*Parsed, error) {
+	f.parsing.Lock()
+	defer f.parsing.Unlock()
+	if parsed := f.parsed.Value(); parsed != nil {
+		return parsed, nil
+	}
+	parsed, err := f.parse()
+	if err == nil {
+		f.parsed = weak.Make(parsed)
+	}
+	return parsed, err
+}
+
 // go-text decodes every TrueType outline as it opens a font, which takes most of the time and the
 // memory, although a page needs some sixty of thousands. So it is given the font without them.
-func (f *Face) Parse() (parsed *Parsed, err error) {
+func (f *Face) parse() (parsed *Parsed, err error) {
 	parsed = new(Parsed)
 	err = f.withTables(func(loader *opentype.Loader, size int64) (err error) {
+		raw, _ := loader.RawTable(opentype.MustNewTag("maxp")) // go-text reports its faults below
+		maxp, _, _ := tables.ParseMaxp(raw)
+		parsed.Glyphs = int(maxp.NumGlyphs)
 		// Without rules for placing marks, the shaper goes by their outlines.
 		if !loader.HasTable(glyfTag) || !loader.HasTable(opentype.MustNewTag("GPOS")) && f.hasMarks() {
 			const perByte = 3 // PostScript outlines stay as they are in the file
@@ -80,6 +99,28 @@ func (p *Parsed) Outline(segments []font.Segment, face *font.Face, id uint16) (_
 	}
 	outline, ok := face.GlyphDataOutline(font.GID(id))
 	return append(segments, outline.Segments...), ok
+}
+
+// Draws reports whether the font has a true glyph for a character. Some map characters to a blank,
+// or to a copy of the box that stands for a missing one. Damage is left for the drawing to report.
+func (p *Parsed) Draws(face *font.Face, r rune) bool {
+	id, ok := p.NominalGlyph(r)
+	if !ok || id == 0 || id > math.MaxUint16 {
+		return false
+	}
+	outline, sound := p.Outline(nil, face, uint16(id))
+	box, _ := p.Outline(nil, face, 0)
+	return !sound || len(outline) > 1 && !sameShape(outline, box)
+}
+
+// sameShape reports whether two outlines differ at most in where they lie.
+func sameShape(a, b []font.Segment) bool {
+	return slices.EqualFunc(a, b, func(one, other font.Segment) bool {
+		from, to := a[0].Args[0], b[0].Args[0]
+		return slices.EqualFunc(one.ArgsSlice(), other.ArgsSlice(), func(p, q font.SegmentPoint) bool {
+			return p.X-from.X == q.X-to.X && p.Y-from.Y == q.Y-to.Y
+		})
+	})
 }
 
 // Top returns how far above the baseline the font says that a glyph reaches, or 0.

@@ -21,6 +21,9 @@ type Set struct {
 	faces     []*Face
 	missing   []string
 	fallbacks sync.Map // rune to *Face, nil where there is none
+
+	probing sync.Mutex
+	probes  map[*Face]probe // of the few faces that have been tried as fallbacks
 }
 
 // Open finds the faces that specs name: each is a folder, a font file, or a built-in or installed
@@ -28,7 +31,7 @@ type Set struct {
 func Open(specs []string, optional ...string) (*Set, error) {
 	type identity struct{ name, path string }
 	var (
-		set   Set
+		set   = Set{probes: map[*Face]probe{}}
 		seen  = map[identity]bool{}
 		files []*Face
 	)
@@ -88,6 +91,10 @@ func (s *Set) Files(chars []rune, others ...*Face) ([]File, error) {
 	}
 	for _, r := range chars {
 		add(s.Fallback(r))
+		lacks := func(face *Face) bool { return !face.Has(r) }
+		if _, accent := Decompose(r); accent != 0 && slices.ContainsFunc(s.faces, lacks) {
+			add(s.Fallback(accent))
+		}
 	}
 	files := make([]File, len(faces))
 	for i, face := range faces {

@@ -124,6 +124,7 @@ func (p *Packer) read(size int, newline string) (drawn synth.Drawn, err error) {
 			continue
 		}
 		if skipped = 0; len(p.buffer) == 0 {
+			p.direction = synth.DirectionOf(text)
 			drawn.Validation, text = heldOut, text[wordStart(text, p.random.IntN(len(text))):]
 		} else {
 			p.buffer = append(p.buffer, newline...)

@@ -29,12 +29,13 @@ type Printer struct {
 	newlines   *strings.Replacer
 
 	// The strip in hand.
-	columns []uint8 // its pixels, column after column
-	image   page.Image
-	left    int // where the next text starts
-	right   int // the column after the ink
-	text    []byte
-	source  string // the text before it was masked
+	columns   []uint8 // its pixels, column after column
+	image     page.Image
+	left      int // where the next text starts
+	edge      int // the first column that its ink may take
+	right     int // the column after the ink
+	text      []byte
+	direction synth.Direction
 }
 
 // NewPrinter returns a printer for a valid style, with fonts from [Style.OpenFonts].
@@ -81,7 +82,7 @@ func (p *Printer) DrawPair(first, second string) (Strip, error) {
 		if fit, err := p.fit(first+second, p.limit()); err != nil {
 			return Strip{}, err
 		} else if fit.End == len(first)+len(second) {
-			err := p.print(first + second)
+			err := p.print(fit)
 			return p.finish(false), err
 		}
 	}
@@ -93,8 +94,10 @@ func (p *Printer) DrawPair(first, second string) (Strip, error) {
 	if err != nil {
 		return Strip{}, err
 	}
-	if p.left = p.right; p.style.PairPatch {
-		p.left, p.text = p.blacken()*p.style.PatchWidth+p.style.Margin, append(p.text, '\n')
+	p.left = p.right
+	if p.style.PairPatch {
+		p.edge = p.blacken() * p.style.PatchWidth
+		p.left, p.text = p.edge+p.style.Margin, append(p.text, '\n')
 	}
 	secondWhole, err := p.add(second, p.limit())
 	return p.finish(!firstWhole || !secondWhole), err
@@ -113,10 +116,19 @@ func (p *Printer) limit() int {
 	return p.image.Width
 }
 
+// rightEdge is the column before which ink must end.
+func (p *Printer) rightEdge() int {
+	if p.style.EndPatch {
+		return p.image.Width - p.style.PatchWidth
+	}
+	return p.image.Width
+}
+
 // begin starts a strip with its prefix.
 func (p *Printer) begin() error {
 	page.Image{Pix: p.columns}.Fill(page.White)
-	p.left, p.right, p.text, p.source = p.style.Margin, 0, p.text[:0], ""
+	p.left, p.right, p.text, p.direction = p.style.Margin, 0, p.text[:0], synth.FromText
+	p.edge = 0
 	prefix := strings.TrimSpace(p.style.Prefix)
 	if prefix == "" {
 		return nil
@@ -127,7 +139,7 @@ func (p *Printer) begin() error {
 	} else if fit.End < len(prefix) {
 		return fmt.Errorf("the prefix takes more than half of a strip %d pixels wide", p.image.Width)
 	}
-	err = p.print(prefix)
+	err = p.print(fit)
 	p.left, p.text = fit.Next, append(p.text, ' ')
 	return err
 }
@@ -138,17 +150,20 @@ func (p *Printer) add(text string, limit int) (whole bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	return fit.End == len(text), p.print(text[:fit.End])
+	return fit.End == len(text), p.print(fit)
 }
 
 func (p *Printer) fit(text string, limit int) (synth.Fit, error) {
-	return p.compositor.FitLine(synth.Line{Text: text, Face: p.face, Em: p.style.Em, Left: p.left, Right: limit, Source: p.source})
+	return p.compositor.FitLine(synth.Line{
+		Text: text, Face: p.face, Em: p.style.Em, Left: p.left, Right: limit,
+		Direction: p.direction, LeftEdge: p.edge, RightEdge: p.rightEdge(),
+	})
 }
 
 // print draws the text that was last fitted.
-func (p *Printer) print(text string) error {
+func (p *Printer) print(fit synth.Fit) error {
 	right, err := p.compositor.DrawLine(p.columns, p.style.Baseline)
-	p.right, p.text = max(p.right, right), append(p.text, strings.TrimSpace(text)...)
+	p.right, p.text = max(p.right, right), append(p.text, fit.Text...)
 	return err
 }
 
@@ -159,7 +174,7 @@ func (p *Printer) used() int {
 
 // blacken fills the patch after the ink, and returns the number of patches in use.
 func (p *Printer) blacken() int {
-	used := min(p.used()+1, p.style.Patches()) // a last letter may overhang its place
+	used := min(p.used()+1, p.style.Patches())
 	p.right = used * p.style.PatchWidth
 	clear(p.columns[(p.right-p.style.PatchWidth)*Height : p.right*Height])
 	return used

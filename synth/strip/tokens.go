@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"foxing/internal/tokenizer"
+	"foxing/synth"
 )
 
 // maskText is drawn for each run of masked tokens.
@@ -31,22 +32,24 @@ func (p *Packer) drawTokens(text string, sample *Sample) error {
 		return errShort
 	}
 	p.spell(settings.Drawn, settings.Mask)
-	p.source = text
 	last := p.stops[len(p.stops)-1]
 	line, truncated := string(p.buffer[:last.bytes]), false
+	var fit synth.Fit
 	for {
-		fit, err := p.fit(line[:last.bytes], p.limit())
-		if err != nil {
+		var err error
+		if fit, err = p.fit(line[:last.bytes], p.limit()); err != nil {
 			return err
-		} else if fit.End == int(last.bytes) {
+		}
+		if fit.End == int(last.bytes) {
 			break
 		}
 		after, _ := slices.BinarySearchFunc(p.stops, fit.End+1, func(s stop, end int) int { return int(s.bytes) - end })
-		if last, truncated = p.stops[after-1], true; int(last.bytes) == fit.End {
+		last, truncated = p.stops[after-1], true
+		if int(last.bytes) == fit.End {
 			break // otherwise the line broke inside a token, and is fitted again without that
 		}
 	}
-	if err := p.print(line[:last.bytes]); err != nil {
+	if err := p.print(fit); err != nil {
 		return err
 	}
 	sample.Strip, sample.Shown, sample.Tokens = p.finish(truncated), p.shown[:last.shown], p.ids[:last.tokens]

@@ -79,7 +79,7 @@ type shapes struct {
 // their own, and never push out the shapes that they are made from.
 type sizes struct {
 	mutex   sync.RWMutex
-	strikes map[float64]*Strike
+	strikes map[strikeKey]*Strike
 }
 
 // A memory is dropped whole, which keeps look-ups free of book-keeping.

@@ -27,6 +27,7 @@ type Font struct {
 
 	mutex sync.Mutex
 	idle  []*shaper
+	loans []loan
 }
 
 const (
@@ -80,7 +81,7 @@ func (f *Font) CapHeight() float64 {
 	return times
 }
 
-// Has reports whether the font can set the character. Some fonts map letters to empty glyphs.
+// Has reports whether the font can set the character. Some fonts map letters to empty glyphs or boxes.
 func (f *Font) Has(r rune) bool {
 	if r > math.MaxUint16 {
 		return f.draws(r)
@@ -98,10 +99,7 @@ func (f *Font) Has(r rune) bool {
 }
 
 func (f *Font) draws(r rune) bool {
-	if id, ok := f.parsed.NominalGlyph(r); ok && id != 0 && id <= math.MaxUint16 {
-		if o := f.outline(uint16(id)); len(o.points) > 0 || o.damaged {
-			return true // damage is reported when the glyph is drawn
-		}
-	}
-	return fonts.Invisible(r)
+	s := f.takeShaper()
+	defer f.returnShaper(s)
+	return f.parsed.Draws(s.face, r) || fonts.Invisible(r)
 }

@@ -35,6 +35,9 @@ func (f *Font) outline(id uint16) *outline {
 	if o := m.outlines.get(id); o != nil {
 		return o
 	}
+	if o := f.borrowed(id); o != nil {
+		return o
+	}
 	s := f.takeShaper()
 	room := scratches.Get().(*scratch)
 	defer scratches.Put(room)
@@ -75,14 +78,19 @@ func flatten(room []point, segments []font.Segment, tolerance float32) *outline 
 		}
 		o.ends[len(o.ends)-1] = len(o.points)
 	}
-	if len(o.points) > 0 {
-		o.low, o.high = o.points[0], o.points[0]
-	}
-	for _, p := range o.points {
-		o.low = point{min(o.low.x, p.x), min(o.low.y, p.y)}
-		o.high = point{max(o.high.x, p.x), max(o.high.y, p.y)}
-	}
+	o.low, o.high = bounds(o.points)
 	return o
+}
+
+func bounds(points []point) (low, high point) {
+	if len(points) > 0 {
+		low, high = points[0], points[0]
+	}
+	for _, p := range points {
+		low = point{min(low.x, p.x), min(low.y, p.y)}
+		high = point{max(high.x, p.x), max(high.y, p.y)}
+	}
+	return low, high
 }
 
 // addCurve adds a Bézier curve in as many steps as Wang's formula asks for.

@@ -23,21 +23,21 @@ type Rasteriser struct {
 
 // draw rasterises an outline once, finely, and sums that up for each phase. It also returns the
 // bytes taken.
-func (r *Rasteriser) draw(o *outline, scale float32) (*[Phases]Bitmap, int) {
+func (r *Rasteriser) draw(o *outline, scale point) (*[Phases]Bitmap, int) {
 	const headerBytes = Phases * 40
 	bitmaps := new([Phases]Bitmap)
 	if len(o.points) == 0 {
 		return bitmaps, headerBytes
 	}
 	// A blank column on the left and the right leaves room to shift.
-	left, top := int(math.Floor(float64(o.low.x*scale)))-1, int(math.Floor(float64(o.low.y*scale)))
-	width, height := int(math.Ceil(float64(o.high.x*scale)))+1-left, int(math.Ceil(float64(o.high.y*scale)))-top
+	left, top := int(math.Floor(float64(o.low.x*scale.x)))-1, int(math.Floor(float64(o.low.y*scale.y)))
+	width, height := int(math.Ceil(float64(o.high.x*scale.x)))+1-left, int(math.Ceil(float64(o.high.y*scale.y)))-top
 	r.vector.Reset(width*Phases, height)
 	r.vector.DrawOp = draw.Src
 	start := 0
 	for _, end := range o.ends {
 		for i, p := range o.points[start:end] {
-			x, y := (float32(p.x*scale)-float32(left))*Phases, float32(p.y*scale)-float32(top)
+			x, y := (float32(p.x*scale.x)-float32(left))*Phases, float32(p.y*scale.y)-float32(top)
 			if i == 0 {
 				r.vector.MoveTo(x, y)
 			} else {

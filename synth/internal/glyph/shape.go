@@ -7,6 +7,8 @@ import (
 	"github.com/go-text/typesetting/font"
 	"github.com/go-text/typesetting/harfbuzz"
 	"github.com/go-text/typesetting/language"
+
+	"foxing/synth/fonts"
 )
 
 // Glyph is one glyph of shaped text. Lengths are font units.
@@ -21,35 +23,59 @@ type wordKey struct {
 	text   string
 	script language.Script
 	rtl    bool
+	set    *fonts.Set
 }
 
 // Longer text is a phrase of a script without spaces, and is unlikely to come again.
 const maxRememberedBytes = 64
 
 // Shape appends the glyphs of text in one script and direction, in reading order, and returns
-// them with their width.
-func (f *Font) Shape(glyphs []Glyph, text string, script language.Script, rtl bool) ([]Glyph, int32) {
-	start := len(glyphs)
-	key := wordKey{text, script, rtl}
+// them with their width. Marks that the font lacks and [Font.Borrows] come from the set.
+func (f *Font) Shape(glyphs []Glyph, text string, script language.Script, rtl bool, set *fonts.Set) (_ []Glyph, width int32, err error) {
+	key := wordKey{text, script, rtl, set}
 	m := f.shapes.load()
 	m.mutex.RLock()
 	known, ok := m.words[key]
 	m.mutex.RUnlock()
+	start := len(glyphs)
 	if ok {
 		glyphs = append(glyphs, known...)
 	} else {
-		s := f.takeShaper()
-		glyphs = s.shape(glyphs, text, script, rtl)
-		f.returnShaper(s)
+		if glyphs, err = f.shapeAfresh(glyphs, key); err != nil {
+			return nil, 0, err
+		}
 		if len(text) <= maxRememberedBytes {
 			cache.shapes.spend(&f.shapes, m.remember(key, glyphs[start:]))
 		}
 	}
-	var width int32
 	for _, g := range glyphs[start:] {
 		width += g.Advance
 	}
-	return glyphs, width
+	return glyphs, width, nil
+}
+
+func (f *Font) shapeAfresh(glyphs []Glyph, word wordKey) ([]Glyph, error) {
+	start, marks := len(glyphs), f.marksIn(word.text)
+	s := f.takeShaper()
+	s.run(word.text, word.script, word.rtl, marks)
+	loose := f.takeLoose(s.buffer, marks)
+	glyphs = s.collect(glyphs)
+	f.returnShaper(s)
+	shaped := glyphs[start:]
+	for _, m := range loose {
+		nominal, _ := f.parsed.NominalGlyph(m.char)
+		id := uint16(nominal)
+		if !f.Has(m.char) {
+			var err error
+			if id, err = f.borrow(m.char, word.set); err != nil {
+				return nil, err
+			}
+		}
+		if id != 0 {
+			shaped = f.addMark(shaped, word.text, word.rtl, m, id)
+		}
+	}
+	return append(glyphs[:start], shaped...), nil
 }
 
 // remember returns the bytes that it took.
@@ -93,6 +119,12 @@ func (f *Font) returnShaper(s *shaper) {
 }
 
 func (s *shaper) shape(glyphs []Glyph, text string, script language.Script, rtl bool) []Glyph {
+	s.run(text, script, rtl, nil)
+	return s.collect(glyphs)
+}
+
+// run shapes text into the buffer, without those of its marks that the font lacks.
+func (s *shaper) run(text string, script language.Script, rtl bool, marks []mark) {
 	b := s.buffer
 	b.Clear()
 	b.Flags = harfbuzz.RemoveDefaultIgnorables
@@ -101,13 +133,25 @@ func (s *shaper) shape(glyphs []Glyph, text string, script language.Script, rtl 
 		b.Props.Direction = harfbuzz.RightToLeft
 	}
 	for at, r := range text {
-		b.AddRune(r, at)
+		if len(marks) > 0 && int(marks[0].at) == at {
+			if marks[0].lacking {
+				r = marks[0].base
+			}
+			marks = marks[1:]
+		}
+		if r != 0 {
+			b.AddRune(r, at)
+		}
 	}
 	b.Shape(s.font, nil)
-	start := len(glyphs)
+}
+
+// collect appends the buffer's glyphs in reading order.
+func (s *shaper) collect(glyphs []Glyph) []Glyph {
+	b, start := s.buffer, len(glyphs)
 	var x int32
 	for i, info := range b.Info {
-		if info.Glyph == 0 { // an invisible character that the font lacks
+		if info.Glyph == 0 { // an invisible character that the font lacks, or a loose mark
 			continue
 		}
 		pos := b.Pos[i]
@@ -116,7 +160,7 @@ func (s *shaper) shape(glyphs []Glyph, text string, script language.Script, rtl 
 		})
 		x += pos.XAdvance
 	}
-	if rtl {
+	if b.Props.Direction == harfbuzz.RightToLeft {
 		slices.Reverse(glyphs[start:])
 	}
 	return glyphs

@@ -25,31 +25,48 @@ const phaseBits = 1
 type Strike struct {
 	Font *Font
 	Unit Fixed // the length of a font unit
+	Rise Fixed // and its height, which differs only in a squat strike
 	// Ascent and Descent each include half of the gap between lines.
 	Em, Ascent, Descent, XHeight, Space Fixed
 
+	size    float64
 	bitmaps table[[Phases]Bitmap]
 }
 
 // Strike returns the font at a size in pixels, corrected so that all faces look equally large.
-func (f *Font) Strike(size float64) *Strike {
+func (f *Font) Strike(size float64) *Strike { return f.strike(strikeKey{size, FullHeight}) }
+
+// FullHeight is the number of parts in which the height of a squat strike is given.
+const FullHeight = 32
+
+// Squat returns the strike with so many parts of its height, and all of its width.
+func (s *Strike) Squat(parts int) *Strike { return s.Font.strike(strikeKey{s.size, parts}) }
+
+type strikeKey struct {
+	size  float64
+	parts int
+}
+
+func (f *Font) strike(key strikeKey) *Strike {
 	m := f.sizes.load()
 	m.mutex.RLock()
-	s := m.strikes[size]
+	s := m.strikes[key]
 	m.mutex.RUnlock()
 	if s != nil {
 		return s
 	}
-	ems := func(n float64) Fixed { return Fixed(math.Round(n * size * f.evenness * float64(Pixel))) }
+	ems := func(n float64) Fixed { return Fixed(math.Round(n * key.size * f.evenness * float64(Pixel))) }
 	s = &Strike{
 		Font: f, Unit: ems(1 / float64(f.parsed.Upem())),
 		Em: ems(1), Ascent: ems(f.ascent), Descent: ems(f.descent), XHeight: ems(f.xHeight), Space: ems(f.space),
+		size: key.size,
 	}
+	s.Rise = s.Unit * Fixed(key.parts) / FullHeight
 	m.mutex.Lock()
 	if m.strikes == nil {
-		m.strikes = map[float64]*Strike{}
+		m.strikes = map[strikeKey]*Strike{}
 	}
-	m.strikes[size] = s
+	m.strikes[key] = s
 	m.mutex.Unlock()
 	cache.sizes.spend(&f.sizes, tableBytes)
 	return s
@@ -67,7 +84,7 @@ func (s *Strike) Bitmaps(id uint16, r *Rasteriser) (*[Phases]Bitmap, error) {
 	if o.damaged {
 		return nil, s.Font.Face.Broken(fmt.Errorf("the outline of glyph %d is damaged", id))
 	}
-	bitmaps, bytes := r.draw(o, float32(s.Unit)/float32(Pixel))
+	bitmaps, bytes := r.draw(o, point{float32(s.Unit) / float32(Pixel), float32(s.Rise) / float32(Pixel)})
 	cache.sizes.spend(&s.Font.sizes, s.bitmaps.put(id, bitmaps)+bytes)
 	return bitmaps, nil
 }
