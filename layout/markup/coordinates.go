@@ -5,21 +5,23 @@ import (
 	"strconv"
 	"strings"
 
-	"foxing/layout"
 	"foxing/page"
 )
+
+// maxCoordinate is far past any page in any unit, and within an int32.
+const maxCoordinate = 1e8
 
 // number reads one coordinate, and records the first that is not one as the document's error.
 func (e element) number(text string) float32 {
 	whole := 0 // nearly all are small whole numbers, and a page has a hundred thousand
 	for i := 0; i < len(text) && i < 8 && '0' <= text[i] && text[i] <= '9'; i++ {
-		if whole = 10*whole + int(text[i]-'0'); i == len(text)-1 {
+		whole = 10*whole + int(text[i]-'0')
+		if i == len(text)-1 {
 			return float32(whole)
 		}
 	}
-	const limit = 1e8 // far past any page in any unit, and within an int32
 	value, err := strconv.ParseFloat(strings.TrimSpace(text), 32)
-	if err != nil || !(math.Abs(value) < limit) {
+	if err != nil || !(math.Abs(value) < maxCoordinate) {
 		e.fail("%q is not a coordinate", text)
 		return 0
 	}
@@ -34,12 +36,12 @@ func (e element) measure(name string) float32 {
 	return 0
 }
 
-// points reads x and y in turn, separated by commas, spaces or both.
+// points reads x and y in turn, separated by commas, spaces or both. Each pair may stand in brackets.
 func (e element) points(text string) []page.Point {
 	points := make([]page.Point, 0, 4)
 	count, start := 0, 0
 	for i := 0; i <= len(text); i++ {
-		if i < len(text) && text[i] > ' ' && text[i] != ',' {
+		if i < len(text) && !isSeparator(text[i]) {
 			continue
 		}
 		if i > start {
@@ -58,6 +60,10 @@ func (e element) points(text string) []page.Point {
 	return points
 }
 
+func isSeparator(c byte) bool {
+	return c <= ' ' || c == ',' || c == '(' || c == ')' || c == '[' || c == ']' || c == ';'
+}
+
 func rectangle(low, high page.Point) []page.Point {
 	return []page.Point{low, {X: high.X, Y: low.Y}, high, {X: low.X, Y: high.Y}}
 }
@@ -66,17 +72,4 @@ func rectangle(low, high page.Point) []page.Point {
 func corners(points []page.Point) (low, high page.Point) {
 	box := page.Bounds(points).Quad()
 	return box[0], box[2]
-}
-
-// around returns a rectangle that holds all the lines, for a region that has no outline of its own.
-func around(lines []layout.Line) []page.Point {
-	var box page.Box
-	for _, line := range lines {
-		box = box.Union(line.Box())
-	}
-	if box.Empty() {
-		return nil
-	}
-	quad := box.Quad()
-	return quad[:]
 }

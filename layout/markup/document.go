@@ -124,7 +124,8 @@ func parseXML(data []byte) (*document, error) {
 		here, parent := int32(len(doc.nodes)), &doc.nodes[open[len(open)-1]]
 		switch token {
 		case xml.StartTagToken:
-			if open = append(open, here); len(open) > maxDepth {
+			open = append(open, here)
+			if len(open) > maxDepth {
 				return nil, failure("elements are nested more than %d deep", maxDepth)
 			}
 			at := int32(len(doc.attrs))
@@ -163,45 +164,3 @@ func parseXML(data []byte) (*document, error) {
 		}
 	}
 }
-
-var htmlEnd = regexp.MustCompile(`(?i)</(html|body|div)>\s*(<!--.*-->\s*)?$`)
-
-func parseHTML(data []byte) (*document, error) {
-	if bytes.Contains(data, []byte("ocr_page")) && !htmlEnd.Match(data[max(len(data)-1024, 0):]) {
-		return nil, errors.New("the file is truncated: it has no </html>")
-	}
-	// Most hOCR is XHTML, where <title/> and <span/> are closed; an HTML parser leaves them open.
-	data = selfClosed.ReplaceAll(data, []byte("<$1$2></$1>"))
-	tree, err := html.Parse(bytes.NewReader(data))
-	if err != nil {
-		return nil, err
-	}
-	doc := newDocument(nil)
-	var add func(*html.Node)
-	add = func(n *html.Node) {
-		here := len(doc.nodes)
-		switch n.Type {
-		case html.TextNode:
-			doc.nodes = append(doc.nodes, node{text: n.Data})
-		case html.ElementNode:
-			from := len(doc.attrs)
-			for _, a := range n.Attr {
-				doc.attrs = append(doc.attrs, attribute{name: a.Key, value: a.Val})
-			}
-			doc.nodes = append(doc.nodes, node{name: n.Data, attrFrom: int32(from), attrTo: int32(len(doc.attrs))})
-		default:
-			return
-		}
-		for child := range n.ChildNodes() {
-			add(child)
-		}
-		doc.nodes[here].end = int32(len(doc.nodes))
-	}
-	for child := range tree.ChildNodes() {
-		add(child)
-	}
-	doc.nodes[0].end = int32(len(doc.nodes))
-	return doc, nil
-}
-
-var selfClosed = regexp.MustCompile(`<(title|span|div|script)(\s[^<>]*)?/>`)

@@ -62,13 +62,36 @@ func (e element) all(name string) iter.Seq[element] {
 	}
 }
 
+// first returns the first element of that name at any depth inside e.
+func (e element) first(name string) (element, bool) {
+	for found := range e.all(name) {
+		return found, true
+	}
+	return element{}, false
+}
+
+// descendants yields the elements at any depth inside e.
+func (e element) descendants() iter.Seq[element] {
+	return func(yield func(element) bool) {
+		for i := e.index + 1; i < e.nodes[e.index].end; i++ {
+			if e.nodes[i].name != "" && !yield(element{e.document, i}) {
+				return
+			}
+		}
+	}
+}
+
 // text returns all the text inside e, trimmed.
 func (e element) text() string {
+	return strings.ReplaceAll(strings.TrimSpace(e.rawText()), "\r\n", "\n")
+}
+
+func (e element) rawText() string {
 	var text strings.Builder
 	for _, n := range e.nodes[e.index+1 : e.nodes[e.index].end] {
 		text.WriteString(n.text)
 	}
-	return strings.ReplaceAll(strings.TrimSpace(text.String()), "\r\n", "\n")
+	return text.String()
 }
 
 // fail records what is wrong with the element, unless something was wrong before it.

@@ -1,11 +1,10 @@
 // Package markup reads the layout files that archives and OCR engines deliver (PAGE 2010 to 2019,
-// ALTO, hOCR and METS), and writes PAGE.
+// ALTO, hOCR and METS), and writes PAGE and ALTO.
 package markup
 
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -73,7 +72,6 @@ func Parse(data []byte) ([]*layout.Layout, error) {
 		return nil, fmt.Errorf("%w: it describes no page", ErrNotLayout)
 	}
 	for _, l := range pages {
-		l.Regions = slices.DeleteFunc(l.Regions, func(r layout.Region) bool { return len(r.Polygon) < 3 })
 		for i := range l.Regions {
 			compose(&l.Regions[i])
 		}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"html"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 
@@ -25,14 +24,6 @@ type Shapes struct {
 	shapes      []shape
 	dropped     []span
 	imageNames  []span
-}
-
-// A span is bytes of the source.
-type span struct{ from, to int }
-
-type edit struct {
-	span
-	text string
 }
 
 // A shape is a run of Points, and the way to write it back.
@@ -85,10 +76,11 @@ func (d *Drawing) Shapes(n, width, height int) (*Shapes, error) {
 		s.dropped = append(s.dropped, other.whole())
 	}
 	own := pages[n]
-	s.scale = page.Point{
-		X: cmp.Or(own.measure("imageWidth"), own.measure("WIDTH"), s.size.X) / s.size.X,
-		Y: cmp.Or(own.measure("imageHeight"), own.measure("HEIGHT"), s.size.Y) / s.size.Y,
+	stated := page.Point{X: own.measure("imageWidth"), Y: own.measure("imageHeight")}
+	if _, isALTO := own.root().child("alto"); isALTO {
+		stated = altoPageSize(own)
 	}
+	s.scale = page.Point{X: cmp.Or(stated.X, s.size.X) / s.size.X, Y: cmp.Or(stated.Y, s.size.Y) / s.size.Y}
 	if name, ok := own.place("imageFilename"); ok {
 		s.imageNames = append(s.imageNames, name)
 	}
@@ -183,8 +175,6 @@ func (s *Shapes) add(path []page.Point, closed bool, write func([]page.Point) []
 	s.shapes = append(s.shapes, shape{append(corners, len(s.Points)), write})
 }
 
-var xmlEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*encoding\s*=\s*["']([^"']*)`)
-
 // Marshal returns the file, as UTF-8, for a new image on which [Shapes.Points] lie at moved. Sides
 // that have bent gain corners, and what has left the image is laid along its edge.
 func (s *Shapes) Marshal(moved []page.Point, imageName string) []byte {
@@ -194,9 +184,6 @@ func (s *Shapes) Marshal(moved []page.Point, imageName string) []byte {
 	}
 	for _, place := range s.imageNames {
 		edits = append(edits, edit{place, html.EscapeString(imageName)})
-	}
-	if match := xmlEncoding.FindSubmatchIndex(s.source); match != nil {
-		edits = append(edits, edit{span{match[2], match[3]}, "UTF-8"})
 	}
 	var path []page.Point
 	for _, shape := range s.shapes {
@@ -215,15 +202,7 @@ func (s *Shapes) Marshal(moved []page.Point, imageName string) []byte {
 		}
 		edits = append(edits, shape.write(path)...)
 	}
-	slices.SortFunc(edits, func(a, b edit) int { return a.from - b.from })
-	var out []byte
-	done := 0
-	for _, e := range edits {
-		if e.from >= done {
-			out, done = append(append(out, s.source[done:e.from]...), e.text...), e.to
-		}
-	}
-	return append(out, s.source[done:]...)
+	return edited(s.source, edits)
 }
 
 // appendBends appends the start of a side, and those of its further points that are needed to follow
@@ -242,21 +221,4 @@ func appendBends(path, side []page.Point, end page.Point) []page.Point {
 		return append(path, start)
 	}
 	return appendBends(appendBends(path, side[:farthest], side[farthest]), side[farthest:], end)
-}
-
-// place returns where an attribute's value is in the source.
-func (e element) place(name string) (span, bool) {
-	n := &e.nodes[e.index]
-	for _, a := range e.attrs[n.attrFrom:n.attrTo] {
-		if a.name == name {
-			return span{a.offset, a.offset + len(a.value)}, true
-		}
-	}
-	return span{}, false
-}
-
-// whole returns where the element is in the source, with its tags.
-func (e element) whole() span {
-	n := &e.nodes[e.index]
-	return span{bytes.LastIndexByte(e.source[:n.offset], '<'), int(n.stop)}
 }

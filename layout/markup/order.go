@@ -1,6 +1,7 @@
 package markup
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -11,6 +12,7 @@ import (
 type ranked struct {
 	layout.Region
 	rank int
+	from element
 }
 
 // unranked sorts a region that the reading order leaves out after those that it names.
@@ -33,17 +35,36 @@ func (r ranks) of(name string, otherwise int) int {
 	return otherwise
 }
 
-// inOrder returns the text regions by rank, then the others.
+// sortIfNumbered sorts elements by their numbers, unless one has none.
+func sortIfNumbered(elements []element, numberOf func(element) (int, bool)) {
+	numbers := map[int32]int{}
+	for _, e := range elements {
+		number, ok := numberOf(e)
+		if !ok {
+			return
+		}
+		numbers[e.index] = number
+	}
+	slices.SortStableFunc(elements, func(a, b element) int { return cmp.Compare(numbers[a.index], numbers[b.index]) })
+}
+
+// inOrder returns the text regions by rank, then the others. Each has an outline: one that cannot be
+// given any is left out if it is empty, and is the document's error if it has text.
 func inOrder(found []ranked) []layout.Region {
 	slices.SortStableFunc(found, func(a, b ranked) int {
 		if a.Kind != b.Kind {
 			return int(a.Kind) - int(b.Kind)
 		}
-		return a.rank - b.rank
+		return cmp.Compare(a.rank, b.rank)
 	})
-	regions := make([]layout.Region, len(found))
-	for i, r := range found {
-		regions[i] = r.Region
+	regions := make([]layout.Region, 0, len(found))
+	for _, r := range found {
+		completeOutlines(&r.Region)
+		if r.Polygon != nil {
+			regions = append(regions, r.Region)
+		} else if r.Text != "" {
+			r.from.fail("has text, but no coordinates that say where it is")
+		}
 	}
 	return regions
 }

@@ -2,27 +2,43 @@ package markup
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"foxing/layout"
 	"foxing/page"
 )
 
+// pageContext is what a region inherits from the page and from the regions around it.
+type pageContext struct {
+	order       ranks
+	rank        int
+	skew        float32
+	rightToLeft bool
+}
+
 func readPAGE(doc *document) []*layout.Layout {
 	var pages []*layout.Layout
 	for e := range doc.root().all("Page") {
-		order := ranks{}
+		context := pageContext{order: ranks{}, rank: unranked, rightToLeft: readsFromRight(e, false)}
 		if group, ok := e.child("ReadingOrder"); ok {
-			pageOrder(group, order)
+			pageOrder(group, context.order)
 		}
 		pages = append(pages, &layout.Layout{
 			Width: e.measure("imageWidth"), Height: e.measure("imageHeight"), Skew: e.measure("orientation"),
-			RightToLeft: e.attr("readingDirection") == "right-to-left",
-			Regions:     inOrder(pageRegions(nil, e, order, unranked)),
+			RightToLeft: context.rightToLeft, Regions: inOrder(context.regions(nil, e)),
 		})
 	}
 	return pages
+}
+
+func readsFromRight(e element, inherited bool) bool {
+	if direction := e.attr("readingDirection"); direction != "" {
+		return direction == "right-to-left"
+	}
+	return inherited
 }
 
 // pageOrder walks a group: an ordered one by its indices, an unordered one as it is written.
@@ -35,49 +51,76 @@ func pageOrder(group element, order ranks) {
 
 func byIndex(a, b element) int { return cmp.Compare(a.measure("index"), b.measure("index")) }
 
-// pageRegions adds the regions inside parent. A region that holds text regions, such as a table,
-// gives way to them, and they take its rank unless they have their own.
-func pageRegions(found []ranked, parent element, order ranks, inherited int) []ranked {
+var customIndex = regexp.MustCompile(`readingOrder\s*\{[^}]*\bindex:\s*(\d+)`)
+
+// pageIndex returns an element's place among its siblings: a line's index, or what Transkribus notes in custom.
+func pageIndex(e element) (int, bool) {
+	text := e.attr("index")
+	if text == "" && e.attr("custom") != "" {
+		if match := customIndex.FindStringSubmatch(e.attr("custom")); match != nil {
+			text = match[1]
+		}
+	}
+	index, err := strconv.Atoi(text)
+	return index, err == nil
+}
+
+// regions adds those inside parent. A text region that holds others, such as a table, gives way to
+// them, and they take its rank unless they have their own.
+func (c pageContext) regions(found []ranked, parent element) []ranked {
 	for e := range parent.children() {
 		name := e.name()
 		if !strings.HasSuffix(name, "Region") && name != "TableCell" {
 			continue
 		}
-		rank, before := order.of(e.attr("id"), inherited), len(found)
-		found = pageRegions(found, e, order, rank)
-		region := layout.Region{Polygon: pageOutline(e, "Coords"), Lines: pageLines(e)}
-		if len(region.Lines) == 0 && slices.ContainsFunc(found[before:], func(r ranked) bool { return r.Kind == layout.Text }) {
-			continue
-		}
-		switch name {
-		case "TextRegion", "TableRegion", "TableCell", "AdvertRegion":
-			region.Text = cmp.Or(layout.JoinLines(region.Lines), pageText(e))
-		case "ImageRegion", "GraphicRegion", "LineDrawingRegion", "ChartRegion", "MapRegion":
+		own, before := c.inside(e), len(found)
+		found = own.regions(found, e)
+		region := layout.Region{Polygon: pageOutline(e, "Coords"), Lines: own.lines(e)}
+		transcribed := cmp.Or(layout.JoinLines(region.Lines), pageText(e))
+		switch {
+		case len(region.Lines) > 0 || transcribed != "" || slices.Contains([]string{"TextRegion", "TableRegion", "TableCell", "AdvertRegion"}, name):
+			if len(region.Lines) == 0 && slices.ContainsFunc(found[before:], func(r ranked) bool { return r.Kind == layout.Text }) {
+				continue
+			}
+			region.Text, region.Skew = transcribed, own.skew+e.measure("readingOrientation")
+		case slices.Contains([]string{"ImageRegion", "GraphicRegion", "LineDrawingRegion", "ChartRegion", "MapRegion"}, name):
 			region.Kind = layout.Picture
-		case "SeparatorRegion":
+		case name == "SeparatorRegion":
 			region.Kind = layout.Rule
 		default:
 			continue
 		}
-		if len(region.Polygon) < 3 {
-			region.Polygon = around(region.Lines)
-		}
-		found = slices.Insert(found, before, ranked{region, rank})
+		found = slices.Insert(found, before, ranked{region, own.rank, e})
 	}
 	return found
 }
 
-func pageLines(region element) []layout.Line {
-	var lines []layout.Line
-	for e := range region.children() {
-		if e.name() != "TextLine" {
-			continue
+func (c pageContext) inside(region element) pageContext {
+	if len(c.order) == 0 && c.rank == unranked {
+		if index, ok := pageIndex(region); ok {
+			c.rank = index
 		}
-		line := layout.Line{Text: pageText(e), Polygon: pageOutline(e, "Coords"), Baseline: pageOutline(e, "Baseline")}
-		for w := range e.all("Word") {
-			word := layout.Word{Text: pageText(w)}
-			word.Min, word.Max = corners(pageOutline(w, "Coords"))
-			line.Words = append(line.Words, word)
+	}
+	c.rank = c.order.of(region.attr("id"), c.rank)
+	c.skew, c.rightToLeft = cmp.Or(region.measure("orientation"), c.skew), readsFromRight(region, c.rightToLeft)
+	return c
+}
+
+func (c pageContext) lines(region element) []layout.Line {
+	var lines []layout.Line
+	elements := slices.DeleteFunc(slices.Collect(region.children()), func(e element) bool { return e.name() != "TextLine" })
+	sortIfNumbered(elements, pageIndex)
+	for _, e := range elements {
+		line := layout.Line{
+			Text: pageText(e), Polygon: pageOutline(e, "Coords"), Baseline: pageOutline(e, "Baseline"),
+			RightToLeft: readsFromRight(e, c.rightToLeft),
+		}
+		for word := range e.all("Word") {
+			line.Words = append(line.Words, pageWord(word))
+		}
+		// OCR-D lists the words of a line from the left, whichever way it is read.
+		if line.RightToLeft && len(line.Words) > 1 && isFromLeft(line) {
+			slices.Reverse(line.Words)
 		}
 		if line.Text == "" {
 			line.Text = layout.JoinWords(line.Words)
@@ -85,6 +128,27 @@ func pageLines(region element) []layout.Line {
 		lines = append(lines, line)
 	}
 	return lines
+}
+
+// isFromLeft reports whether each word stands right of the one before, although the line's text does not go so.
+func isFromLeft(line layout.Line) bool {
+	for i, word := range line.Words[1:] {
+		if word.Min.X <= line.Words[i].Min.X {
+			return false
+		}
+	}
+	return line.Text != layout.JoinWords(line.Words)
+}
+
+func pageWord(e element) layout.Word {
+	word := layout.Word{Text: pageText(e)}
+	if word.Text == "" {
+		for glyph := range e.all("Glyph") {
+			word.Text += pageText(glyph)
+		}
+	}
+	word.Min, word.Max = corners(pageOutline(e, "Coords"))
+	return word
 }
 
 // pageOutline reads a list of points, which PAGE 2010 writes as elements and later versions as an attribute.
