@@ -12,6 +12,8 @@ import (
 
 // Layout is the regions of one page.
 type Layout struct {
+	// ID, if set, is written as PAGE's pcGtsId. It must be an XML name.
+	ID string
 	// Width and Height are the page's size in the unit of the coordinates, which for ALTO need not
 	// be pixels. They are 0 where a file does not say. See Fit.
 	Width, Height float32

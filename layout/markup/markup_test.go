@@ -202,7 +202,7 @@ func TestWrittenLayoutsReadBack(t *testing.T) {
 		text := rapid.StringMatching(`[a-zſ<>&"';#\]]{1,9}`).Draw(t, "text")
 		low, high := page.Point{X: 1, Y: 2}, page.Point{X: float32(rapid.IntRange(2, 89).Draw(t, "right")), Y: 50}
 		outline := rectangle(low, high)
-		line := layout.Line{Text: text, Polygon: outline, Baseline: outline[2:], Words: []layout.Word{{Text: text, Min: low, Max: high}}}
+		line := layout.Line{Text: text, Polygon: outline, Baseline: outline[2:], RightToLeft: true, Words: []layout.Word{{Text: text, Min: low, Max: high}}}
 		want := &layout.Layout{Width: 90, Height: 60, Skew: -1.25, RightToLeft: true, Regions: []layout.Region{
 			{Polygon: outline, Text: text, Lines: []layout.Line{line}}, {Kind: layout.Picture, Polygon: outline}, {Kind: layout.Rule, Polygon: outline},
 		}}
@@ -218,8 +218,9 @@ func TestWrittenLayoutsReadBack(t *testing.T) {
 		if got, err := Parse(written); err != nil || !reflect.DeepEqual(got[0], want) {
 			t.Fatalf("got %+v, %v", got, err)
 		}
-		want.Skew, want.RightToLeft = 0, false // ALTO 4.2 has neither for a page
-		if got, err := Parse(MarshalALTO(want, text)); err != nil || !reflect.DeepEqual(got[0], want) {
+		written = MarshalALTO(want, text)
+		want.Regions[0].Skew, want.Skew, want.RightToLeft = want.Skew, 0, false // ALTO has neither for a page
+		if got, err := Parse(written); err != nil || !reflect.DeepEqual(got[0], want) {
 			t.Fatalf("got %+v from ALTO, %v", got, err)
 		}
 	})

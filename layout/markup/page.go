@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/bidi"
+
 	"foxing/layout"
 	"foxing/page"
 )
@@ -130,14 +132,18 @@ func (c pageContext) lines(region element) []layout.Line {
 	return lines
 }
 
-// isFromLeft reports whether each word stands right of the one before, although the line's text does not go so.
+// isFromLeft reports whether words of Arabic or Hebrew each stand right of the one before, against the line's text.
 func isFromLeft(line layout.Line) bool {
 	for i, word := range line.Words[1:] {
 		if word.Min.X <= line.Words[i].Min.X {
 			return false
 		}
 	}
-	return line.Text != layout.JoinWords(line.Words)
+	text := layout.JoinWords(line.Words)
+	return line.Text != text && strings.ContainsFunc(text, func(r rune) bool {
+		properties, _ := bidi.LookupRune(r)
+		return properties.Class() == bidi.R || properties.Class() == bidi.AL
+	})
 }
 
 func pageWord(e element) layout.Word {

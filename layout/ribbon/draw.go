@@ -35,10 +35,10 @@ func (c *Cutter) extend(bytes int) []uint8 {
 func (c *Cutter) render(im source, p *piece) (rendered page.Image, paper []uint8) {
 	if p.sin == 0 && p.cos == 1 {
 		c.scaled.Reshape(p.width, p.height, im.Channels)
-		c.resizer.Resize(c.scaled, im.Image, im.pixelsOf(p.region.Box()))
+		c.resizer.Resize(c.scaled, im.Image, im.pixelsOf(p.box))
 		return c.scaled, paperOf(c.scaled)
 	}
-	pixels := im.pixelsOf(p.source(0, p.height).Union(p.region.Box()))
+	pixels := im.pixelsOf(p.source(0, p.height).Union(p.box))
 	box := im.onPage(pixels)
 	width, height := float64(box.X1-box.X0), float64(box.Y1-box.Y0)
 	c.scaled.Reshape(int(width*p.scale)+1, int(height*p.scale)+1, im.Channels)
@@ -96,7 +96,13 @@ type span struct{ left, right int }
 // belongs to a neighbouring region.
 func (p *piece) spans() []span {
 	spans := slices.Repeat([]span{{p.width, 0}}, p.height)
-	outline := p.region.Polygon
+	for _, outline := range p.outlines {
+		p.widen(spans, outline)
+	}
+	return spans
+}
+
+func (p *piece) widen(spans []span, outline []page.Point) {
 	for i, corner := range outline {
 		x0, y0 := p.onPiece(corner)
 		x1, y1 := p.onPiece(outline[(i+1)%len(outline)])
@@ -112,5 +118,4 @@ func (p *piece) spans() []span {
 			spans[y] = span{max(min(spans[y].left, int(min(a, b))-slack), 0), min(max(spans[y].right, int(max(a, b))+1+slack), p.width)}
 		}
 	}
-	return spans
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"foxing/internal/quantile"
 	"foxing/layout"
 	"foxing/page"
 )
@@ -16,6 +17,8 @@ const (
 	wideShare, tallShare, stripShare = 0.8, 0.4, 0.25
 	// edgeShare is how far, as a share of its width, the two edges of a column may wander together.
 	edgeShare = 0.05
+	// widestNeighbour, in usual columns, keeps a scrap from taking the scale of a headline across two.
+	widestNeighbour = 1.5
 	// mostColumns bounds the usual column from below, for a page that holds only scraps.
 	mostColumns = 10
 	// largestScale is the most that anything is enlarged.
@@ -24,10 +27,12 @@ const (
 
 // piece is a region's place in the column.
 type piece struct {
-	region   layout.Region
-	sin, cos float64 // of the turn that levels it
-	// The levelled region's box.
-	x0, y0, x1, y1 float64
+	region layout.Region
+	// outlines holds the region's own, and those of the lines that jut out of it.
+	outlines [][]page.Point
+	box      page.Box // around them
+	frame
+	extent // of the outlines
 
 	scale                    float64
 	left, top, width, height int
@@ -45,12 +50,6 @@ const anywhere = -1
 
 func (p *piece) bottom() int { return p.top + p.height }
 
-// Here and below, products are converted so that arm64 cannot fuse them with sums and round differently.
-func (p *piece) level(q page.Point) (x, y float64) {
-	x, y = float64(q.X), float64(q.Y)
-	return float64(p.cos*x) - float64(p.sin*y), float64(p.sin*x) + float64(p.cos*y)
-}
-
 // onPiece returns where a point of the page lies on the piece, and onPage the reverse.
 func (p *piece) onPiece(q page.Point) (x, y float64) {
 	x, y = p.level(q)
@@ -58,8 +57,7 @@ func (p *piece) onPiece(q page.Point) (x, y float64) {
 }
 
 func (p *piece) onPage(x, y float64) (float64, float64) {
-	x, y = p.x0+x/p.scale, p.y0+y/p.scale
-	return float64(p.cos*x) + float64(p.sin*y), float64(p.cos*y) - float64(p.sin*x)
+	return p.unlevel(p.x0+x/p.scale, p.y0+y/p.scale)
 }
 
 // source returns the box on the page around some rows of the piece.
@@ -74,17 +72,11 @@ func (p *piece) source(top, bottom int) page.Box {
 
 // plan gives every text region that lies on the page its scale and its rows.
 func plan(bounds page.Box, l *layout.Layout) (pieces []piece) {
-	sin, cos := math.Sincos(float64(l.Skew) * math.Pi / 180)
 	for _, region := range l.TextRegions() {
-		p := piece{region: region, sin: sin, cos: cos, x0: math.Inf(1), y0: math.Inf(1), x1: math.Inf(-1), y1: math.Inf(-1)}
-		for _, q := range region.Polygon {
-			x, y := p.level(page.Point{X: min(max(q.X, 0), float32(bounds.X1)), Y: min(max(q.Y, 0), float32(bounds.Y1))})
-			p.x0, p.y0, p.x1, p.y1 = min(p.x0, x), min(p.y0, y), max(p.x1, x), max(p.y1, y)
-		}
-		if p.x1-p.x0 >= 1 && p.y1-p.y0 >= 1 && !region.Box().Intersect(bounds).Empty() {
-			pieces = append(pieces, p)
-		}
+		sin, cos := math.Sincos(float64(cmp.Or(region.Skew, l.Skew)) * math.Pi / 180)
+		pieces = append(pieces, frame{sin, cos, bounds}.pieces(region)...)
 	}
+	pieces = slices.DeleteFunc(pieces, func(p piece) bool { return p.x1-p.x0 < 1 || p.y1-p.y0 < 1 || p.box.Intersect(bounds).Empty() })
 	usual, top := max(usualWidth(pieces), float64(bounds.X1)/mostColumns), 0
 	for i := range pieces {
 		p := &pieces[i]
@@ -100,16 +92,15 @@ func plan(bounds page.Box, l *layout.Layout) (pieces []piece) {
 // usualWidth returns the width of the region at the middle of the page's text, by area.
 func usualWidth(pieces []piece) float64 {
 	sorted := slices.SortedFunc(slices.Values(pieces), func(a, b piece) int { return cmp.Compare(a.x1-a.x0, b.x1-b.x0) })
-	var total, sum float64
-	for _, p := range sorted {
-		total += float64((p.x1 - p.x0) * (p.y1 - p.y0))
+	if len(sorted) == 0 {
+		return 0
 	}
-	for _, p := range sorted {
-		if sum += float64((p.x1 - p.x0) * (p.y1 - p.y0)); 2*sum >= total {
-			return p.x1 - p.x0
-		}
+	areas := make([]float64, len(sorted))
+	for i, p := range sorted {
+		areas[i] = (p.x1 - p.x0) * (p.y1 - p.y0)
 	}
-	return 0
+	middle := sorted[quantile.Bin(areas, 0.5)]
+	return middle.x1 - middle.x0
 }
 
 func (p *piece) isParagraph(usual float64) bool {
@@ -127,19 +118,31 @@ func (p *piece) column(pieces []piece, usual float64) (from, to float64) {
 	centre, nearest := (p.x0+p.x1)/2, math.Inf(1)
 	from, to = centre-usual/2, centre+usual/2
 	for i := range pieces {
-		o := &pieces[i]
-		if o.x0 > centre || centre > o.x1 || !o.isParagraph(usual) {
+		o, parallel := p.seen(&pieces[i])
+		if !parallel || o.x0 > centre || centre > o.x1 || !pieces[i].isParagraph(usual) {
 			continue
 		}
 		width, distance := o.x1-o.x0, max(o.y0-p.y1, p.y0-o.y1)
 		if math.Abs(p.x0-o.x0)+math.Abs(p.x1-o.x1) <= edgeShare*width {
 			return min(p.x0, o.x0), max(p.x1, o.x1)
 		}
-		if distance < nearest && p.x1-p.x0 <= width && width < 1.5*usual {
+		if distance < nearest && p.x1-p.x0 <= width && width < widestNeighbour*usual {
 			from, to, nearest = o.x0, o.x1, distance
 		}
 	}
 	return from, to
+}
+
+// seen returns where another piece lies in p's frame, and whether its lines run much the same way.
+func (p *piece) seen(o *piece) (_ extent, parallel bool) {
+	if o.frame == p.frame {
+		return o.extent, true
+	}
+	x, y := (o.x0+o.x1)/2, (o.y0+o.y1)/2
+	onPageX, onPageY := o.unlevel(x, y)
+	toX, toY := p.level(page.Point{X: float32(onPageX), Y: float32(onPageY)})
+	moved := extent{o.x0 + toX - x, o.y0 + toY - y, o.x1 + toX - x, o.y1 + toY - y}
+	return moved, float64(p.cos*o.cos)+float64(p.sin*o.sin) > math.Sqrt2/2
 }
 
 // placeText finds the row of each line. Where only the region has text, its lines are taken to be evenly spaced.

@@ -84,7 +84,7 @@ func (c *Crop) describe(pieces []piece, bounds page.Box) {
 	for _, p := range pieces {
 		top, bottom := max(p.top, c.Offset), min(p.bottom(), c.Offset+page.Side)
 		c.Regions = append(c.Regions, Part{
-			Box: p.source(top-p.top, bottom-p.top).Intersect(p.region.Box()).Intersect(bounds),
+			Box: p.source(top-p.top, bottom-p.top).Intersect(p.box).Intersect(bounds),
 			Top: int32(top - c.Offset), Bottom: int32(bottom - c.Offset),
 		})
 		transcribed = transcribed || len(p.lines) > 0
