@@ -16,6 +16,9 @@ type LayoutOptions struct {
 	Input
 	Output
 	Overlay bool // also draw each page with its regions numbered
+	// AddToMETS lists the layouts of a METS file's pages in that file. Otherwise it is left alone, and
+	// a copy that lists them goes beside them.
+	AddToMETS bool
 }
 
 // WriteLayouts finds the layout of every page and writes it as PAGE XML, under the scan's own

@@ -2,6 +2,7 @@ package archive
 
 import (
 	"cmp"
+	"fmt"
 	"net/url"
 	"path"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"foxing/internal/files"
+	"foxing/internal/plural"
 	"foxing/internal/vips"
 	"foxing/layout/markup"
 )
@@ -18,6 +20,15 @@ type listing struct {
 	issue   string
 	layouts []string
 	copy    bool // another image of the same page is used
+	page    METSPage
+}
+
+// markupExtensions tell a page's layouts from its plain text and whatever else METS lists.
+var markupExtensions = []string{".xml", ".alto", ".page", ".hocr", ".html", ".htm", ".xhtml"}
+
+func namesImage(reference string) bool {
+	extensions := []string{".tif", ".tiff", ".jp2", ".jpg", ".jpeg", ".png"}
+	return slices.Contains(extensions, strings.ToLower(path.Ext(reference)))
 }
 
 // readMETS notes the files that a METS file lists, and returns one image for each of its pages.
@@ -28,22 +39,34 @@ func (s *search) readMETS(file, name string) (images []string) {
 		return nil
 	}
 	issue := cmp.Or(mets.Name, withoutExtension(name))
-	for _, references := range mets.Pages {
+	var absent []string
+	for number, references := range mets.Pages {
 		var copies, layouts []string
 		for _, reference := range references {
 			switch local := locate(files.Dir(file), reference); {
-			case local == "":
+			case local == "" || slices.Contains(copies, local) || slices.Contains(layouts, local):
 			case vips.IsImage(local):
 				copies = append(copies, local)
-			default:
+			case filepath.Ext(local) == "" || slices.Contains(markupExtensions, strings.ToLower(filepath.Ext(local))):
 				layouts = append(layouts, local)
 			}
 		}
 		slices.SortStableFunc(copies, func(a, b string) int { return thumbnail(a) - thumbnail(b) })
 		for _, image := range copies {
-			s.listed[image] = listing{issue, layouts, image != copies[0]}
+			// Foxing's copy of a METS file says nothing that the user's own should yield to.
+			if _, known := s.listed[image]; !known || !strings.HasSuffix(file, METSCopySuffix) {
+				s.listed[image] = listing{issue, layouts, image != copies[0], METSPage{file, number}}
+			}
+		}
+		if i := slices.IndexFunc(references, namesImage); i >= 0 && len(copies) == 0 {
+			absent = append(absent, references[i])
 		}
 		images = append(images, copies[:min(len(copies), 1)]...)
+	}
+	// With no image at all on disk, the file is a mere record of the issue.
+	if len(absent) > 0 && len(images) > 0 && !strings.HasSuffix(file, METSCopySuffix) {
+		problem := fmt.Errorf("%s: it lists %s with no image on disk, such as %s", file, plural.Count(len(absent), "pages"), absent[0])
+		s.scans = append(s.scans, Scan{Path: file, Name: name, Problem: problem})
 	}
 	for _, reference := range mets.Files { // such as a PDF of the whole issue
 		local := locate(files.Dir(file), reference)
