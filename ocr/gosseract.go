@@ -44,7 +44,7 @@ func describeLibrary(context.Context) (version string, languages []string, err e
 	return gosseract.Version(), languages, err
 }
 
-func startLibrary(options Options) (engine, error) {
+func startLibrary(options Options, _ string) (engine, error) {
 	loading.Lock()
 	defer loading.Unlock()
 	l := &library{client: gosseract.NewClient()}

@@ -2,6 +2,7 @@ package ocr
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -42,18 +43,46 @@ func describeProgram(ctx context.Context) (version string, languages []string, e
 	return version, strings.Fields(after[1]), nil
 }
 
-func startProgram(options Options) (engine, error) {
+// arguments have Tesseract read from its standard input and write hOCR.
+func arguments(options Options, more ...string) []string {
+	return append([]string{
+		"stdin", "stdout", "-l", strings.Join(options.Languages, "+"),
+		"--psm", strconv.Itoa(options.segmentation()), "-c", "tessedit_create_hocr=1",
+	}, more...)
+}
+
+// oneThread is Tesseract's environment. Workers already fill the cores, and its own threads would spin against them.
+func oneThread() []string { return append(os.Environ(), "OMP_THREAD_LIMIT=1") }
+
+// eachTime starts a process for every image. Before version 5, Tesseract holds its output back until it ends.
+type eachTime struct{ options Options }
+
+func (e eachTime) recognise(ctx context.Context, pnm []byte) (string, error) {
+	var log tail
+	command := exec.CommandContext(ctx, "tesseract", arguments(e.options)...)
+	command.Env, command.Stdin, command.Stderr = oneThread(), bytes.NewReader(pnm), &log
+	hocr, err := command.Output()
+	if err != nil {
+		return "", fmt.Errorf("tesseract stopped (%w): %s", err, strings.TrimSpace(string(log)))
+	}
+	return string(hocr), nil
+}
+
+func (eachTime) close() error { return nil }
+
+func startProgram(options Options, version string) (engine, error) {
+	major, _, _ := strings.Cut(strings.TrimPrefix(version, "v"), ".")
+	if number, _ := strconv.Atoi(major); number < 5 {
+		return eachTime{options}, nil
+	}
 	file, err := os.CreateTemp("", "foxing-ocr-*.pnm")
 	if err != nil {
 		return nil, err
 	}
 	p := &program{file: file.Name()}
 	//nolint:noctx // It outlives any one call; recognise and close end it.
-	p.command = exec.Command("tesseract", "stdin", "stdout", "-l", strings.Join(options.Languages, "+"),
-		"--psm", strconv.Itoa(options.segmentation()), "-c", "stream_filelist=1", "-c", "tessedit_create_hocr=1")
-	// Workers already fill the cores, and Tesseract's own threads would spin against them.
-	p.command.Env = append(os.Environ(), "OMP_THREAD_LIMIT=1")
-	p.command.Stderr = &p.log
+	p.command = exec.Command("tesseract", arguments(options, "-c", "stream_filelist=1")...)
+	p.command.Env, p.command.Stderr = oneThread(), &p.log
 	names, namesErr := p.command.StdinPipe()
 	output, outputErr := p.command.StdoutPipe()
 	if err = errors.Join(file.Close(), namesErr, outputErr); err == nil {

@@ -56,7 +56,7 @@ func (o Options) segmentation() int {
 // adapter is one way to reach Tesseract.
 type adapter struct {
 	describe func(context.Context) (version string, languages []string, err error)
-	start    func(Options) (engine, error)
+	start    func(options Options, version string) (engine, error)
 }
 
 // engine turns PNM images into hOCR. After an error it can only be closed.
@@ -104,10 +104,11 @@ func Open(ctx context.Context, options Options) (*Reader, error) {
 
 func (a adapter) open(ctx context.Context, options Options) (*Reader, error) {
 	options = options.withDefaults()
-	if _, err := a.check(ctx, options); err != nil {
+	version, err := a.check(ctx, options)
+	if err != nil {
 		return nil, err
 	}
-	started, err := a.start(options)
+	started, err := a.start(options, version)
 	if err != nil {
 		return nil, err
 	}

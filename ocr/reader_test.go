@@ -3,6 +3,8 @@ package ocr
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -30,10 +32,18 @@ func typeset(t *testing.T, text string) *page.Page {
 	return p
 }
 
-// eachAdapter tests the program, and gosseract too under its build tag.
+// eachAdapter tests the program, its version 4 where `make test` could install that, and gosseract under its build tag.
 func eachAdapter(t *testing.T, test func(*testing.T, adapter)) {
 	testenv.Program(t, "tesseract")
 	t.Run("program", func(t *testing.T) { test(t, adapter{describeProgram, startProgram}) })
+	t.Run("version 4", func(t *testing.T) {
+		folder := testenv.Must(filepath.Abs("../.tools/tesseract4/bin"))
+		if _, err := os.Stat(folder); err != nil {
+			t.Skip("Tesseract 4 comes from conda-forge; `make test` installs it where there is micromamba")
+		}
+		t.Setenv("PATH", folder)
+		test(t, adapter{describeProgram, startProgram})
+	})
 	if reflect.ValueOf(builtIn.start).Pointer() != reflect.ValueOf(startProgram).Pointer() {
 		t.Run("gosseract", func(t *testing.T) { test(t, builtIn) })
 	}
@@ -111,7 +121,11 @@ func TestAMissingProgramNamesItsPackage(t *testing.T) {
 func TestAProgramThatDiesIsAnError(t *testing.T) {
 	testenv.Program(t, "tesseract")
 	reader := open(t, adapter{describeProgram, startProgram}, Options{})
-	reader.engine.(*program).kill()
+	running, ok := reader.engine.(*program)
+	if !ok {
+		t.Skip("this Tesseract is started for each image")
+	}
+	running.kill()
 	if _, err := reader.Read(t.Context(), typeset(t, notice).Image); err == nil || !strings.Contains(err.Error(), "tesseract stopped") {
 		t.Errorf("got %v", err)
 	}
