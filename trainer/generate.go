@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"math"
 	"math/rand/v2"
 	"slices"
 
 	"foxing/internal/chance"
+	"foxing/internal/files"
 	"foxing/trainer/checkpoint"
 	"foxing/trainer/device"
 	"foxing/trainer/model"
@@ -34,6 +36,12 @@ func Generate(ctx context.Context, options GenerateOptions) (string, error) {
 	if options.Tokens < 1 || options.Tokens > maxGenerated || !(options.Temperature >= 0) {
 		return "", fmt.Errorf("--max-tokens must be from 1 to %d, and --temperature cannot be negative", maxGenerated)
 	}
+	guard := files.Guard{Inputs: []string{options.Image}}
+	if options.Logits != "" {
+		if err := guard.Check(options.Logits); err != nil {
+			return "", err
+		}
+	}
 	options.Device.Replicas = 1
 	m, err := options.load(ctx, model.Head{Kind: model.Pretraining}, "", nil)
 	if err != nil {
@@ -50,6 +58,9 @@ func Generate(ctx context.Context, options GenerateOptions) (string, error) {
 	}
 	language = language.Given(form)
 	prompt, places, position := language.Prompt(sample, m.Preset != "" || addsBeginning(m.Tokenizer))
+	if err := m.Config.CheckPositions(int(position) + options.Tokens); err != nil {
+		return "", fmt.Errorf("%s: %w", options.Checkpoint, err)
+	}
 	d := newDecoder(m.runner, language, places+options.Tokens)
 	r := chance.Stream(options.Seed, 0, "tokens")
 	var ids []int32
@@ -71,7 +82,9 @@ func Generate(ctx context.Context, options GenerateOptions) (string, error) {
 		err, position, places = cmp.Or(err, context.Cause(ctx)), position+1, places+1
 	}
 	if err == nil && options.Logits != "" {
-		err = checkpoint.SaveTensor(options.Logits, "logits", []int{len(all) / m.Config.Vocabulary, m.Config.Vocabulary}, all)
+		err = guard.Replace(options.Logits, func(w io.Writer) error {
+			return checkpoint.WriteTensor(w, "logits", []int{len(all) / m.Config.Vocabulary, m.Config.Vocabulary}, all)
+		})
 	}
 	return m.Tokenizer.Decode(ids), err
 }

@@ -1,5 +1,6 @@
 // Package hub finds a model's files: in a local folder, or else on the Hugging Face hub, from which
-// they are downloaded into the cache that Python's libraries use.
+// they are downloaded into the cache that Python's libraries use. It follows huggingface_hub's
+// environment variables.
 package hub
 
 import (
@@ -11,73 +12,98 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/gomlx/go-huggingface/hub"
 )
 
 // File is a file to find.
 type File struct {
-	Names    []string // the first of these that the model has is taken
-	Optional bool
+	names    []string // the first of these that the model has is taken
+	optional bool
+	decisive bool
 }
 
 // Required is a file that the model must have under one of these names.
-func Required(names ...string) File { return File{Names: names} }
+func Required(names ...string) File { return File{names: names} }
 
-// Optional is a file that the model may lack.
-func Optional(names ...string) File { return File{Names: names, Optional: true} }
+// Optional is a file that the model may lack, and that a cache need not have heard of.
+func Optional(name string) File { return File{names: []string{name}, optional: true} }
 
-// hubName is the form owner/model.
-var hubName = regexp.MustCompile(`^\w[\w.-]*/\w[\w.-]*$`)
+// Decisive is a file that the model may lack, but whose absence changes results. A cache must hold
+// it, or the hub's word that there is none.
+func Decisive(name string) File { return File{names: []string{name}, optional: true, decisive: true} }
 
-// Folder returns a local folder that holds the files, of which one at least must be required. The
+// hubName is the form owner/model, or model alone as the oldest are still called.
+var hubName = regexp.MustCompile(`^(\w[\w.-]*/)?\w[\w.-]*$`)
+
+// fileEndings mark a name as that of a local file.
+var fileEndings = []string{".json", ".safetensors", ".bin", ".model", ".txt", ".yaml"}
+
+// Folder returns a local folder that holds the files, of which the first must be required. The
 // model is such a folder already, or a name on the hub.
 func Folder(ctx context.Context, model string, files ...File) (string, error) {
 	info, err := os.Stat(model)
 	switch {
 	case err == nil && info.IsDir():
-		if _, err := choose(files, func(name string) bool { return exists(filepath.Join(model, name)) }); err != nil {
+		if err := findAll(files, func(_ File, name string) (bool, error) { return exists(filepath.Join(model, name)), nil }); err != nil {
 			return "", fmt.Errorf("%s: %w", model, err)
 		}
 		return model, nil
 	case err == nil:
-		return "", fmt.Errorf("%s is a file; name the folder that holds %s", model, files[0].Names[0])
-	case !hubName.MatchString(model) || exists(filepath.Dir(model)): // a mistyped local path is not sent to the hub
+		return "", fmt.Errorf("%s is a file; name the folder that holds %s", model, files[0].names[0])
+	case !mayBeOnHub(model):
 		return "", fmt.Errorf("%s: %w", model, errors.Unwrap(err))
 	}
-	folder, err := download(ctx, model, files)
-	if err != nil {
-		return "", fmt.Errorf("%s is not on this computer, and the Hugging Face hub did not serve it: %w", model, err)
+	folder, failure := fromHub(ctx, model, files)
+	if failure != nil {
+		return "", fmt.Errorf("%s: %w, and the Hugging Face hub did not serve it: %w", model, errors.Unwrap(err), failure)
 	}
 	return folder, nil
 }
 
-func download(ctx context.Context, model string, files []File) (string, error) {
-	repository := hub.New(model).WithProgressBar(false)
-	repository.Verbosity = 0 // it would print on stdout
-	if err := repository.DownloadInfo(false); err != nil {
-		return "", err
-	}
-	names, err := choose(files, repository.HasFile)
-	if err != nil {
-		return "", err
-	}
-	paths, err := repository.DownloadFilesCtx(ctx, names...)
-	if err != nil {
-		return "", err
-	}
-	return filepath.Dir(paths[0]), nil
+// mayBeOnHub keeps what looks like a mistyped local path from being sent there.
+func mayBeOnHub(model string) bool {
+	owner, _, owned := strings.Cut(model, "/")
+	return hubName.MatchString(model) && !(owned && exists(owner)) && !slices.Contains(fileEndings, filepath.Ext(model))
 }
 
-func choose(files []File, has func(name string) bool) (names []string, err error) {
+// fromHub brings the cache up to date. Where that fails, what it holds already will do.
+func fromHub(ctx context.Context, model string, files []File) (string, error) {
+	home, err := readEnvironment()
+	if err != nil {
+		return "", err
+	}
+	kept := cache{filepath.Join(home.cache, "models--"+strings.ReplaceAll(model, "/", "--"))}
+	folder, lack := kept.find(files)
+	if home.offline && lack != nil {
+		return "", fmt.Errorf("HF_HUB_OFFLINE is set, and %w", lack)
+	} else if home.offline {
+		return folder, nil
+	}
+	newest, err := kept.update(ctx, newClient(home, model, lack != nil), files)
+	if err != nil && lack == nil && ctx.Err() == nil {
+		return folder, nil
+	}
+	return newest, err
+}
+
+// findAll asks for the names of each file until one is there.
+func findAll(files []File, has func(file File, name string) (bool, error)) error {
 	for _, file := range files {
-		if i := slices.IndexFunc(file.Names, has); i >= 0 {
-			names = append(names, file.Names[i])
-		} else if !file.Optional {
-			return nil, fmt.Errorf("it has no %s", strings.Join(file.Names, " or "))
+		found := false
+		for _, name := range file.names {
+			there, err := has(file, name)
+			if err != nil {
+				return err
+			}
+			if there {
+				found = true
+				break
+			}
+		}
+		if !found && !file.optional {
+			return fmt.Errorf("it has no %s", strings.Join(file.names, " or "))
 		}
 	}
-	return names, nil
+	return nil
 }
 
 func exists(path string) bool {

@@ -42,17 +42,14 @@ type own struct {
 	ImageSide     int            `json:"image_side"`
 }
 
-// preprocessorFile is preprocessor_config.json, from which transformers prepares images as we do.
-type preprocessorFile struct {
-	Type      string                  `json:"image_processor_type"`
-	Resize    bool                    `json:"do_resize"`
-	Normalise bool                    `json:"do_normalize"`
-	Mean      [model.Channels]float32 `json:"image_mean"`
-	Deviation [model.Channels]float32 `json:"image_std"`
-}
+// Two more of Hugging Face's names for a network that we have under another.
+const (
+	mistral  = "mistral" // LLaMA with a sliding window
+	plainViT = "vit"     // ViT-MAE's encoder
+)
 
 var architectures = map[model.Family][2]string{ // pretrained, and with a head of ours
-	model.ViTMAE: {"ViTMAEForPreTraining", "ViTMAEModel"},
+	model.ViTMAE: {"ViTMAEForPreTraining", "ViTModel"},
 	model.PIXEL:  {"PIXELForPreTraining", "PIXELModel"},
 	model.PTP:    {"PTPForConditionalGeneration", "PTPForConditionalGeneration"},
 	model.LLaMA:  {"LlamaForScreenshot"},
@@ -60,16 +57,18 @@ var architectures = map[model.Family][2]string{ // pretrained, and with a head o
 
 func writeConfig(folder string, n Network) error {
 	c := n.Config.Explicit()
-	k, architecture := keysOf(&c), architectures[c.Family][0]
+	hides := c
 	if n.Head.Kind != model.Pretraining {
-		architecture = architectures[c.Family][1]
-	} else if c.Family == model.LLaMA && c.TextOnly {
-		architecture = "LlamaForCausalLM"
+		hides.MaskRatio = 0
 	}
-	k["model_type"], k["architectures"] = c.Family, []string{architecture}
+	k := keysOf(&hides)
+	modelType, architecture := namesOf(c, n.Head)
+	k["model_type"], k["architectures"] = modelType, []string{architecture}
 	k["foxing"] = own{formatVersion, n.Preset, n.Head, c.Training, c.ImageSide}
-	err := errors.Join(files.ReplaceJSON(filepath.Join(folder, configName), k),
-		files.ReplaceJSON(filepath.Join(folder, preprocessorName), preprocessorFile{"ViTImageProcessor", false, true, c.Mean, c.Deviation}))
+	if c.Window > 0 {
+		k["sliding_window"] = c.Window
+	}
+	err := errors.Join(files.ReplaceJSON(filepath.Join(folder, configName), k), writePreprocessor(folder, c))
 	if err != nil || n.Tokenizer == nil {
 		return err
 	}
@@ -79,16 +78,41 @@ func writeConfig(folder string, n Network) error {
 	})
 }
 
+// namesOf returns the type and class under which transformers computes what we do.
+func namesOf(c model.Config, head model.Head) (modelType, architecture string) {
+	modelType, architecture = string(c.Family), architectures[c.Family][0]
+	if head.Kind != model.Pretraining {
+		architecture = architectures[c.Family][1]
+	}
+	switch {
+	case c.Family == model.ViTMAE && head.Kind != model.Pretraining:
+		modelType = plainViT // ViTMAEModel shuffles the patches at each call, even when it hides none
+	case c.Window > 0 && c.TextOnly:
+		modelType, architecture = mistral, "MistralForCausalLM"
+	case c.Window > 0:
+		modelType = mistral
+	case c.Family == model.LLaMA && c.TextOnly:
+		architecture = "LlamaForCausalLM"
+	}
+	return modelType, architecture
+}
+
 // published returns what a family's own code assumes for a key that a file leaves out.
-func published(modelType string) model.Config {
+func published(modelType string, ours bool) model.Config {
 	family := model.Family(modelType)
-	if strings.Contains(modelType, "llama") || modelType == "mistral" {
+	switch {
+	case modelType == mistral, strings.Contains(modelType, "screenshot") && strings.Contains(modelType, "llama"):
 		family = model.LLaMA
+	case modelType == plainViT && ours:
+		family = model.ViTMAE
 	}
 	c := model.DefaultConfig(family)
 	c.NormalisePatches = family != model.ViTMAE
 	if family == model.LLaMA {
 		c.NormEpsilon = 1e-6
+		if modelType == mistral {
+			c.KeyHeads, c.MaxPositions = 8, 4096*32
+		}
 		return c
 	}
 	c.Width, c.Layers, c.Heads, c.Inner = 768, 12, 12, 3072
@@ -109,20 +133,23 @@ func readConfig(folder string) (Network, error) {
 	if err := files.ReadJSON(path, &file, &raw); err != nil {
 		return Network{}, err
 	}
-	n := Network{Config: published(file.ModelType), Ends: file.Ends}
-	if err := keysOf(&n.Config).read(raw); err != nil {
+	n := Network{Config: published(file.ModelType, file.Foxing != nil), Ends: file.Ends}
+	if err := readKeys(raw, file.ModelType, &n.Config); err != nil {
 		return Network{}, fmt.Errorf("%s: %w", path, err)
 	}
 	if ours := file.Foxing; ours != nil {
 		n.Preset, n.Head, n.Config.Training, n.Config.ImageSide = ours.Preset, ours.Head, ours.Training, ours.ImageSide
 	}
-	preprocessor := preprocessorFile{Normalise: true, Deviation: n.Config.Deviation}
-	if err := files.ReadJSON(filepath.Join(folder, preprocessorName), &preprocessor); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := readPreprocessor(folder, &n.Config); err != nil {
 		return Network{}, err
 	}
-	if preprocessor.Normalise {
-		n.Config.Mean, n.Config.Deviation = preprocessor.Mean, preprocessor.Deviation
+	var generation struct {
+		Ends tokenList `json:"eos_token_id"`
 	}
+	if err := files.ReadJSON(filepath.Join(folder, generationName), &generation); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return Network{}, err
+	}
+	n.Ends = append(n.Ends, generation.Ends...)
 	if err := n.Config.Check(); err != nil {
 		return Network{}, fmt.Errorf("%s: %w", path, err)
 	}

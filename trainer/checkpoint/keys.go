@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -42,14 +43,29 @@ func (p *patchSize) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
+// decimal is written with a point even when it is whole, or transformers refuses it as no float.
+type decimal float64
+
+func (d decimal) MarshalJSON() ([]byte, error) {
+	if d == decimal(int(d)) {
+		return fmt.Appendf(nil, "%.1f", float64(d)), nil
+	}
+	return json.Marshal(float64(d))
+}
+
 // tokenList is one id or several.
 type tokenList []int32
 
 func (l *tokenList) UnmarshalJSON(data []byte) error {
-	if data[0] != '[' && string(data) != "null" {
-		data = slices.Concat([]byte("["), data, []byte("]"))
+	return json.Unmarshal(asList(data), (*[]int32)(l))
+}
+
+// asList puts brackets around a single value.
+func asList(data []byte) []byte {
+	if data[0] == '[' || string(data) == "null" {
+		return data
 	}
-	return json.Unmarshal(data, (*[]int32)(l))
+	return slices.Concat([]byte("["), data, []byte("]"))
 }
 
 // keysOf ties a family's config.json to a configuration, for both reading and writing.
@@ -63,7 +79,7 @@ func keysOf(c *model.Config) keys {
 			"num_key_value_heads": &c.KeyHeads, "head_dim": &c.HeadSize, "tie_word_embeddings": &c.Tied, "vocab_size": &c.Vocabulary,
 			"rms_norm_eps": &c.NormEpsilon, "rope_theta": &c.Rotary.Theta, "rope_scaling": &c.Rotary, "rope_parameters": &c.Rotary,
 			"hidden_act": required{"silu"}, "attention_bias": required{false}, "mlp_bias": required{false},
-			"bos_token_id": c.Specials.Begin, "eos_token_id": c.Specials.End,
+			"max_position_embeddings": &c.MaxPositions, "bos_token_id": c.Specials.Begin, "eos_token_id": c.Specials.End,
 		})
 		if !c.TextOnly {
 			maps.Copy(k, keys{
@@ -78,7 +94,7 @@ func keysOf(c *model.Config) keys {
 		"decoder_num_attention_heads": &c.DecoderHeads, "decoder_intermediate_size": &c.DecoderInner,
 		"layer_norm_eps": &c.NormEpsilon, "hidden_dropout_prob": &c.Dropout, "embedding_layernorm": &c.EmbeddingNorm,
 		"hidden_act": required{"gelu"}, "num_channels": required{model.Channels}, "qkv_bias": required{true},
-		"attention_probs_dropout_prob": 0.0, "mask_ratio": c.MaskRatio, "image_size": c.ImageSide,
+		"attention_probs_dropout_prob": 0.0, "mask_ratio": decimal(c.MaskRatio), "image_size": c.ImageSide,
 	})
 	if c.Strips() {
 		k["image_size"] = []int{page.PatchSide, c.Grid().Patches() * c.PatchWidth}
@@ -93,6 +109,35 @@ func keysOf(c *model.Config) keys {
 	}}
 }
 
+// mistralWindow is what transformers takes where a file does not name sliding_window.
+const mistralWindow = 4096
+
+// readKeys fills a configuration from config.json.
+func readKeys(data []byte, modelType string, c *model.Config) error {
+	if _, known := architectures[c.Family]; !known {
+		return c.Check()
+	}
+	if err := keysOf(c).read(data); err != nil {
+		return err
+	}
+	// A theta within these counts for more than one beside them.
+	later := keys{"rope_parameters": &c.Rotary, "rope_scaling": &c.Rotary, "quantization_config": required{nil}}
+	window := new(mistralWindow)
+	if modelType == mistral {
+		later["sliding_window"], later["layer_types"] = &window, required{nil}
+	}
+	if err := later.read(data); err != nil {
+		return err
+	}
+	if modelType == mistral && window != nil {
+		c.Window = *window
+	}
+	if c.Rotary.TrainedLength == 0 && c.Rotary.HighFactor > 0 {
+		c.Rotary.TrainedLength = cmp.Or(c.MaxPositions, model.DefaultPositions)
+	}
+	return nil
+}
+
 func (k keys) read(data []byte) error {
 	var values map[string]json.RawMessage
 	if err := json.Unmarshal(data, &values); err != nil {
@@ -105,9 +150,9 @@ func (k keys) read(data []byte) error {
 			err = target.read(values[name])
 		case required:
 			if want, _ := json.Marshal(target); string(want) != string(values[name]) {
-				err = fmt.Errorf("the trainer needs %s, not %s", want, values[name])
+				err = fmt.Errorf("the trainer needs %s, not %.80s", want, values[name])
 			}
-		case *int, *bool, *float64, *patchSize, *model.Rotary:
+		case *int, **int, *bool, *float64, *patchSize, *model.Rotary:
 			err = json.Unmarshal(values[name], target)
 		}
 		if err != nil {

@@ -24,6 +24,7 @@ import (
 const (
 	configName       = "config.json"
 	preprocessorName = "preprocessor_config.json"
+	generationName   = "generation_config.json"
 	weightsName      = "model.safetensors"
 	stateName        = "optimizer.safetensors"
 )
@@ -47,13 +48,18 @@ func Open(ctx context.Context, name string) (*Model, error) {
 		return nil, fmt.Errorf("%s is a file; a checkpoint is the folder that holds %s and %s", name, configName, weightsName)
 	}
 	folder, err := hub.Folder(ctx, name, hub.Required(configName), hub.Required(weightsNames...),
-		hub.Optional(preprocessorName), hub.Optional(tokenizer.FileName))
+		hub.Optional(preprocessorName), hub.Optional(generationName), hub.Optional(tokenizer.FileName))
 	if err != nil {
 		return nil, err
 	}
 	m := &Model{}
 	if m.Network, err = ReadNetwork(folder); err != nil {
 		return nil, err
+	}
+	if m.Config.Family == model.ViTMAE { // transformers loads the weights without it, so a cache may lack it
+		if _, err := hub.Folder(ctx, name, hub.Required(configName), hub.Decisive(preprocessorName)); err != nil {
+			return nil, err
+		}
 	}
 	if m.file, err = openWeights(ctx, name, findWeights(folder)); err != nil {
 		return nil, err
@@ -116,6 +122,9 @@ func openWeights(ctx context.Context, name, path string) (_ tensorFile, err erro
 		folder, err := hub.Folder(ctx, name, hub.Required(shard))
 		if err != nil {
 			return tensorFile{}, err
+		}
+		if folder != filepath.Dir(path) && !exists(name) {
+			return tensorFile{}, fmt.Errorf("%s changed on the hub while it was downloaded; try again", name)
 		}
 		part, err := openWeights(ctx, name, filepath.Join(folder, shard))
 		if err != nil {

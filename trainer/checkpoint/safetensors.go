@@ -48,17 +48,21 @@ func (v views) addFloats(name string, shape []int, values []float32) {
 }
 
 func (v views) write(path string, metadata map[string]string) error {
+	return files.Replace(path, func(w io.Writer) error { return v.encode(w, metadata) })
+}
+
+func (v views) encode(w io.Writer, metadata map[string]string) error {
 	sum, _ := checksum(v, func(view safetensors.TensorView) io.Reader { return bytes.NewReader(view.Data()) })
 	// transformers refuses a file that does not say which framework it is for.
 	metadata["format"], metadata[versionKey], metadata[checksumKey] = "pt", strconv.Itoa(formatVersion), sum
-	return files.Replace(path, func(w io.Writer) error { return safetensors.SerializeToWriter(v, metadata, w) })
+	return safetensors.SerializeToWriter(v, metadata, w)
 }
 
-// SaveTensor writes a safetensors file of one tensor.
-func SaveTensor(path, name string, shape []int, values []float32) error {
+// WriteTensor writes a safetensors file of one tensor.
+func WriteTensor(w io.Writer, name string, shape []int, values []float32) error {
 	v := views{}
 	v.addFloats(name, shape, values)
-	return v.write(path, map[string]string{})
+	return v.encode(w, map[string]string{})
 }
 
 // checksum hashes tensors in the order of their names.

@@ -15,6 +15,7 @@ type span struct {
 	batch   int
 	lengths *Node // int32 [batch]: the keys that each sample may look at, which come first; nil for all
 	causal  bool
+	window  int  // how many keys a query sees, up to its own; 0 for all
 	noFlash bool // keeps attention out of cuDNN
 	// pick takes from [batch, position, ...] the positions whose results are needed; nil keeps all.
 	pick   func(*Node) *Node
@@ -29,6 +30,9 @@ func (s span) picked(x *Node) *Node {
 	}
 	return s.pick(x)
 }
+
+// slides reports whether the window hides any of so many keys.
+func (s span) slides(keys int) bool { return s.window > 0 && keys > s.window }
 
 // memory is an encoder's states [row, width].
 type memory struct {
@@ -74,10 +78,11 @@ func (m attention) mix(p *Pass, q, k, v *Node, s span) *Node {
 		scale = 1
 	}
 	var mixed *Node
+	plain := s.slides(size(k, 1)) // no fused kernel has a window
 	switch flash := fuses(q, compute.OpTypeFusedScaledDotProductAttentionVJP); {
-	case flash && !s.noFlash && p.dtype.IsHalfPrecision() && size(q, 1) == size(k, 1): // go-xla gives cuDNN one length for both
+	case !plain && flash && !s.noFlash && p.dtype.IsHalfPrecision() && size(q, 1) == size(k, 1): // go-xla gives cuDNN one length for both
 		mixed = s.picked(fusedAttention(q, k, v, scale, s))
-	case !flash && !p.Training() && fuses(q, compute.OpTypeFusedScaledDotProductAttention):
+	case !plain && !flash && !p.Training() && fuses(q, compute.OpTypeFusedScaledDotProductAttention):
 		mixed = fusedAttention(s.picked(q), k, v, scale, s)
 	default:
 		mixed = plainAttention(graph.MulScalar(s.picked(q), scale), shared(k, size(q, 2)), shared(v, size(q, 2)), s)
@@ -118,12 +123,20 @@ func plainAttention(query, key, value *Node, s span) *Node {
 
 	scores := Widen(product(q, 3, k, 3))
 	hide := func(seen *Node) { scores = graph.Add(scores, graph.MulScalar(graph.OneMinus(seen), hiddenScore)) }
+	// before says which keys come before each end, and lie within the window.
+	before := func(ends *Node) *Node {
+		seen := Attended(ends, size(k, 2))
+		if s.slides(size(k, 2)) {
+			seen = graph.Sub(seen, Attended(graph.AddScalar(ends, -s.window), size(k, 2)))
+		}
+		return seen
+	}
 	if s.lengths != nil {
-		hide(graph.InsertAxes(Attended(s.lengths, size(k, 2)), 1, 1))
+		hide(graph.InsertAxes(before(s.lengths), 1, 1))
 	}
 	if s.causal {
 		upTo := graph.AddScalar(graph.Iota(q.Graph(), shapes.Make(dtypes.Int32, size(q, 2)), 0), 1)
-		hide(graph.ExpandLeftToRank(Attended(upTo, size(k, 2)), 4))
+		hide(graph.ExpandLeftToRank(before(upTo), 4))
 	}
 	shares := graph.ConvertDType(graph.Softmax(scores, -1), q.DType())
 	mixed := product(shares, 3, v, 2)

@@ -85,6 +85,16 @@ func (c Config) checkLLaMA() error {
 		return fmt.Errorf("num_key_value_heads is %d; it must divide the %d heads", c.KeyHeads, c.Heads)
 	case c.headSize() < 2 || c.headSize() > maxWidth || c.headSize()%2 != 0:
 		return fmt.Errorf("head_dim is %d; it must be even", c.headSize())
+	case c.Window < 0:
+		return fmt.Errorf("sliding_window is %d; it must be above 0", c.Window)
 	}
-	return c.Rotary.check()
+	return cmp.Or(c.Rotary.check(), c.CheckPositions(DefaultPositions))
+}
+
+// CheckPositions refuses a sequence so long that dynamic rotary positions would change their frequencies.
+func (c Config) CheckPositions(count int) error {
+	if limit := cmp.Or(c.MaxPositions, DefaultPositions); c.Rotary.kind() == "dynamic" && count > limit {
+		return fmt.Errorf("with a dynamic rope_type the trainer stays within max_position_embeddings, which is %d; this takes %d", limit, count)
+	}
+	return nil
 }

@@ -57,6 +57,9 @@ type Config struct {
 	HeadSize int    `yaml:"head_dim"`
 	Tied     bool   `yaml:"tie_word_embeddings"`
 	Rotary   Rotary `yaml:"rope_parameters"`
+	// A checkpoint decides these. Window is how many places attention looks back over, or 0 for all.
+	Window       int `yaml:"-"`
+	MaxPositions int `yaml:"-"`
 
 	NormEpsilon      float64 `yaml:"layer_norm_eps"`
 	EmbeddingNorm    bool    `yaml:"embedding_layernorm"`

@@ -23,6 +23,9 @@ func (c Config) PatchToken() int32 { return c.ImageBegin() + 2 }
 // FirstPatch is the place of the first patch in a sequence, after the beginning and <img>.
 const FirstPatch = 2
 
+// DefaultPositions is LLaMA's max_position_embeddings, and more than any sequence that we train on.
+const DefaultPositions = 2048
+
 func (c Config) headSize() int { return cmp.Or(c.HeadSize, c.Width/c.Heads) }
 
 func (c Config) keyHeads() int { return cmp.Or(c.KeyHeads, c.Heads) }
@@ -30,6 +33,7 @@ func (c Config) keyHeads() int { return cmp.Or(c.KeyHeads, c.Heads) }
 // Explicit returns the configuration with LLaMA's defaults written out, for other programs to read.
 func (c Config) Explicit() Config {
 	c.KeyHeads, c.HeadSize, c.Rotary.Type = c.keyHeads(), c.headSize(), c.Rotary.kind()
+	c.MaxPositions = cmp.Or(c.MaxPositions, DefaultPositions)
 	return c
 }
 
@@ -98,7 +102,7 @@ func (m *Screenshot) Read(p *Pass, in Sequence, cache *Cache) *Node {
 		seen = graph.Pad(seen, graph.ScalarZero(x.Graph(), x.DType()), graph.PadAxis{}, around)
 		x = graph.Where(graph.Equal(in.Tokens, graph.Const(x.Graph(), m.config.PatchToken())), seen, x)
 	}
-	s := span{causal: true, rotate: m.config.Rotary.rotation(in.Positions, m.config.headSize()), cache: cache}
+	s := span{causal: true, window: m.config.Window, rotate: m.config.Rotary.rotation(in.Positions, m.config.headSize()), cache: cache}
 	if cache != nil && cache.Before != nil { // one new token, which sees all before it
 		s.causal, s.lengths = false, graph.AddScalar(cache.Used, 1)
 	}

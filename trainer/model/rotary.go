@@ -27,7 +27,7 @@ func (r Rotary) check() error {
 	switch kind := r.kind(); {
 	case !(r.Theta > 0):
 		return fmt.Errorf("rope_theta is %g; it must be above 0", r.Theta)
-	case kind == "default" || kind == "dynamic": // which changes only contexts longer than ours
+	case kind == "default" || kind == "dynamic": // the same, within [Config.CheckPositions]
 	case kind != "linear" && kind != "llama3" || !(r.Factor > 0):
 		return fmt.Errorf("rope_type is %q with factor %g; the trainer knows default, dynamic, linear and llama3", kind, r.Factor)
 	}
