@@ -3,18 +3,17 @@ package trainer
 import (
 	"cmp"
 	"context"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"foxing/datasets/squad/window"
 	"foxing/internal/files"
-	"foxing/internal/sheet"
 	"foxing/internal/vips"
 	"foxing/page"
 	"foxing/pipeline"
@@ -26,7 +25,7 @@ import (
 	"foxing/trainer/report"
 )
 
-// AnswerOptions put one question to scans, each of one column or advert.
+// AnswerOptions put one question to scans of adverts, columns or whole pages.
 type AnswerOptions struct {
 	UseOptions
 	Scans    []string // files and folders
@@ -49,7 +48,11 @@ func Answer(ctx context.Context, options AnswerOptions) (rejects int, err error)
 		return 0, err
 	}
 	scans = slices.DeleteFunc(scans, func(scan archive.Scan) bool { return strings.HasSuffix(scan.Path, saliencySuffix) })
-	a := answerer{options: options, table: [][]string{{"file", "page", "has_answer", "x0", "y0", "x1", "y1", "confidence"}}}
+	a := answerer{options: options, table: []byte("file,page,has_answer,x0,y0,x1,y1,confidence\n")}
+	path := filepath.Join(options.Out, "answers.csv")
+	if err := a.checkOutputs(path, scans); err != nil {
+		return 0, err
+	}
 	if a.model, err = options.load(ctx, model.Head{Kind: model.Answers}, "", pages); err != nil {
 		return 0, err
 	}
@@ -58,9 +61,6 @@ func Answer(ctx context.Context, options AnswerOptions) (rejects int, err error)
 		return 0, err
 	}
 	if _, err := a.composer.Strip(options.Question); err != nil {
-		return 0, err
-	}
-	if err := os.MkdirAll(options.Out, 0o777); err != nil {
 		return 0, err
 	}
 	progress := pipeline.NewProgress(options.Log, "scans", int64(len(scans)))
@@ -74,8 +74,7 @@ func Answer(ctx context.Context, options AnswerOptions) (rejects int, err error)
 		}
 		progress.Add(1)
 	}
-	path := filepath.Join(options.Out, "answers.csv")
-	if err = cmp.Or(err, files.Replace(path, func(w io.Writer) error { return csv.NewWriter(w).WriteAll(a.table) })); err == nil {
+	if err = cmp.Or(err, a.guard.Write(path, a.table)); err == nil {
 		progress.Println(fmt.Sprintf("%d of %d pages have an answer; see %s", a.answered, a.pages, path))
 	}
 	return rejects, err
@@ -88,8 +87,26 @@ type answerer struct {
 	options         AnswerOptions
 	model           *loaded
 	composer        *window.Composer
-	table           [][]string
+	guard           files.Guard
+	table           []byte
 	pages, answered int
+}
+
+// checkOutputs refuses at the start what would be in the way later, as far as that is known.
+func (a *answerer) checkOutputs(table string, scans []archive.Scan) error {
+	for _, scan := range scans {
+		a.guard.Inputs = append(a.guard.Inputs, scan.Path)
+	}
+	for _, scan := range scans {
+		if err := a.guard.Check(a.mapPath(scan, 0, 1)); err != nil {
+			return err
+		}
+	}
+	return a.guard.Check(table)
+}
+
+func (a *answerer) mapPath(scan archive.Scan, n, pages int) string {
+	return filepath.Join(a.options.Out, scan.PageStem(n, pages)+saliencySuffix)
 }
 
 func (a *answerer) file(ctx context.Context, scan archive.Scan) error {
@@ -106,25 +123,53 @@ func (a *answerer) file(ctx context.Context, scan archive.Scan) error {
 		if err := file.Decode(n, &im); err != nil {
 			return unreadable{err}
 		}
-		windows, err := a.composer.OverScan(im, a.options.Question)
-		if err != nil {
-			return unreadable{fmt.Errorf("%s: %w", scan.Path, err)}
+		var spots, found []report.Spot
+		var highest float32
+		for _, part := range findColumns(im, a.model.Config.ImageSide) {
+			windows, err := a.composer.OverScan(cutOut(im, part), a.options.Question)
+			if err != nil {
+				return unreadable{fmt.Errorf("%s: %w", scan.Path, err)}
+			}
+			within, err := a.spots(ctx, windows, part)
+			if err != nil {
+				return err
+			}
+			answers, strongest := groupAnswers(within)
+			spots, found, highest = append(spots, within...), append(found, answers...), max(highest, strongest)
 		}
-		spots, err := a.spots(ctx, windows)
-		if err != nil {
-			return err
-		}
-		answers := a.record(scan.Path, n+1, spots)
-		path := filepath.Join(a.options.Out, scan.PageStem(n, file.Pages())+saliencySuffix)
-		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), sheet.SavePicture(path, report.Saliency(im, spots, answers))); err != nil {
+		answers := a.record(fileCell(scan), n+1, distinct(found), highest)
+		if err := savePicture(&a.guard, a.mapPath(scan, n, file.Pages()), report.Saliency(im, spots, answers)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// spots returns every patch of every window as a box of the scan, with its probability.
-func (a *answerer) spots(ctx context.Context, windows []window.Window) ([]report.Spot, error) {
+// distinct puts the surest answers first, and leaves out those that were seen again where two parts overlap.
+func distinct(found []report.Spot) (kept []report.Spot) {
+	for _, answer := range slices.SortedStableFunc(slices.Values(found), surestFirst) {
+		repeats := func(surer report.Spot) bool { return 2*areaOf(surer.Intersect(answer.Box)) > areaOf(answer.Box) }
+		if !slices.ContainsFunc(kept, repeats) {
+			kept = append(kept, answer)
+		}
+	}
+	return kept
+}
+
+// cutOut returns the pixels of a box.
+func cutOut(im page.Image, box page.Box) page.Image {
+	if box == im.Bounds() {
+		return im
+	}
+	part := page.NewImage(int(widthOf(box)), int(box.Y1-box.Y0), im.Channels)
+	for y := range part.Height {
+		copy(part.Row(y), im.Row(int(box.Y0) + y)[int(box.X0)*im.Channels:])
+	}
+	return part
+}
+
+// spots returns every patch of the windows over a part of a scan as a box of the scan, with its probability.
+func (a *answerer) spots(ctx context.Context, windows []window.Window, part page.Box) ([]report.Spot, error) {
 	samples := make([]feed.Sample, len(windows))
 	for i, w := range windows {
 		samples[i] = feed.Sample{Image: w.Image, Labels: feed.Labels{TextPatches: int32(w.TextPatches)}, Note: w}
@@ -134,6 +179,7 @@ func (a *answerer) spots(ctx context.Context, windows []window.Window) ([]report
 		w := sample.Note.(window.Window)
 		for patch, probability := range results[objective.ReadingOutput][:w.TextPatches] {
 			if box := w.OnScan(a.model.Config.Grid().Box(patch)); !box.Empty() {
+				box = page.Box{X0: part.X0 + box.X0, Y0: part.Y0 + box.Y0, X1: part.X0 + box.X1, Y1: part.Y0 + box.Y1}
 				spots = append(spots, report.Spot{Box: box, Strength: probability})
 			}
 		}
@@ -142,12 +188,26 @@ func (a *answerer) spots(ctx context.Context, windows []window.Window) ([]report
 	return spots, err
 }
 
-// record adds a page's answers to the table, the surest first, or else one row without a box.
-func (a *answerer) record(path string, number int, spots []report.Spot) []page.Box {
-	found, highest := groupAnswers(spots)
+// fileCell names a scan in a table that will be shared and opened in spreadsheets. It gives no full
+// path, and nothing that could begin a formula, even where semicolons or tabs part the cells.
+func fileCell(scan archive.Scan) string {
+	name := scan.Path
+	if filepath.IsAbs(name) {
+		name = scan.Name
+	}
+	if first, _ := utf8.DecodeRuneInString(name); !unicode.IsLetter(first) && !unicode.IsDigit(first) && first != '.' {
+		name = "./" + name
+	}
+	if strings.ContainsAny(name, ",;\"\t\r\n") {
+		return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
+	}
+	return name
+}
+
+// record adds a page's answers to the table, or else one row without a box.
+func (a *answerer) record(file string, number int, found []report.Spot, highest float32) []page.Box {
 	row := func(has bool, box string, confidence float32) {
-		cells := slices.Concat([]string{path, fmt.Sprint(number), fmt.Sprint(has)}, strings.Split(box, ","))
-		a.table = append(a.table, append(cells, fmt.Sprintf("%.4f", confidence)))
+		a.table = fmt.Appendf(a.table, "%s,%d,%t,%s,%.4f\n", file, number, has, box, confidence)
 	}
 	var answers []page.Box
 	for _, answer := range found {
@@ -190,6 +250,8 @@ func groupAnswers(spots []report.Spot) (answers []report.Spot, highest float32) 
 		}
 		likely = likely[count:]
 	}
-	slices.SortStableFunc(answers, func(p, q report.Spot) int { return cmp.Compare(q.Strength, p.Strength) })
+	slices.SortStableFunc(answers, surestFirst)
 	return answers, highest
 }
+
+func surestFirst(p, q report.Spot) int { return cmp.Compare(q.Strength, p.Strength) }

@@ -1,12 +1,17 @@
 package trainer
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"fmt"
+	"image"
+	"image/png"
 	"slices"
 	"strings"
 
 	"foxing/datasets/squad/window"
+	"foxing/internal/files"
 	"foxing/internal/sheet"
 	"foxing/internal/vips"
 	"foxing/ocr"
@@ -37,6 +42,10 @@ const (
 
 // Complete draws a page as it is, with parts hidden, and as a pretrained model fills them in.
 func Complete(ctx context.Context, options CompleteOptions) error {
+	guard := &files.Guard{Inputs: []string{options.Image}}
+	if err := guard.Check(options.Out); err != nil {
+		return err
+	}
 	scan, err := vips.Read(options.Image, vips.Options{})
 	if err != nil {
 		return err
@@ -51,26 +60,62 @@ func Complete(ctx context.Context, options CompleteOptions) error {
 		return err
 	}
 	defer m.device.Close()
-	fitted, err := newColumn(options.Image, scan, m.Config.ImageSide)
+	samples, err := options.samples(scan, targets, m.Config.ImageSide)
 	if err != nil {
 		return err
-	}
-	samples := make([]feed.Sample, max(len(targets), 1))
-	samples[0].Image, _ = fitted.square(0)
-	samples[0].Draw = int64(options.Seed)
-	for i, boxes := range targets {
-		for j, box := range boxes {
-			boxes[j] = window.Project(box, scan.Bounds(), fitted.Bounds())
-		}
-		if samples[i] = hide(fitted, boxes); !slices.Contains(samples[i].Mask, false) {
-			return fmt.Errorf("%s: the box hides all that the model would see", options.Image)
-		}
 	}
 	_, tiles, err := scorePretraining(ctx, m.runner, pipeline.Each(samples), len(samples))
 	if err != nil {
 		return err
 	}
-	return sheet.Save(options.Out, tiles, report.CompletionTiles)
+	return saveSheet(guard, options.Out, tiles, report.CompletionTiles)
+}
+
+func saveSheet(guard *files.Guard, path string, tiles []sheet.Tile, across int) error {
+	picture, err := sheet.Draw(tiles, across)
+	if err != nil {
+		return err
+	}
+	return savePicture(guard, path, picture)
+}
+
+func savePicture(guard *files.Guard, path string, picture image.Image) error {
+	var data bytes.Buffer
+	if err := png.Encode(&data, picture); err != nil {
+		return err
+	}
+	return guard.Write(path, data.Bytes())
+}
+
+// samples returns a window of its own column for each target. With none, it is the top of the largest column.
+func (o CompleteOptions) samples(scan page.Image, targets [][]page.Box, side int) ([]feed.Sample, error) {
+	parts := findColumns(scan, side)
+	holderOf := func(box page.Box) page.Box {
+		return slices.MaxFunc(parts, func(a, b page.Box) int { return cmp.Compare(areaOf(a.Intersect(box)), areaOf(b.Intersect(box))) })
+	}
+	if len(targets) == 0 {
+		fitted, err := newColumn(o.Image, scan, holderOf(scan.Bounds()), side)
+		if err != nil {
+			return nil, err
+		}
+		im, _ := fitted.square(0)
+		return []feed.Sample{{Image: im, Draw: int64(o.Seed)}}, nil
+	}
+	samples := make([]feed.Sample, len(targets))
+	for i, boxes := range targets {
+		part := holderOf(boxes[0]).Union(boxes[0])
+		fitted, err := newColumn(o.Image, scan, part, side)
+		if err != nil {
+			return nil, err
+		}
+		for j, box := range boxes {
+			boxes[j] = window.Project(box, part, fitted.Bounds())
+		}
+		if samples[i] = hide(fitted, boxes); !slices.Contains(samples[i].Mask, false) {
+			return nil, fmt.Errorf("%s: the box hides all that the model would see", o.Image)
+		}
+	}
+	return samples, nil
 }
 
 // targets returns the boxes to hide for each row of the sheet.

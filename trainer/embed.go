@@ -3,8 +3,6 @@ package trainer
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 
 	"foxing/datasets/store"
 	"foxing/pipeline"
@@ -34,13 +32,16 @@ func Embed(ctx context.Context, options EmbedOptions) error {
 	if err != nil {
 		return err
 	}
+	if dataset.Unfinished {
+		return fmt.Errorf("%s is unfinished, so an index of it would miss rows; run the command that makes it again, or its other parts", options.Data)
+	}
 	m, err := options.load(ctx, model.Head{Kind: model.Embeddings}, options.Data, dataset.Manifest)
 	if err != nil {
 		return err
 	}
 	defer m.device.Close()
 	description := search.Description{
-		Checkpoint: fullPath(options.Checkpoint), Model: m.fingerprint, Dataset: fullPath(options.Data),
+		Checkpoint: options.Checkpoint, Model: m.fingerprint, Dataset: options.Data,
 		Contents: feed.Identify(dataset), Width: m.Config.Width, ImageSide: m.Config.ImageSide,
 	}
 	for _, split := range dataset.Splits() {
@@ -75,14 +76,4 @@ func Embed(ctx context.Context, options EmbedOptions) error {
 		progress.Println(fmt.Sprintf("%s holds the embeddings of %d images", options.Out, done))
 	}
 	return err
-}
-
-// fullPath makes a local path good from any working folder, and leaves a name on the hub alone.
-func fullPath(name string) string {
-	if _, err := os.Stat(name); err == nil {
-		if path, err := filepath.Abs(name); err == nil {
-			return path
-		}
-	}
-	return name
 }

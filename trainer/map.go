@@ -30,6 +30,10 @@ func Map(ctx context.Context, options MapOptions) error {
 	if options.Count < 1 || options.Count > maxMapped {
 		return fmt.Errorf("a map shows from 1 to %d images, not %d", maxMapped, options.Count)
 	}
+	var guard files.Guard
+	if err := guard.Check(options.Out); err != nil {
+		return err
+	}
 	index, err := search.Open(options.Index)
 	if err != nil {
 		return err
@@ -60,7 +64,7 @@ func Map(ctx context.Context, options MapOptions) error {
 		return err
 	}
 	title := fmt.Sprintf("%d of %d images in %s", len(marks), index.Rows, filepath.Base(index.Dataset))
-	return files.Replace(options.Out, func(w io.Writer) error { return search.WriteMap(w, title, marks, points) })
+	return guard.Replace(options.Out, func(w io.Writer) error { return search.WriteMap(w, title, marks, points) })
 }
 
 // marksOf returns the thumbnail and text of each picked row.

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"foxing/datasets/store"
+	"foxing/internal/files"
 	"foxing/internal/sheet"
 	"foxing/internal/vips"
 	"foxing/page"
@@ -33,6 +34,12 @@ const queryStride = 128
 
 // Search returns the indexed images that are most like the query, best first.
 func Search(ctx context.Context, options SearchOptions) ([]search.Hit, error) {
+	guard := &files.Guard{Inputs: []string{options.Like}}
+	if options.Sheet != "" {
+		if err := guard.Check(options.Sheet); err != nil {
+			return nil, err
+		}
+	}
 	index, err := search.Open(options.Index)
 	if err != nil {
 		return nil, err
@@ -68,7 +75,7 @@ func Search(ctx context.Context, options SearchOptions) ([]search.Hit, error) {
 		caption := fmt.Sprintf("%.4f %s", hit.Score, placeName(hit.Index, filepath.Base(hit.Source), hit.Page))
 		tiles = append(tiles, sheet.Tile{Image: sample.Image.Std(), Caption: caption})
 	}
-	return hits, sheet.Save(options.Sheet, tiles, 0)
+	return hits, saveSheet(guard, options.Sheet, tiles, 0)
 }
 
 // embedQuery returns the mean embedding of the windows over an image, and the first of them.
@@ -77,25 +84,22 @@ func (o SearchOptions) embedQuery(ctx context.Context, index *search.Index) ([]f
 	if err != nil {
 		return nil, page.Image{}, err
 	}
-	fitted, err := newColumn(o.Like, scan, index.ImageSide)
+	var samples []feed.Sample
+	for _, part := range findColumns(scan, index.ImageSide) {
+		fitted, err := newColumn(o.Like, scan, part, index.ImageSide)
+		if err != nil {
+			return nil, page.Image{}, err
+		}
+		for top := 0; top == 0 || top-queryStride+fitted.Width < fitted.Height; top += queryStride {
+			im, _ := fitted.square(top)
+			samples = append(samples, feed.Sample{Image: im, Origin: o.Like})
+		}
+	}
+	m, err := firstFit(o.Checkpoint, index.CheckpointPlaces(), func(name string) (*loaded, error) { return o.indexedModel(ctx, index, name) })
 	if err != nil {
 		return nil, page.Image{}, err
 	}
-	var samples []feed.Sample
-	for top := 0; top == 0 || top-queryStride+fitted.Width < fitted.Height; top += queryStride {
-		im, _ := fitted.square(top)
-		samples = append(samples, feed.Sample{Image: im, Origin: o.Like})
-	}
-	o.Checkpoint = cmp.Or(o.Checkpoint, index.Checkpoint)
-	m, err := o.load(ctx, model.Head{Kind: model.Embeddings}, "", pages)
-	if err != nil {
-		return nil, page.Image{}, fmt.Errorf("a query needs the model that made %s (--checkpoint says where it is now): %w", o.Index, err)
-	}
 	defer m.device.Close()
-	if m.fingerprint != index.Model {
-		return nil, page.Image{}, fmt.Errorf("%s was made by another model than %s holds now, and the embeddings of two models "+
-			"cannot be compared; give that model with --checkpoint, or run `trainer embed` again", o.Index, o.Checkpoint)
-	}
 	mean := make([]float32, index.Width)
 	err = m.each(ctx, pipeline.Each(samples), func(_ feed.Sample, results [][]float32) error {
 		for i, value := range results[objective.ReadingOutput] {
@@ -106,17 +110,48 @@ func (o SearchOptions) embedQuery(ctx context.Context, index *search.Index) ([]f
 	return mean, samples[0].Image, err
 }
 
+// indexedModel loads a checkpoint, if it is the one that made the index.
+func (o SearchOptions) indexedModel(ctx context.Context, index *search.Index, name string) (*loaded, error) {
+	o.Checkpoint = name
+	m, err := o.load(ctx, model.Head{Kind: model.Embeddings}, "", pages)
+	if err != nil {
+		return nil, fmt.Errorf("a query needs the model that made %s (--checkpoint says where it is now): %w", o.Index, err)
+	}
+	if m.fingerprint != index.Model {
+		m.device.Close()
+		return nil, fmt.Errorf("%s was made by another model than %s holds now, and the embeddings of two models "+
+			"cannot be compared; give that model with --checkpoint, or run `trainer embed` again", o.Index, name)
+	}
+	return m, nil
+}
+
 // indexedRows opens the dataset that an index was made from, which holds the images.
 func indexedRows(index *search.Index, moved string) (*feed.Rows, error) {
-	path := cmp.Or(moved, index.Dataset)
-	dataset, err := store.Open(path)
-	if err != nil {
-		return nil, fmt.Errorf("the pictures come from the indexed dataset (--data says where it is now): %w", err)
+	return firstFit(moved, index.DatasetPlaces(), func(path string) (*feed.Rows, error) {
+		dataset, err := store.Open(path)
+		if err != nil {
+			return nil, fmt.Errorf("the pictures come from the indexed dataset (--data says where it is now): %w", err)
+		}
+		if feed.Identify(dataset) != index.Contents {
+			return nil, fmt.Errorf("%s is not the dataset that the index was made from", path)
+		}
+		return feed.NewRows(dataset), nil
+	})
+}
+
+// firstFit opens the place that the user gave, or else the first of the others that can be opened.
+func firstFit[T any](given string, others []string, open func(string) (*T, error)) (_ *T, first error) {
+	if given != "" {
+		return open(given)
 	}
-	if feed.Identify(dataset) != index.Contents {
-		return nil, fmt.Errorf("%s is not the dataset that the index was made from", path)
+	for _, place := range others {
+		opened, err := open(place)
+		if err == nil {
+			return opened, nil
+		}
+		first = cmp.Or(first, err)
 	}
-	return feed.NewRows(dataset), nil
+	return nil, first
 }
 
 func placeName(index int64, source string, pageNumber int32) string {

@@ -58,7 +58,7 @@ func (c *evalCommand) Run(ctx context.Context) error {
 
 type completeCommand struct {
 	Checkpoint string   `arg:"" help:"${checkpoint}"`
-	Image      string   `arg:"" help:"A crop, or the scan of one column or advert."`
+	Image      string   `arg:"" help:"A crop, or the scan of an advert, column or page."`
 	Word       string   `xor:"what" placeholder:"TEXT" help:"Hide this word or phrase, found by Tesseract."`
 	Box        []int32  `xor:"what" placeholder:"X0,Y0,X1,Y1" help:"Hide this box, in the image's pixels."`
 	Language   []string `aliases:"lang" placeholder:"NAME" help:"Tesseract's languages (default: eng)."`
@@ -89,7 +89,7 @@ func (c *completeCommand) Run(ctx context.Context) error {
 
 type answerCommand struct {
 	Checkpoint string   `arg:"" help:"${checkpoint}"`
-	Scans      []string `arg:"" name:"image|dir" help:"Scans of any height, each of one column or advert."`
+	Scans      []string `arg:"" name:"image|dir" help:"Scans of adverts, columns or whole pages."`
 	Question   string   `required:"" placeholder:"TEXT" help:"What to ask."`
 	Out        string   `short:"o" required:"" placeholder:"DIR" help:"The folder for answers.csv and the saliency maps."`
 	Flags      useFlags `embed:""`

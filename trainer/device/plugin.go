@@ -60,10 +60,12 @@ func findPlugin(pattern, install string) (string, error) {
 	return "", errors.New("no PJRT plugin is installed; install it with: " + install)
 }
 
-// sitePackages returns patterns for the package folders of the Python environments at hand.
+// sitePackages returns patterns for the package folders of the Python environments that the user has
+// chosen, and of the checkout that the program was built in. The working folder has no say, since
+// it may be anyone's and a plugin is code.
 func sitePackages() []string {
-	environments := []string{os.Getenv("VIRTUAL_ENV"), os.Getenv("CONDA_PREFIX"), ".venv"}
-	if self, err := os.Executable(); err == nil {
+	environments := []string{os.Getenv("VIRTUAL_ENV"), os.Getenv("CONDA_PREFIX")}
+	if self, err := os.Executable(); err == nil && filepath.Base(filepath.Dir(self)) == "bin" {
 		environments = append(environments, filepath.Join(filepath.Dir(self), "..", ".venv"))
 	}
 	var folders []string
@@ -74,8 +76,9 @@ func sitePackages() []string {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 	defer cancel()
-	// Without a Python, the environments above are all there is.
-	paths, _ := exec.CommandContext(ctx, "python3", "-c", `import sys; print(*sys.path, sep="\n")`).Output()
+	python := exec.CommandContext(ctx, "python3", "-c", `import sys; print(*sys.path, sep="\n")`)
+	python.Dir = "/"
+	paths, _ := python.Output() // without a Python, the environments above are all there is
 	return append(folders, strings.FieldsFunc(string(paths), func(r rune) bool { return r == '\n' })...)
 }
 
@@ -87,7 +90,7 @@ func cudaFolder(plugin string) string {
 		folders = append(folders, filepath.Join(filepath.Dir(nvcc), ".."))
 	}
 	for _, folder := range folders {
-		if path := firstMatch(filepath.Join(folder, "nvvm", "libdevice")); path != "" {
+		if path := firstMatch(filepath.Join(folder, "nvvm", "libdevice")); folder != "" && path != "" {
 			return filepath.Join(path, "..", "..")
 		}
 	}

@@ -39,6 +39,22 @@ func TestAnUnusableGPUIsAnErrorWithTheInstallLine(t *testing.T) {
 	}
 }
 
+func TestTheWorkingFolderSuppliesNoCode(t *testing.T) {
+	pretendGPU(t)
+	t.Setenv("VIRTUAL_ENV", "")
+	t.Setenv("CUDA_HOME", "")
+	planted := filepath.Join(".venv/lib/python3.12/site-packages", cpuPlugin)
+	testenv.Check(t, os.MkdirAll(filepath.Dir(planted), 0o777))
+	testenv.Check(t, os.WriteFile(planted, nil, 0o666))
+	testenv.Check(t, os.MkdirAll("nvvm/libdevice", 0o777))
+	if path, err := findPlugin(cpuPlugin, cpuInstall); err == nil {
+		t.Errorf("%s would be loaded", path)
+	}
+	if folder := cudaFolder("/absent/a/b/plugin.so"); folder == "." {
+		t.Error("the compiler would come from the working folder")
+	}
+}
+
 func TestAHiddenGPULeavesTheCPU(t *testing.T) {
 	pretendGPU(t)
 	t.Setenv("CUDA_VISIBLE_DEVICES", "")

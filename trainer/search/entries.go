@@ -17,6 +17,9 @@ func (x *Index) Entries(rows []int64) ([]Entry, error) {
 			if err != nil {
 				return err
 			}
+			if int64(len(places)) != s.NumRows() {
+				return fmt.Errorf("it is damaged: %d of its %d rows have a place", len(places), s.NumRows())
+			}
 			row := 0
 			return s.vectors(func(vector []float32) {
 				if len(entries) < len(rows) && rows[len(entries)] == number*FileRows+int64(row) {

@@ -31,9 +31,9 @@ const (
 // Description says what an index was made from.
 type Description struct {
 	FormatVersion int    `json:"format_version"`
-	Checkpoint    string `json:"checkpoint"` // a full path or a name on the hub
+	Checkpoint    string `json:"checkpoint"` // see [Index.CheckpointPlaces]
 	Model         string `json:"model"`      // a hash of the encoder
-	Dataset       string `json:"dataset"`    // a full path
+	Dataset       string `json:"dataset"`    // see [Index.DatasetPlaces]
 	Contents      string `json:"contents"`   // a hash of the dataset's manifest and row groups
 	Rows          int64  `json:"rows"`
 	Width         int    `json:"width"`      // of an embedding
@@ -89,7 +89,9 @@ func Create(folder string, description Description) (*Index, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return nil, err
 	}
-	return &Index{description, folder}, files.ReplaceJSON(path, description)
+	x = &Index{description, folder}
+	x.Checkpoint, x.Dataset = x.record(x.Checkpoint, x.Model), x.record(x.Dataset, x.Contents)
+	return x, files.ReplaceJSON(path, x.Description)
 }
 
 // Open returns a finished index.

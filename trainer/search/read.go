@@ -78,7 +78,9 @@ func (s shard) vectors(use func([]float32)) error {
 	block, rows := make([]float32, max(blockBytes/4/s.width, 1)*s.width), int64(0)
 	useAll := func(values []float32) {
 		for vector := range slices.Chunk(values, s.width) {
-			use(vector)
+			if rows < s.NumRows() { // a damaged file may have more
+				use(vector)
+			}
 			rows++
 		}
 	}
@@ -149,6 +151,9 @@ func (s shard) decoded(chunk parquet.ColumnChunk, use func([]float32)) error {
 		} else {
 			dictionary := page.Dictionary().Page().Data()
 			for _, number := range data.Int32() {
+				if number < 0 || int(number) >= len(dictionary.Float()) {
+					return errors.New("it is damaged: a value is not in its dictionary")
+				}
 				values = append(values, dictionary.Float()[number])
 			}
 		}
