@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 
 	"foxing/internal/files"
 	"foxing/internal/parquetfile"
+	"foxing/internal/splitname"
 )
 
 // keptFooterGroups bounds the footers that stay parsed, at some 20 KB a row group. Reading from
@@ -55,7 +55,7 @@ func Open(path string) (*Dataset, error) {
 	}
 	d := &Dataset{path: path, groups: map[string][]Group{}}
 	if !info.IsDir() {
-		err = d.addAll(splitPath{path, guessSplit(filepath.Base(path))})
+		err = d.addAll(splitPath{path, cmp.Or(splitname.Of(filepath.Base(path)), Train)})
 	} else if d.Manifest, err = readManifest(path); err == nil {
 		err = d.addReceipts(path)
 	} else if errors.Is(err, fs.ErrNotExist) {
@@ -141,24 +141,10 @@ func findParquet(root, within string) (found []splitPath, _ error) {
 			}
 			found = append(found, inside...)
 		case strings.EqualFold(filepath.Ext(name), ".parquet"):
-			found = append(found, splitPath{files.Join(root, name), guessSplit(name)})
+			found = append(found, splitPath{files.Join(root, name), cmp.Or(splitname.Of(name), Train)})
 		}
 	}
 	return found, err
-}
-
-// splitWord follows Hugging Face's rule: a keyword between separators, as in data/dev-00000.parquet.
-var splitWord = regexp.MustCompile(`(?:^|[-._/ 0-9])(train|training|validation|valid|val|dev|test|testing|eval|evaluation)(_(?:mis)?matched)?[-._/ 0-9]`)
-
-func guessSplit(name string) string {
-	match := splitWord.FindStringSubmatch(strings.ToLower(name))
-	switch {
-	case match == nil || strings.HasPrefix(match[1], Train):
-		return Train
-	case strings.HasPrefix(match[1], "val") || match[1] == "dev":
-		return Validation + match[2]
-	}
-	return Test + match[2]
 }
 
 func (d *Dataset) addAll(found ...splitPath) error {

@@ -11,6 +11,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 
+	"foxing/internal/arrowstream"
 	"foxing/internal/parquetfile"
 	"foxing/page"
 )
@@ -41,7 +42,7 @@ type StreamRow struct {
 func ReadStream(r io.Reader) (_ *Stream, err error) {
 	defer parquetfile.ReportDamage(&err)
 	s := &Stream{source: &markedSource{Reader: r}}
-	s.reader, err = newCheckedReader(s.source, new(recycler))
+	s.reader, err = arrowstream.NewReader(s.source)
 	switch {
 	case err != nil && s.source.ended && s.source.read == 0:
 		return nil, fmt.Errorf("no data arrived: %w", ErrTruncated)
@@ -190,32 +191,4 @@ func (m *markedSource) Read(p []byte) (int, error) {
 	m.read += int64(n)
 	m.ended = errors.Is(err, io.EOF) && n < len(p)
 	return n, err
-}
-
-// recycler lends the last freed batch's memory to the next, which would otherwise be megabytes of
-// garbage every few rows.
-type recycler struct{ free []byte }
-
-func (r *recycler) Allocate(size int) []byte {
-	if size < 0 || size > maxBatchBytes {
-		return nil // an allocator has no other way to refuse
-	}
-	buffer := r.free
-	if cap(buffer) < size {
-		return make([]byte, size, size+size/8) // labels make batches differ a little
-	}
-	r.free = nil
-	return buffer[:size]
-}
-
-func (r *recycler) Reallocate(size int, old []byte) []byte {
-	buffer := r.Allocate(size)
-	copy(buffer, old)
-	return buffer
-}
-
-func (r *recycler) Free(buffer []byte) {
-	if cap(buffer) > cap(r.free) {
-		r.free = buffer
-	}
 }
