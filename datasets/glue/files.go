@@ -2,33 +2,34 @@ package glue
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"foxing/datasets/store"
 	"foxing/internal/files"
+	"foxing/internal/splitname"
 	"foxing/internal/table"
 )
 
-// splitFile matches the base names of a folder's splits, and not its other files: GLUE's MRPC also
-// has dev_ids.tsv and msr_paraphrase_train.txt.
-var splitFile = regexp.MustCompile(`(?i)^([a-z0-9]+[-_])?` + table.SplitWords + `([-_](mis)?matched)?(-\d.*)?$`)
-
-// input is a file of one split.
-type input struct{ path, split string }
+// diagnosticSplit is GLUE's diagnostic set, AX. A model of MNLI answers it, so it goes with that task.
+const diagnosticSplit = "test_ax"
 
 // tasksIn returns those of the nine tasks that have a folder in the GLUE folder, or the one whose
 // folder it is.
-func tasksIn(folder string) ([]string, error) {
-	if _, err := files.ReadDir(folder); err != nil {
-		return nil, err
+func tasksIn(folder string) (found []string, _ error) {
+	for _, name := range Tasks() {
+		own, err := subfolder(folder, name)
+		if err != nil {
+			return nil, err
+		}
+		if plainName(baseName(own)) == name {
+			found = append(found, name)
+		}
 	}
-	found := slices.DeleteFunc(Tasks(), func(name string) bool {
-		return plainName(baseName(subfolder(folder, name))) != name
-	})
 	if len(found) == 0 {
 		return nil, fmt.Errorf("%s has no folder of a GLUE task (%s)", folder, strings.Join(Tasks(), ", "))
 	}
@@ -39,7 +40,7 @@ func baseName(path string) string {
 	if whole, err := filepath.Abs(path); err == nil {
 		path = whole
 	}
-	return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	return table.NameOf(path).Stem
 }
 
 // guessTask names the task after the data's folder if that is one of the nine, or else the data.
@@ -51,83 +52,98 @@ func guessTask(path string) string {
 }
 
 // subfolder returns the folder's sub-folder of that name, however spelt, or else the folder.
-func subfolder(folder, name string) string {
-	entries, _ := files.ReadDir(folder) // the caller lists the result, and meets any error then
+func subfolder(folder, name string) (string, error) {
+	entries, err := files.ReadDir(folder)
 	for _, entry := range entries {
-		path := files.Join(folder, entry.Name())
-		if plainName(entry.Name()) == plainName(name) && isFolder(path) {
-			return path
-		}
-	}
-	return folder
-}
-
-func isFolder(path string) bool {
-	info, err := files.Stat(path)
-	return err == nil && info.IsDir()
-}
-
-// findInputs returns the task's files, split by split with training first.
-func findInputs(paths []string, t task) ([]input, error) {
-	var inputs []input
-	for _, path := range paths {
-		if _, err := files.Stat(path); err != nil {
-			return nil, err
-		}
-		if !isFolder(path) {
-			inputs = append(inputs, input{path, cmp.Or(table.SplitOf(path), store.Train)})
+		if plainName(entry.Name()) != plainName(name) {
 			continue
 		}
-		// The task's own folder may not be another's: RTE's columns would pass for WNLI's.
-		folder := subfolder(path, t.name)
-		if other := taskNamed(baseName(folder)); !t.own && !other.own && other.name != t.name {
-			return nil, fmt.Errorf("%s is the folder of %s, not of %s", folder, other.name, t.name)
+		path := files.Join(folder, entry.Name())
+		if info, err := files.Stat(path); err != nil || info.IsDir() {
+			return path, err
 		}
-		found, err := splitsIn(folder, "")
+	}
+	return folder, err
+}
+
+// findInputs returns the task's files, split by split with training first, and what it left out of folders.
+func findInputs(paths []string, t task) (inputs []table.File, leftOut []string, _ error) {
+	for _, path := range paths {
+		found, others, err := t.find(path)
+		if err != nil {
+			return nil, nil, err
+		}
+		inputs, leftOut = append(inputs, found...), append(leftOut, others...)
+	}
+	rank := func(in table.File) int {
+		if in.Split == diagnosticSplit { // last, so that it moves no other row's index
+			return 3
+		}
+		return slices.Index([]string{store.Train, store.Validation, store.Test}, splitname.Kind(in.Split))
+	}
+	slices.SortStableFunc(inputs, func(a, b table.File) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a.Split, b.Split)) })
+	return inputs, leftOut, nil
+}
+
+func (t task) find(path string) (found []table.File, leftOut []string, _ error) {
+	info, err := files.Stat(path)
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case !info.IsDir() && t.name == "mnli" && (isDiagnostic(path) || isDiagnostic(files.Dir(path))):
+		return []table.File{{Path: path, Split: diagnosticSplit}}, nil, nil
+	case !info.IsDir():
+		return table.Find(path)
+	}
+	folder, err := subfolder(path, t.name)
+	if err != nil {
+		return nil, nil, err
+	}
+	// The task's own folder may not be another's: RTE's columns would pass for WNLI's.
+	if other := taskNamed(baseName(folder)); !t.own && !other.own && other.name != t.name {
+		return nil, nil, fmt.Errorf("%s is the folder of %s, not of %s", folder, other.name, t.name)
+	}
+	found, leftOut, err = table.Find(folder)
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case len(found) == 0:
+		return nil, nil, fmt.Errorf("%s has no tables, and no folder for the task %q; GLUE's tasks are %s, or all",
+			folder, t.name, strings.Join(Tasks(), ", "))
+	case t.name != "mnli":
+		return found, leftOut, nil
+	}
+	diagnostic, err := diagnosticIn(folder)
+	if err == nil && diagnostic == nil && plainName(baseName(folder)) == t.name {
+		diagnostic, err = diagnosticIn(files.Join(folder, ".."))
+	}
+	return append(found, diagnostic...), slices.DeleteFunc(leftOut, isDiagnostic), err
+}
+
+func isDiagnostic(path string) bool {
+	name := plainName(baseName(path))
+	return name == "ax" || name == "diagnostic"
+}
+
+// diagnosticIn finds AX.tsv, diagnostic/diagnostic.tsv or Hugging Face's ax/ in a folder.
+func diagnosticIn(folder string) (found []table.File, _ error) {
+	entries, err := files.ReadDir(folder)
+	if errors.Is(err, fs.ErrPermission) { // above the folder that the user named
+		return nil, nil
+	}
+	for _, entry := range entries {
+		if !isDiagnostic(entry.Name()) || found != nil {
+			continue
+		}
+		inside, _, err := table.Find(files.Join(folder, entry.Name()))
 		if err != nil {
 			return nil, err
 		}
-		if len(found) == 0 {
-			return nil, fmt.Errorf("%s has no files named train, dev or test, and no folder for the task %q; GLUE's tasks are %s, or all",
-				folder, t.name, strings.Join(Tasks(), ", "))
-		}
-		inputs = append(inputs, found...)
-	}
-	rank := func(in input) int {
-		kind, _, _ := strings.Cut(in.split, "_")
-		return slices.Index([]string{store.Train, store.Validation, store.Test}, kind)
-	}
-	slices.SortStableFunc(inputs, func(a, b input) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a.split, b.split)) })
-	return inputs, nil
-}
-
-// splitsIn lists a task's folder. Hugging Face may keep the files under data, or in a folder per split.
-func splitsIn(folder, folderSplit string) ([]input, error) {
-	entries, err := files.ReadDir(folder)
-	if err != nil {
-		return nil, err
-	}
-	var inputs []input
-	for _, entry := range entries {
-		path, split := files.Join(folder, entry.Name()), folderSplit
-		if splitFile.MatchString(baseName(path)) {
-			split = table.SplitOf(path)
-		}
-		switch {
-		case strings.HasPrefix(entry.Name(), "."):
-		case isFolder(path) && folderSplit == "" && (split != "" || entry.Name() == "data"):
-			inside, err := splitsIn(path, split)
-			if err != nil {
-				return nil, err
+		for _, f := range inside { // but not diagnostic-full.tsv, which has the same rows
+			if table.Readable(f.Path) && (isDiagnostic(f.Path) || f.Split == store.Test) {
+				found = append(found, table.File{Path: f.Path, Split: diagnosticSplit})
 			}
-			inputs = append(inputs, inside...)
-		case split != "" && table.Readable(path):
-			twin := slices.IndexFunc(inputs, func(in input) bool { return in.split == split && filepath.Ext(in.path) != filepath.Ext(path) })
-			if twin >= 0 {
-				return nil, fmt.Errorf("%s and %s both hold the split %s; name the files to use with --data", inputs[twin].path, path, split)
-			}
-			inputs = append(inputs, input{path, split})
 		}
 	}
-	return inputs, nil
+	return found, err
 }

@@ -8,12 +8,14 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"foxing/datasets"
 	"foxing/datasets/look"
 	"foxing/datasets/store"
 	"foxing/internal/files"
+	"foxing/internal/table"
 	"foxing/ocr"
 	"foxing/synth/strip"
 )
@@ -107,13 +109,14 @@ func Build(ctx context.Context, options Options, out datasets.Output) (datasets.
 // job is all that is known of a task before its first image.
 type job struct {
 	Options
-	task   task
-	source *source
-	labels labelling
-	look   *look.Look
-	strip  *strip.Style // nil for pages
-	rows   int64
-	tools  map[string]string
+	task    task
+	source  *source
+	labels  labelling
+	look    *look.Look
+	strip   *strip.Style // nil for pages
+	rows    int64
+	leftOut []string // of the folders
+	tools   map[string]string
 }
 
 func buildTask(ctx context.Context, options Options, out datasets.Output) (datasets.Summary, error) {
@@ -121,6 +124,7 @@ func buildTask(ctx context.Context, options Options, out datasets.Output) (datas
 	if err := j.prepare(ctx); err != nil {
 		return datasets.Summary{}, err
 	}
+	table.NoteLeftOut(out.Warnings, j.leftOut)
 	if j.labels.classes == nil {
 		return run[float32](ctx, j, out)
 	}
@@ -135,11 +139,12 @@ func (j *job) prepare(ctx context.Context) error {
 		}
 		j.tools = map[string]string{"tesseract": version}
 	}
-	inputs, err := findInputs(j.Data, j.task)
+	inputs, leftOut, err := findInputs(j.Data, j.task)
 	if err != nil {
 		return err
 	}
-	if j.source, err = openSource(inputs, columnFinder{j.task, j.TextColumns, j.LabelColumn}, j.Validation); err != nil {
+	j.leftOut = leftOut
+	if j.source, err = openSource(inputs, columnFinder{j.task, j.TextColumns, j.LabelColumn}); err != nil {
 		return err
 	}
 	open := look.Open
@@ -154,20 +159,49 @@ func (j *job) prepare(ctx context.Context) error {
 
 // survey reads the source once for its rows, characters and classes, so that a file that cannot be
 // read stops the build before anything is written.
-func (j *job) survey(ctx context.Context) (err error) {
+func (j *job) survey(ctx context.Context) error {
 	var labels census
+	var firstFault error
+	usable := false
+	// GLUE's own splits stay as they were published, so that scores compare with others'.
+	findsRepeats := j.task.own && j.source.files[len(j.source.files)-1].split != store.Train
 	for e, err := range j.source.examples() {
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
 		j.rows++
 		for _, text := range e.texts {
 			j.look.Note(text)
 		}
-		if value, _ := number(e.label); j.task.own && e.fault == nil && e.label != "" && (!e.testSet || value != noLabel) {
+		if e.fault != nil {
+			firstFault = cmp.Or(firstFault, fmt.Errorf("%s: %w", e.place, e.fault))
+			continue
+		}
+		usable = true
+		if findsRepeats || j.Validation > 0 {
+			j.source.splits.note(j.rows-1, e)
+		}
+		if value, _ := number(e.label); j.task.own && e.label != "" && (!e.testSet || value != noLabel) {
 			labels.add(e.label)
 		}
 	}
+	if !usable && firstFault != nil {
+		return fmt.Errorf("no row can be used; the first is %w", firstFault)
+	}
+	err := j.chooseLabels(labels)
+	if err == nil && findsRepeats {
+		err = j.source.splits.findRepeats()
+	}
+	if err == nil && j.Validation > 0 {
+		err = j.source.splits.holdOut(j.Validation, j.labels)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", strings.Join(j.Data, ", "), err)
+	}
+	return nil
+}
+
+func (j *job) chooseLabels(found census) (err error) {
 	j.labels = labellingOf(j.task)
 	switch {
 	case j.rows == 0:
@@ -178,13 +212,10 @@ func (j *job) survey(ctx context.Context) (err error) {
 	case j.source.storedClasses() != nil:
 		j.labels.classes = j.source.storedClasses()
 	default:
-		j.labels.classes, err = labels.classes()
-	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", strings.Join(j.Data, ", "), err)
+		j.labels.classes, err = found.classes()
 	}
 	j.labels.index()
-	return nil
+	return err
 }
 
 func run[Label int64 | float32](ctx context.Context, j *job, out datasets.Output) (datasets.Summary, error) {
@@ -196,7 +227,7 @@ func run[Label int64 | float32](ctx context.Context, j *job, out datasets.Output
 		Kind: Kind, Noun: "rows", Width: j.look.Width, Height: j.look.Height, Tools: j.tools,
 		Description: "Each image shows the sentences of one row of a text task, after " + paper + ". " +
 			"The texts and labels keep the terms of their source.",
-		Units: j.source.examples(), Count: j.rows,
+		Units: j.source.examples(), Count: j.rows, Sources: slices.Clone(j.Data),
 		NewMaker: func() (datasets.Maker[example, Row[Label]], error) { return newMaker[Label](ctx, j, out) },
 	}
 	var err error
@@ -227,7 +258,7 @@ func run[Label int64 | float32](ctx context.Context, j *job, out datasets.Output
 		if err != nil {
 			return datasets.Summary{}, err
 		}
-		dataset.Inputs = append(dataset.Inputs, hashed)
+		dataset.Inputs, dataset.Sources = append(dataset.Inputs, hashed), append(dataset.Sources, f.Path)
 	}
 	return datasets.Run(ctx, dataset, out)
 }

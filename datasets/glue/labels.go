@@ -16,6 +16,9 @@ import (
 // maxClasses is ImageNet's number. More different labels than that are measurements or mistakes.
 const maxClasses = 1000
 
+// manyRows is enough to see that labels do not repeat.
+const manyRows = 20
+
 // noLabel is what Hugging Face has in test sets.
 const noLabel = -1
 
@@ -121,6 +124,8 @@ func (c *census) classes() ([]string, error) {
 		return nil, errors.New("no row has a label; name the classes with --classes, or give --regression")
 	case len(c.spellings) > maxClasses:
 		return nil, fmt.Errorf("there are over %d different labels; give --regression, or name another --label-column", maxClasses)
+	case !numeric && c.words >= manyRows && len(c.spellings) > c.words*9/10:
+		return nil, errors.New("nearly every row has a label of its own, so they are no classes; name another --label-column, or give --classes")
 	}
 	var classes []string
 	var values []float64

@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"regexp"
 	"strings"
 
 	"foxing/datasets/store"
-	"foxing/internal/chance"
 	"foxing/internal/table"
 )
 
@@ -24,9 +24,9 @@ type example struct {
 
 // source is a task's files with their columns found.
 type source struct {
-	files      []file
-	validation float64
-	own        bool // a user's table, which may come from a spreadsheet
+	files  []file
+	own    bool // a user's table, which may come from a spreadsheet
+	splits splitter
 }
 
 type file struct {
@@ -37,23 +37,24 @@ type file struct {
 	doubtfulPoints bool
 }
 
-func openSource(inputs []input, finder columnFinder, validation float64) (*source, error) {
-	s := &source{validation: validation, own: finder.own}
+func openSource(inputs []table.File, finder columnFinder) (*source, error) {
+	s := &source{own: finder.own, splits: splitter{heldOut: map[uint64]string{}}}
 	for _, in := range inputs {
-		labelled := !strings.HasPrefix(in.split, store.Test)
-		opened, err := table.Open(in.path, finder.header(labelled))
+		labelled := !strings.HasPrefix(in.Split, store.Test)
+		opened, err := table.Open(in.Path, finder.header(labelled))
 		if err != nil {
 			return nil, err
 		}
 		at, _ := finder.find(opened.Columns, labelled)
-		f := file{Table: opened, positions: at, split: in.split}
+		f := file{Table: opened, positions: at, split: in.Split}
+		f.Only = []int{at.first, at.second, at.label}
 		f.doubtfulPoints = finder.own && f.DecimalComma && !f.hasDecimalPoints()
 		f.DecimalComma = f.DecimalComma || !finder.own // STS-B's scores have no thousands
 		if finder.own && at.label >= 0 {               // what was worked out here holds for the later splits
 			finder.textColumns, finder.labelColumn = f.textColumns(), f.Columns[at.label]
 		}
 		if len(s.files) > 0 && (at.second < 0) != (s.files[0].second < 0) {
-			return nil, fmt.Errorf("of %s and %s, one has two text columns and the other one", s.files[0].Path, in.path)
+			return nil, fmt.Errorf("of %s and %s, one has two text columns and the other one", s.files[0].Path, in.Path)
 		}
 		s.files = append(s.files, f)
 	}
@@ -71,7 +72,7 @@ func (f file) textColumns() []string {
 // that predictions line up with the source.
 func (s *source) examples() iter.Seq2[example, error] {
 	return func(yield func(example, error) bool) {
-		rows := map[string]int64{}
+		rows, number := map[string]int64{}, int64(0)
 		for _, f := range s.files {
 			examples := f.examples
 			if s.own {
@@ -84,10 +85,8 @@ func (s *source) examples() iter.Seq2[example, error] {
 				}
 				e.row = rows[f.split]
 				rows[f.split]++
-				// By the first text, so that a premise with several hypotheses stays on one side.
-				if e.fault == nil && e.split == store.Train && s.validation > 0 && chance.Fraction(e.texts[0]) < s.validation {
-					e.split = store.Validation
-				}
+				s.splits.apply(number, &e)
+				number++
 				if !yield(e, nil) {
 					return
 				}
@@ -114,6 +113,10 @@ func (f file) example(row table.Row) example {
 		e.fault = errors.New(row.Fault)
 		return e
 	}
+	if err := f.checkLists(row); err != nil {
+		e.fault = err
+		return e
+	}
 	e.texts = []string{strings.TrimSpace(row.Cell(f.first))}
 	if f.second >= 0 {
 		e.texts = append(e.texts, strings.TrimSpace(row.Cell(f.second)))
@@ -132,7 +135,23 @@ func (f file) example(row table.Row) example {
 	return e
 }
 
-// storedClasses returns the class names that came with a Parquet file, if any did.
+// listed matches a list or a dictionary as pandas writes it into a CSV file, but not the class [deleted].
+var listed = regexp.MustCompile(`(?s)^\s*(\[\s*([-\d"'\[{].*)?\]|\{["'].*\})\s*$`)
+
+// checkLists refuses the rows of tasks that label each word, or give a text several labels.
+func (f file) checkLists(row table.Row) error {
+	for _, column := range []int{f.first, f.second} {
+		if row.Nested(column) {
+			return fmt.Errorf("the column %q holds a list or an object, not a text", f.Columns[column])
+		}
+	}
+	if row.Nested(f.label) || listed.MatchString(row.Cell(f.label)) {
+		return fmt.Errorf("the column %q holds a list of labels, and a row can have only one", f.Columns[f.label])
+	}
+	return nil
+}
+
+// storedClasses returns the class names that came with a Parquet or Arrow file, if any did.
 func (s *source) storedClasses() []string {
 	for _, f := range s.files {
 		if f.label >= 0 && f.Classes[f.Columns[f.label]] != nil {

@@ -84,29 +84,80 @@ var apostrophes = strings.NewReplacer("'", "['’]", "’", "['’]")
 // pandas writes 20 as 20.0 in a column that has empty cells.
 var wholeNumber = regexp.MustCompile(`^(\d+)[.,]0$`)
 
-// search finds the first place where the answer stands as whole words, so that "male" is not found
-// in "female". Letter case, line breaks and the shape of apostrophes may differ.
+// A cell such as "about [20] years" tells which of several places is meant.
+var marked = regexp.MustCompile(`(?s)^([^\[\]]*)\[([^\[\]]+)\]([^\[\]]*)$`)
+
+// search finds the one place where the answer stands as whole words, so that "male" is not found
+// in "female", nor 19 in £1.19. Letter case, line breaks and the shape of apostrophes may differ.
 func search(context, answer string) (found string, start int, err error) {
-	words := strings.Fields(apostrophes.Replace(regexp.QuoteMeta(answer)))
-	pattern, err := regexp.Compile(`(?i)` + strings.Join(words, `[\s\p{Z}]+`))
-	if err != nil {
-		return "", 0, err
+	forms := [][]string{{"", answer, ""}}
+	if whole := wholeNumber.FindStringSubmatch(answer); whole != nil {
+		forms = append(forms, []string{"", whole[1], ""})
 	}
-	for _, match := range pattern.FindAllStringIndex(context, -1) {
-		if !insideWord(context, match[0]) && !insideWord(context, match[1]) {
-			return context[match[0]:match[1]], utf8.RuneCountInString(context[:match[0]]), nil
+	if parts := marked.FindStringSubmatch(answer); parts != nil && strings.TrimSpace(parts[2]) != "" {
+		forms = append(forms, []string{parts[1], strings.TrimSpace(parts[2]), parts[3]})
+	}
+	for _, form := range forms {
+		pattern, err := regexp.Compile("(?i)" + loosely(form[0]) + "(" + loosely(form[1]) + ")" + loosely(form[2]))
+		if err != nil {
+			return "", 0, err
+		}
+		switch places := wholeMatches(context, pattern); len(places) {
+		case 0:
+		case 1:
+			return context[places[0][0]:places[0][1]], utf8.RuneCountInString(context[:places[0][0]]), nil
+		default:
+			return "", 0, fmt.Errorf("the answer %q is at %d places in the text; write it in brackets with the words around it, as in %q",
+				answer, len(places), "aged [20] years")
 		}
 	}
-	if whole := wholeNumber.FindStringSubmatch(answer); whole != nil {
-		return search(context, whole[1])
-	}
-	return "", 0, fmt.Errorf("the answer %q is not in the text", answer)
+	return "", 0, fmt.Errorf("the answer %q is not in the text as whole words", answer)
 }
 
-func insideWord(text string, at int) bool {
-	joins := func(r rune, _ int) bool {
-		unspaced := unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer)
-		return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && !unspaced
+var spaces = regexp.MustCompile(`[\s\p{Z}]+`)
+
+func loosely(text string) string {
+	return spaces.ReplaceAllLiteralString(apostrophes.Replace(regexp.QuoteMeta(text)), spaces.String())
+}
+
+// wholeMatches returns the places of the pattern's group where the match cuts no word or number.
+func wholeMatches(text string, pattern *regexp.Regexp) (places [][2]int) {
+	for from := 0; from < len(text); {
+		match := pattern.FindStringSubmatchIndex(text[from:])
+		if match == nil {
+			break
+		}
+		if !insideWord(text, from+match[0]) && !insideWord(text, from+match[1]) {
+			places = append(places, [2]int{from + match[2], from + match[3]})
+		}
+		_, size := utf8.DecodeRuneInString(text[from+match[0]:])
+		from += match[0] + size // matches may overlap
 	}
-	return joins(utf8.DecodeLastRuneInString(text[:at])) && joins(utf8.DecodeRuneInString(text[at:]))
+	return places
+}
+
+// compound matches the joint of 1,200, of twenty-five, of a word broken at a line's end, and of
+// O'Neil. Other apostrophes part words, as in Tom's, and so does the hyphen in 20-year-old.
+var compound = regexp.MustCompile(`^(\pN[-–.,:/'’]\pN|[\pL\pM][-‐‑⸗¬\x{ad}](\r?\n)?\pL|[OM]['’]\p{Lu})`)
+
+func insideWord(text string, at int) bool {
+	spaced := func(r rune) bool {
+		return !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer)
+	}
+	joins := func(r rune, _ int) bool {
+		return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && spaced(r)
+	}
+	if joins(utf8.DecodeLastRuneInString(text[:at])) && joins(utf8.DecodeRuneInString(text[at:])) {
+		return true
+	}
+	const longestJoint = 4 // characters before its last
+	start := at
+	for range longestJoint {
+		r, size := utf8.DecodeLastRuneInString(text[:start])
+		start -= size
+		if size > 0 && spaced(r) && start+len(compound.FindString(text[start:])) > at {
+			return true
+		}
+	}
+	return false
 }

@@ -113,14 +113,17 @@ func (r *tableReader) read(emit func(passage) error) error {
 		switch {
 		case row.Fault != "":
 			err = emit(malformed(place, errors.New(row.Fault)))
+		case row.Nested(r.Columns.Find(contextNames...)), row.Nested(r.Columns.Find("question")):
+			err = emit(malformed(place, errors.New("the context or the question is a list or an object, not a text")))
 		case r.attributes == nil:
 			err = emit(flatPassage(r.Columns, row, place))
 		default:
 			err = emit(r.attributePassage(row, place, number))
 		}
-		if number++; err != nil {
+		if err != nil {
 			return err
 		}
+		number++
 	}
 	return nil
 }
@@ -150,7 +153,7 @@ func (r *tableReader) attributePassage(row table.Row, place string, number int) 
 	cell := func(names ...string) string { return strings.TrimSpace(row.Cell(r.Columns.Find(names...))) }
 	context := spellingsOf(cell(contextNames...))
 	p := passage{text: context.composed, scanName: cmp.Or(cell(scanNames...), cell("id"))}
-	name := cmp.Or(cell("id"), fmt.Sprintf("%s-%d", stem(r.Path), number))
+	name := cmp.Or(cell("id"), fmt.Sprintf("%s-%d", table.NameOf(r.Path).Stem, number))
 	for _, attribute := range r.attributes {
 		var answers []gold
 		column := strings.ToLower(strings.TrimSpace(attribute.Column))

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 
 	"foxing/datasets"
@@ -21,7 +22,7 @@ import (
 const rowsPerUnit = 1_000_000
 
 // failure is an error that says nothing about the input, such as a time limit. It ends the run,
-// where any other sets questions aside.
+// as a failure to read does. Any other error sets questions aside.
 type failure struct{ error }
 
 func (f failure) Unwrap() error { return f.error }
@@ -107,13 +108,13 @@ func (m *maker) Make(ctx context.Context, number int64, p passage, out *datasets
 	default:
 		s, p.fault = m.rendered(ctx, number, p)
 	}
-	if _, failed := errors.AsType[failure](p.fault); failed {
+	if errors.As(p.fault, new(failure)) || errors.As(p.fault, new(*fs.PathError)) {
 		return fmt.Errorf("%s: %w", p.questions[0].place, p.fault)
 	}
 	if s != nil && s.replaced > 0 {
 		out.Tally(look.Replaced, s.replaced)
 	}
-	index := number * rowsPerUnit
+	index, contextID := number*rowsPerUnit, fmt.Sprintf("%016x", p.group)
 	for i := range p.questions {
 		q := &p.questions[i]
 		q.id = cmp.Or(q.id, fmt.Sprintf("%d-%d", number, i))
@@ -134,7 +135,7 @@ func (m *maker) Make(ctx context.Context, number int64, p passage, out *datasets
 					return fmt.Errorf("%s: one context makes more than %d rows; ask for fewer copies", q.place, rowsPerUnit)
 				}
 				row := m.compose(s, planned, w, index, out)
-				row.Copy = int32(n)
+				row.ContextID, row.Copy = contextID, int32(n)
 				if err := out.Add(index, p.split, m.image, &row); err != nil {
 					return err
 				}

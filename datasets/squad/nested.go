@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,7 +22,7 @@ var errStop = errors.New("stopped")
 
 // isNested reports whether a file is SQuAD's own JSON: one object with the array "data".
 func isNested(path string) bool {
-	return strings.EqualFold(filepath.Ext(path), ".json") && errors.Is(table.ReadText(path, func(text io.Reader) error {
+	return table.NameOf(path).Format == ".json" && errors.Is(table.ReadText(path, func(text io.Reader) error {
 		decoder := jsontext.NewDecoder(text)
 		return eachMember(decoder, func(name string) error {
 			if name == "data" && decoder.PeekKind() == '[' {

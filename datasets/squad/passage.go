@@ -15,6 +15,7 @@ type passage struct {
 	scanName  string // as the source has it
 	scan      archive.Scan
 	split     string
+	group     uint64 // the same for passages that share a context or a scan
 	questions []question
 	fault     error // sets every question aside
 }

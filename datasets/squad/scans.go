@@ -13,7 +13,6 @@ import (
 
 	"foxing/datasets/squad/window"
 	"foxing/datasets/store"
-	"foxing/internal/chance"
 	"foxing/internal/vips"
 	"foxing/ocr"
 	"foxing/page"
@@ -24,15 +23,15 @@ import (
 type scanFolder struct {
 	path   string
 	byName map[string][]archive.Scan
-	test   float64
 
 	// What the passages use, gathered by note.
 	used         map[string]bool
+	files        []string
 	digest       [sha256.Size]byte
 	lacksLayouts bool
 }
 
-func openScans(folder string, test float64) (*scanFolder, error) {
+func openScans(folder string) (*scanFolder, error) {
 	if err := vips.Available(); err != nil {
 		return nil, err
 	}
@@ -40,13 +39,13 @@ func openScans(folder string, test float64) (*scanFolder, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &scanFolder{path: folder, byName: map[string][]archive.Scan{}, test: test, used: map[string]bool{}}
+	f := &scanFolder{path: folder, byName: map[string][]archive.Scan{}, used: map[string]bool{}}
 	for _, scan := range scans {
 		if scan.Problem != nil {
 			return nil, scan.Problem
 		}
 		base := path.Base(scan.Name)
-		names := []string{scan.Name, base, strings.TrimSuffix(scan.Name, path.Ext(base)), stem(base)}
+		names := []string{scan.Name, base, strings.TrimSuffix(scan.Name, path.Ext(base)), strings.TrimSuffix(base, path.Ext(base))}
 		slices.Sort(names)
 		for _, name := range slices.Compact(names) {
 			name = norm.NFC.String(name) // macOS decomposes the accents in names of files
@@ -76,26 +75,23 @@ func (f *scanFolder) find(name string) (archive.Scan, error) {
 	return found[0], nil
 }
 
-// split holds out a stable share of the training scans, each with all its questions.
-func (f *scanFolder) split(scan archive.Scan, named string) string {
-	if named == store.Train && chance.Fraction(scan.Stem) < f.test {
-		return store.Test
-	}
-	return named
-}
-
 // note adds a scan and its layout files to the digest for the manifest.
-func (f *scanFolder) note(scan archive.Scan) {
+func (f *scanFolder) note(scan archive.Scan) error {
 	if f.used[scan.Name] {
-		return
+		return nil
 	}
 	f.used[scan.Name] = true
 	layouts := (&archive.Layouts{Scan: scan, Pages: 1}).Files()
 	f.lacksLayouts = f.lacksLayouts || len(layouts) == 0
 	for _, file := range append(layouts, scan.Path) {
-		input, _ := store.HashFile(file) // one that cannot be read is set aside when its turn comes
+		input, err := store.HashFile(file)
+		if err != nil {
+			return err
+		}
+		f.files = append(f.files, file)
 		f.digest = sha256.Sum256(fmt.Append(f.digest[:], input))
 	}
+	return nil
 }
 
 // openScan is a decoded scan with its words. A worker keeps the last, which the next passage may share.

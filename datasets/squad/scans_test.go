@@ -2,11 +2,16 @@ package squad_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"image/png"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
+	"foxing/datasets"
 	"foxing/datasets/internal/buildtest"
 	"foxing/datasets/squad"
 	"foxing/datasets/squad/window"
@@ -35,7 +40,7 @@ func TestScansWithLayoutFiles(t *testing.T) {
 	files, table := []string{"bare.png", image, "broken.png", "junk"}, "scan,transcription,port,ship\n"
 	for i := range 20 {
 		files = append(files, fmt.Sprintf("1760/ad%d.png", i), image, fmt.Sprintf("1760/ad%d.hocr", i), hocr)
-		table += fmt.Sprintf("ad%d,%s,Kingston,\n", i, text)
+		table += fmt.Sprintf("ad%d,%s %d,Kingston,\n", i, text, i/2) // each was printed twice
 	}
 	table += "ad0.png,Whereas a meeting of the vestry was adjourned,vestry,\nbare,a b,a,\nbroken,a b,a,\nabsent,a b,a,\n"
 	splits, warnings := build(t, squad.Options{Scans: buildtest.Files(t, files...), Align: squad.Files, Test: 0.3}, "ads.csv", table)
@@ -48,10 +53,11 @@ func TestScansWithLayoutFiles(t *testing.T) {
 	for split, rows := range splits {
 		for _, r := range rows {
 			scan, _, _ := strings.Cut(r.ID, "/")
-			if side, seen := sides[scan]; seen && side != split {
+			if side, seen := sides[r.ContextID]; seen && side != split {
 				t.Errorf("%s is in both splits", scan)
 			}
-			if sides[scan] = split; !r.HasAnswer {
+			sides[r.ContextID] = split
+			if !r.HasAnswer {
 				continue
 			}
 			w := asked[r.Window]
@@ -61,7 +67,7 @@ func TestScansWithLayoutFiles(t *testing.T) {
 			}
 		}
 	}
-	if len(found) != 20 || len(sides) != 20 || len(splits["test"]) == 0 || len(splits["test"]) > len(splits["train"]) {
+	if len(found) != 20 || len(sides) != 10 || len(splits["test"]) == 0 || len(splits["test"]) > len(splits["train"]) {
 		t.Errorf("%d answers on %d scans; %d rows for training and %d for testing", len(found), len(sides), len(splits["train"]), len(splits["test"]))
 	}
 	for _, want := range []string{"is it the right scan", "bare.png has no PAGE", "broken.png", `no scan called "absent"`} {
@@ -69,6 +75,24 @@ func TestScansWithLayoutFiles(t *testing.T) {
 			t.Errorf("%q is not given for both questions in\n%s", want, warnings)
 		}
 	}
+}
+
+func TestAScanThatCannotBeReadEndsTheRun(t *testing.T) {
+	image, hocr := cutting(t, "one two three")
+	folder := buildtest.Files(t, "ads.csv", "scan,transcription,first\na,one two three,one\n", "scans/a.png", image, "scans/a.hocr", hocr)
+	options := squad.Options{Data: []string{folder}, Scans: filepath.Join(folder, "scans")}
+	// The note on what was left out of the folder comes after the survey, and before the first scan is opened.
+	away := writerFunc(func() { _ = os.Rename(options.Scans, options.Scans+"-away") })
+	if summary, err := squad.Build(t.Context(), options, datasets.Output{Folder: t.TempDir(), Warnings: away}); !errors.Is(err, fs.ErrNotExist) || summary.Rejects > 0 {
+		t.Errorf("got %v and %d rejects", err, summary.Rejects)
+	}
+}
+
+type writerFunc func()
+
+func (f writerFunc) Write(p []byte) (int, error) {
+	f()
+	return len(p), nil
 }
 
 func TestAContextIsCutOutOfItsPage(t *testing.T) {

@@ -1,15 +1,11 @@
 package squad
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"iter"
-	"path/filepath"
 	"strings"
 
-	"foxing/datasets/store"
-	"foxing/internal/files"
 	"foxing/internal/table"
 )
 
@@ -18,8 +14,9 @@ const maxMerged = 500
 
 // source is the input files.
 type source struct {
-	files []file
-	scans *scanFolder // nil for rendered text
+	files   []file
+	leftOut []string    // of the folders
+	scans   *scanFolder // nil for rendered text
 }
 
 type file struct {
@@ -27,24 +24,25 @@ type file struct {
 	table       *tableReader // nil for SQuAD's own JSON
 }
 
-func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
-
 func openSource(paths []string, attributes []Attribute) (*source, error) {
 	s := &source{}
 	for _, path := range paths {
-		if info, err := files.Stat(path); err != nil {
+		found, leftOut, err := table.Find(path)
+		if err != nil {
 			return nil, err
-		} else if info.IsDir() {
-			return nil, fmt.Errorf("%s is a folder; name its files, as in --data %s", path, files.Join(path, "*.json"))
+		} else if len(found) == 0 {
+			return nil, fmt.Errorf("%s has no SQuAD files and no tables", path)
 		}
-		f := file{path: path, split: cmp.Or(table.SplitOf(path), store.Train)}
-		if !isNested(path) {
-			var err error
-			if f.table, err = openTable(path, attributes); err != nil {
-				return nil, err
+		s.leftOut = append(s.leftOut, leftOut...)
+		for _, in := range found {
+			f := file{path: in.Path, split: in.Split}
+			if !isNested(f.path) {
+				if f.table, err = openTable(f.path, attributes); err != nil {
+					return nil, err
+				}
 			}
+			s.files = append(s.files, f)
 		}
-		s.files = append(s.files, f)
 	}
 	return s, nil
 }
@@ -95,7 +93,6 @@ func (s *source) complete(p passage) passage {
 		p.fault = errors.New("the context is empty")
 	case s.scans != nil:
 		p.scan, p.fault = s.scans.find(p.scanName)
-		p.split = s.scans.split(p.scan, p.split)
 	}
 	return p
 }

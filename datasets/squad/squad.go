@@ -15,6 +15,7 @@ import (
 	"foxing/datasets/look"
 	"foxing/datasets/squad/window"
 	"foxing/datasets/store"
+	"foxing/internal/table"
 	"foxing/ocr"
 	"foxing/page"
 )
@@ -51,6 +52,7 @@ type Options struct {
 // Row is the columns besides the image.
 type Row struct {
 	ID            string `column:"id"`
+	ContextID     string `column:"context_id"` // the same for all rows that show one context or one scan
 	Question      string
 	Answer        *string // as much of it as this image shows
 	HasAnswer     bool
@@ -90,6 +92,7 @@ func (o Options) Check() error {
 type job struct {
 	Options
 	source   *source
+	splits   *splitter
 	look     *look.Look
 	counts   balancer
 	passages int64
@@ -101,11 +104,12 @@ func Build(ctx context.Context, options Options, out datasets.Output) (datasets.
 	if err := j.prepare(ctx); err != nil {
 		return datasets.Summary{}, err
 	}
+	table.NoteLeftOut(out.Warnings, j.source.leftOut)
 	dataset := datasets.Dataset[passage, Row]{
 		Kind: Kind, Noun: "contexts", Width: j.look.Width, Height: j.look.Height,
 		Description: "Each image shows a question above a window on its context, after section 5.2 of PHD (Borenstein et al., 2023). " +
 			"The texts, answers and scans keep the terms of their source.",
-		Units: j.source.passages(), Count: j.passages, ShardSize: shardSize,
+		Units: j.splits.apply(j.source.passages()), Count: j.passages, ShardSize: shardSize, Sources: slices.Clone(j.Data),
 		NewMaker: func() (datasets.Maker[passage, Row], error) { return newMaker(j, out) },
 	}
 	if j.Balance {
@@ -134,9 +138,12 @@ func (j *job) prepare(ctx context.Context) (err error) {
 		return fmt.Errorf("the recipe's pages of %d by %d pixels are not whole patches of %d", j.look.Width, j.look.Height, page.PatchSide)
 	}
 	if j.Scans != "" {
-		if j.source.scans, err = openScans(j.Scans, j.Test); err != nil {
+		if j.source.scans, err = openScans(j.Scans); err != nil {
 			return err
 		}
+	}
+	if j.splits, err = newSplitter(ctx, j.source.passages(), j.Test); err != nil {
+		return err
 	}
 	return j.survey(ctx)
 }
@@ -145,8 +152,8 @@ func (j *job) prepare(ctx context.Context) (err error) {
 // is written.
 func (j *job) survey(ctx context.Context) error {
 	var firstFault error
-	for p, err := range j.source.passages() {
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+	for p, err := range j.splits.apply(j.source.passages()) {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
 		j.passages++
@@ -160,7 +167,9 @@ func (j *job) survey(ctx context.Context) error {
 		if j.Scans == "" {
 			j.look.Note(p.text)
 		} else if p.fault == nil {
-			j.source.scans.note(p.scan)
+			if err := j.source.scans.note(p.scan); err != nil {
+				return err
+			}
 		}
 	}
 	switch {
@@ -187,17 +196,18 @@ func (j *job) describe(ctx context.Context, dataset *datasets.Dataset[passage, R
 	settings["task"], settings["align"], settings["balance"] = "squad", cmp.Or(j.Align, Exact), j.Balance
 	settings["patch_cover"], settings["attributes"] = j.PatchCover, j.Attributes
 	dataset.Settings, dataset.Fonts = settings, fonts
-	for _, path := range j.Data {
-		input, err := store.HashFile(path)
+	for _, f := range j.source.files {
+		input, err := store.HashFile(f.path)
 		if err != nil {
 			return err
 		}
-		dataset.Inputs = append(dataset.Inputs, input)
+		dataset.Inputs, dataset.Sources = append(dataset.Inputs, input), append(dataset.Sources, f.path)
 	}
 	needsTesseract := j.Align == Tesseract
 	if scans := j.source.scans; scans != nil {
 		settings["align"], settings["test"] = cmp.Or(j.Align, Files+" or "+Tesseract), j.Test
 		dataset.Inputs = append(dataset.Inputs, store.Input{Name: "scans", SHA256: hex.EncodeToString(scans.digest[:])})
+		dataset.Sources = slices.Concat(dataset.Sources, []string{j.Scans}, scans.files)
 		needsTesseract = needsTesseract || j.Align == "" && scans.lacksLayouts
 	}
 	if needsTesseract || j.Scans != "" {

@@ -112,7 +112,7 @@ func TestDecomposedAccentsGiveTheSameRowsWhicheverTextTheOffsetsCount(t *testing
 		"decomposed.jsonl": flat("é", norm.NFD.String(marked)),
 		"composed.json":    fmt.Sprintf(nested, 16),
 		"decomposed.json":  fmt.Sprintf(nested, 19),
-		"none.csv":         "id,context,question,answer\né,Zoë a vu Noël à l'été et l'été.,Which?,l'été\n",
+		"none.csv":         "id,context,question,answer\né,Zoë a vu Noël à l'été et l'été.,Which?,à [l'été]\n",
 	} {
 		if got, warnings := build(t, squad.Options{}, name, norm.NFD.String(contents)); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s gives other rows; %s", name, warnings)
@@ -235,7 +235,7 @@ func TestBalanceRepeatsForTrainingAndThinsOtherwise(t *testing.T) {
 		lines += flat(fmt.Sprint("yes", i), filler(100*i)+"[here]")
 	}
 	lines += flat("no0", filler(600)) + flat("no1", filler(8))
-	splits, _ := build(t, squad.Options{Balance: true}, "train.jsonl", lines, "dev.jsonl", lines)
+	splits, _ := build(t, squad.Options{Balance: true}, "train.jsonl", lines, "dev.jsonl", strings.ReplaceAll(lines, `","id"`, ` Finis.","id"`))
 	for split, want := range map[string]int{"train": 7, "validation": 2} {
 		counts := map[bool]int{}
 		for _, r := range splits[split] {
@@ -267,6 +267,42 @@ func TestAttributes(t *testing.T) {
 	splits, _ = build(t, squad.Options{Attributes: []squad.Attribute{{Column: "GENDER", Question: "Man or woman?"}}}, "ads.csv", table)
 	if r := splits["train"]; len(r) != 2 || r[0].Question != "Man or woman?" {
 		t.Errorf("got %+v", r)
+	}
+}
+
+func TestAnAnswerIsNeitherGuessedNorFoundInsideAnother(t *testing.T) {
+	for _, c := range [][3]string{ // a text with the right place in brackets, the cell, and else the reason
+		{"With £1.19 in his pocket, aged [19].", "19"},
+		{"Of twenty-five years. He took [five] shirts.", "five"},
+		{"Paid 1,200 and 200:30, and then [200].", "200"},
+		{"A fe-\nmale, and a [male].", "male"},
+		{"A [20]-year-old.", "20"},
+		{"O'Neil took [Neil]'s coat.", "Neil"},
+		{"20 Dollars for Tom, about [20] years old.", "About [20] years"},
+		{"20 Dollars for Tom, about 20 years old.", "20", "at 2 places"},
+		{"No no no.", "no no", "at 2 places"},
+		{"He is twenty-five.", "twenty", "not in the text as whole words"},
+	} {
+		plain := strings.NewReplacer("[", "", "]", "").Replace(c[0])
+		splits, warnings := build(t, squad.Options{}, "a.csv", fmt.Sprintf("id,context,question,answer\n1,\"%s\",Which?,%s\n2,Other.,Which?,\n", plain, c[1]))
+		want, _ := build(t, squad.Options{}, "a.jsonl", flat("1", c[0]))
+		if r := splits["train"]; c[2] == "" && !reflect.DeepEqual(r[0], want["train"][0]) || c[2] != "" && (len(r) != 1 || !strings.Contains(warnings, c[2])) {
+			t.Errorf("%q in %q: %d rows, the first with the boxes %v; %s", c[1], plain, len(r), r[0].AnswerBoxes, warnings)
+		}
+	}
+}
+
+func TestAContextThatIsHeldOutIsNotTrainedOn(t *testing.T) {
+	folder := buildtest.Files(t, "train.jsonl", flat("a", "One [word].")+flat("b", "Other [words].")+flat("c", "[Other] words."),
+		"dev/0000.jsonl", flat("d", "[one]  word."))
+	var warnings strings.Builder
+	out := datasets.Output{Folder: t.TempDir(), Warnings: &warnings}
+	testenv.Must(squad.Build(t.Context(), squad.Options{Data: []string{folder}}, out))
+	splits, _ := buildtest.Read[row](t, out.Folder)
+	train := splits["train"]
+	if len(train) != 2 || train[0].ContextID != train[1].ContextID || train[0].ContextID == splits["validation"][0].ContextID ||
+		!strings.Contains(warnings.String(), "(id a): the split validation has the same context") {
+		t.Errorf("%d training rows; %s", len(train), &warnings)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"foxing/internal/plural"
 )
@@ -23,18 +24,27 @@ type dialect struct {
 
 func openDelimited(t *Table, header Header) error {
 	var format dialect
-	err := ReadText(t.Path, func(text io.Reader) (err error) {
+	err := t.text(func(text io.Reader) (err error) {
 		lines := newLineReader(text)
-		if format, t.Columns, err = findHeader(lines, header); err == nil && format.delimiter == "\t" {
-			format.quoted = quotesAreSyntax(lines)
-		}
+		format, t.Columns, err = findHeader(lines, header)
 		return cmp.Or(lines.err, err)
 	})
 	t.DecimalComma = format.delimiter == ";"
-	t.scan = func(yield func(Row) bool) error {
-		return ReadText(t.Path, func(text io.Reader) error {
-			return format.scan(newLineReader(text), t.Columns, yield)
+	judgeQuotes := sync.OnceValue(func() error {
+		if format.delimiter != "\t" {
+			return nil
+		}
+		return t.text(func(text io.Reader) error {
+			lines := newLineReader(text)
+			format.quoted = quotesAreSyntax(lines, len(t.Columns))
+			return lines.err
 		})
+	})
+	t.scan = func(yield func(Row) bool) error {
+		if err := judgeQuotes(); err != nil {
+			return err
+		}
+		return t.text(func(text io.Reader) error { return format.scan(newLineReader(text), t.Columns, yield) })
 	}
 	return err
 }
@@ -66,11 +76,8 @@ func findHeader(lines *lineReader, header Header) (dialect, Columns, error) {
 			}
 		}
 	}
-	switch {
-	case implied.delimiter != "":
+	if implied.delimiter != "" {
 		return implied, header.Implied, nil
-	case widest == nil:
-		return implied, nil, header.empty()
 	}
 	return implied, nil, header.check(widest)
 }
@@ -105,22 +112,32 @@ func repeated(columns Columns) error {
 
 // quotesAreSyntax tells a spreadsheet's TSV from GLUE's, in which quotes are text. A spreadsheet
 // never leaves a quote bare, and quotes a cell only for a reason, unless it quotes every text.
-func quotesAreSyntax(lines *lineReader) bool {
+func quotesAreSyntax(lines *lineReader, columns int) bool {
 	format := dialect{delimiter: "\t", quoted: true}
 	first, _ := lines.peek(0)
 	quotesAll := strings.HasPrefix(first, `"`)
+	isRow := func(line string) bool { return columns > 1 && strings.Count(line, "\t") == columns-1 }
 	var asSyntax, asText int
+	// A quote that opens in one whole row and closes in another is a quotation that runs on, unless
+	// the file shows a spreadsheet's hand elsewhere.
+	var runsOn, proven bool
 	for line, more := lines.peek(0); more; line, more = lines.peek(0) {
 		found := format.record(lines, 0)
-		if found.fault != "" || found.bareQuote || found.needlessQuotes && !quotesAll {
-			asText, found.lines = asText+1, 1
-		} else if strings.Contains(line, `"`) {
+		wholeRows := isRow(line) && isRow(lines.ahead[found.lines-1])
+		switch {
+		case found.fault != "", found.bareQuote, found.needlessQuotes && !quotesAll, wholeRows && len(found.cells) < columns:
+			asText++
+			found.lines = 1
+		case wholeRows && found.lines > 1:
+			runsOn = true
+		case strings.Contains(line, `"`):
 			asSyntax++
+			proven = proven || quotesAll || !wholeRows || strings.Contains(line, `""`)
 		}
 		lines.skip(found.lines)
 	}
 	const strayRows = 10 // one row in so many may have been typed into a spreadsheet's file later
-	return asSyntax >= strayRows*asText
+	return asSyntax >= strayRows*asText && (proven || !runsOn)
 }
 
 func (d dialect) scan(lines *lineReader, columns Columns, yield func(Row) bool) error {
@@ -130,23 +147,32 @@ func (d dialect) scan(lines *lineReader, columns Columns, yield func(Row) bool) 
 	lines.skip(d.skip)
 	for _, more := lines.peek(0); more; _, more = lines.peek(0) {
 		found := d.record(lines, 0)
-		row := Row{Place: lines.place(), Fault: found.fault}
-		lines.skip(found.lines)
-		filled := found.cells[:filledCells(found.cells)]
-		switch {
-		case row.Fault != "":
-		case len(filled) == 0, slices.EqualFunc(filled, columns, func(cell, name string) bool { return strings.EqualFold(tidy(cell), name) }):
-			continue // blank, or the header again where files were joined
-		case len(found.cells) < len(columns) || len(filled) > len(columns):
-			row.Fault = fmt.Sprintf("%s, the table has %d", plural.Count(len(found.cells), "columns"), len(columns))
-		default:
-			row.Cells = found.cells[:len(columns)]
+		if lines.err != nil { // a row that could not be read whole is not a bad row
+			break
 		}
-		if !yield(row) {
+		row, isData := Row{Fault: found.fault}, true
+		if found.fault == "" {
+			row, isData = columns.row(found.cells)
+		}
+		row.Place = lines.place()
+		lines.skip(found.lines)
+		if isData && !yield(row) {
 			return nil
 		}
 	}
 	return lines.err
+}
+
+// row checks the number of cells. A blank row is no data, nor is the header again where files were joined.
+func (c Columns) row(cells []string) (_ Row, isData bool) {
+	filled := cells[:filledCells(cells)]
+	switch {
+	case len(filled) == 0, slices.EqualFunc(filled, c, func(cell, name string) bool { return strings.EqualFold(tidy(cell), name) }):
+		return Row{}, false
+	case len(cells) < len(c) || len(filled) > len(c):
+		return Row{Fault: fmt.Sprintf("%s, the table has %d", plural.Count(len(cells), "columns"), len(c))}, true
+	}
+	return Row{Cells: cells[:len(c)]}, true
 }
 
 // record is one row's cells, with what was noticed about its quotes.

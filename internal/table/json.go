@@ -34,8 +34,6 @@ func openJSON(t *Table, header Header) error {
 		return fmt.Errorf("its records have more than %d different keys", maxColumns)
 	case fault != "" && !header.Matches(t.Columns):
 		return fmt.Errorf("%s; expected a record on each line, or an array of records", fault)
-	case len(t.Columns) == 0:
-		return header.empty()
 	}
 	t.scan = func(yield func(Row) bool) error {
 		return scanObjects(t.Path, func(row Row, fields object) bool {
@@ -45,6 +43,9 @@ func openJSON(t *Table, header Header) error {
 			for name, value := range fields {
 				if column, ok := positions[name]; ok {
 					row.Cells[column] = JSONCell(value)
+					if value.Kind() == '[' || value.Kind() == '{' {
+						row.nested = append(row.nested, column)
+					}
 				}
 			}
 			return yield(row)

@@ -13,6 +13,9 @@ import (
 // The longest SQuAD context has 4 kB.
 const maxRecord = 4 << 20
 
+// ErrEncoding is the error of a table in another encoding.
+var ErrEncoding = errors.New("not UTF-8 text")
+
 // lineReader gives a text's lines with look-ahead, so that a record that turns out to be
 // malformed costs only its first line.
 type lineReader struct {
@@ -28,7 +31,8 @@ func newLineReader(text io.Reader) *lineReader {
 	searched := 0 // of an unfinished line, which the scanner offers again after every read
 	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
 		advance, line := splitLine(data, searched, atEOF)
-		if searched = 0; advance == 0 {
+		searched = 0
+		if advance == 0 {
 			searched = max(len(data)-1, 0)
 		}
 		return advance, line, nil
@@ -41,7 +45,7 @@ func (r *lineReader) peek(offset int) (string, bool) {
 	for len(r.ahead) <= offset && r.err == nil {
 		number := r.number + len(r.ahead)
 		switch {
-		case !r.scanner.Scan():
+		case !r.scanner.Scan(), r.scanner.Err() != nil: // after an error, the scanner still offers the broken line
 			r.err = r.scanner.Err()
 			if errors.Is(r.err, bufio.ErrTooLong) {
 				r.err = fmt.Errorf("line %d is longer than %d MB", number, maxRecord>>20)
@@ -50,7 +54,7 @@ func (r *lineReader) peek(offset int) (string, bool) {
 		case bytes.IndexByte(r.scanner.Bytes(), 0) >= 0:
 			r.err = fmt.Errorf("line %d is not UTF-8 text: it holds a zero byte, so the file is damaged or is UTF-16", number)
 		case !utf8.Valid(r.scanner.Bytes()):
-			r.err = fmt.Errorf("line %d is not UTF-8 text; save the file as UTF-8", number)
+			r.err = fmt.Errorf("line %d is %w; save the file as UTF-8", number, ErrEncoding)
 		default:
 			r.ahead = append(r.ahead, r.scanner.Text())
 		}

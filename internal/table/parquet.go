@@ -1,16 +1,15 @@
 package table
 
 import (
+	"encoding/json/jsontext"
 	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"io"
 
+	"github.com/parquet-go/parquet-go"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/parquet-go/parquet-go"
-
-	"foxing/internal/files"
 	"foxing/internal/parquetfile"
 )
 
@@ -30,7 +29,7 @@ func openParquet(t *Table, header Header) error {
 }
 
 func withParquet(path string, read func(*parquet.File) error) (err error) {
-	file, err := files.Fetch(path)
+	file, err := fetch(path)
 	if err != nil {
 		return err
 	}
@@ -77,14 +76,19 @@ func scanParquet(file *parquet.File, yield func(Row) bool) (err error) {
 	}
 	for number := 1; ; number++ {
 		fields := map[string]any{}
-		if err := read(&fields); errors.Is(err, io.EOF) {
+		err := read(&fields)
+		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return fmt.Errorf("row %d: %w", number, err)
 		}
 		row := Row{Place: fmt.Sprintf("row %d", number), Cells: make([]string, len(columns))}
 		for i, name := range columns {
-			row.Cells[i] = parquetCell(fields[name])
+			cell, nested := parquetCell(fields[name])
+			row.Cells[i] = cell
+			if nested {
+				row.nested = append(row.nested, i)
+			}
 		}
 		if !yield(row) {
 			return nil
@@ -92,16 +96,15 @@ func scanParquet(file *parquet.File, yield func(Row) bool) (err error) {
 	}
 }
 
-func parquetCell(value any) string {
+func parquetCell(value any) (cell string, nested bool) {
 	switch value := value.(type) {
 	case nil:
-		return ""
+		return "", false
 	case []byte:
-		return string(value)
+		return string(value), false
 	case []any, map[string]any:
-		if encoded, err := json.Marshal(value); err == nil {
-			return string(encoded)
-		}
+		encoded, _ := json.Marshal(value, jsontext.AllowInvalidUTF8(true)) // a NaN in it leaves the cell empty
+		return string(encoded), true
 	}
-	return fmt.Sprint(value)
+	return fmt.Sprint(value), false
 }

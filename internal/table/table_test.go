@@ -110,7 +110,9 @@ func TestErrorsNameTheFileAndTheCause(t *testing.T) {
 		{"other.csv", "Title\nwords,class\na,1\n", `expected the columns text and label, but found the columns ["words" "class"]`},
 		{"twice.csv", "text,label,Label\n", `two columns named "Label"`},
 		{"empty.tsv", "", "the file is empty"},
-		{"book.xlsx", "PK", "save it as .csv"},
+		{"book.ods", "PK", "save it as .csv"},
+		{"cut.xlsx", "PK", "not a whole .xlsx"},
+		{"cut.arrow", "", "not a whole Arrow file"},
 		{"cut.parquet", "PAR1", "not a whole Parquet file"},
 		{"prose.jsonl", "hello\n", "line 1: not a JSON object"},
 		{"long.csv", "text,label\n" + strings.Repeat("a", 5<<20), "line 2 is longer than"},
@@ -149,6 +151,9 @@ func TestReadsWhatTheStandardLibraryWrites(t *testing.T) {
 		for i, text := range rapid.SliceOf(rapid.StringMatching("a[b é\",;\t\n]{0,9}")).Draw(t, "texts") {
 			records, want = append(records, []string{text, fmt.Sprint(i)}), append(want, fmt.Sprint(text, "=", i))
 		}
+		if writer.Comma == '\t' { // without one doubled quote, a cell with a tab and a line break may be two rows of GLUE
+			records, want = append(records, []string{`a"`, "x"}), append(want, `a"=x`)
+		}
 		if writer.WriteAll(records) != nil || os.WriteFile(path, []byte(file.String()), 0o600) != nil {
 			t.Fatal("cannot write the table")
 		}
@@ -156,15 +161,4 @@ func TestReadsWhatTheStandardLibraryWrites(t *testing.T) {
 			t.Fatalf("got %q, %v from %q", got, err, file.String())
 		}
 	})
-}
-
-func TestSplitOf(t *testing.T) {
-	for name, want := range map[string]string{
-		"test/train.tsv": "train", "dev-v2.0.json": "validation", "Dev_Mismatched.tsv": "validation_mismatched",
-		"test_matched-00000-of-00001.parquet": "test_matched", "ads_training.csv": "train", "testing.csv": "test", "contest.csv": "", "values.csv": "",
-	} {
-		if got := table.SplitOf(name); got != want {
-			t.Errorf("%s: got %q", name, got)
-		}
-	}
 }
