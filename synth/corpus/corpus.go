@@ -1,7 +1,7 @@
 // Package corpus turns users' text, of any size, into numbered paragraphs that can be read in any
 // order.
 //
-// It reads text files, JSON Lines and Parquet, and folders of them. A small corpus is held in
+// It reads text files, JSON Lines and tables, and folders of them. A small corpus is held in
 // memory. A large or compressed one is indexed once into the user's cache folder, and read from
 // there a paragraph at a time.
 package corpus
@@ -15,63 +15,55 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"strings"
-
-	"foxing/internal/plural"
 )
 
 // MinParagraph is the fewest characters in a paragraph, as in PHD. Shorter ones are joined.
 const MinParagraph = 200
 
+const defaultColumn = "text"
+
 // Options says how to read a corpus. The zero value suits UTF-8 text.
 type Options struct {
-	Column     string  // holds the text in JSON Lines and Parquet; "text" if empty
+	Column     string  // holds the text in JSON Lines and tables; "text" if empty
 	Encoding   string  // of files that are not UTF-8, such as "latin1"
 	Validation float64 // the share of documents to hold out
+	// ValidationIfPossible holds out nothing where there would be an [ErrCannotPart], and makes no notes of how it parts.
+	ValidationIfPossible bool
 	// Progress, if set, is called with the bytes read while an index is being built.
 	Progress func(done, total int64)
 }
 
 // File identifies an input for a dataset's manifest.
 type File struct {
-	Path   string `json:"path"`
-	Size   int64  `json:"size"`
-	SHA256 string `json:"sha256"`
+	Path   string `json:"-"` // an index keeps no paths
+	Size   int64
+	SHA256 string
 }
 
 // Corpus is a list of paragraphs. It is safe for concurrent use.
 type Corpus struct {
-	summary
+	summary summary
 	// The index is either in memory or in a file.
 	text    string
 	records []byte
 	file    *os.File
 
-	threshold uint32 // hashes below it are held out
-	byPassage bool
-	notes     []string
+	notes []string
 }
 
 // summary is what is known of a corpus without reading it.
 type summary struct {
-	Stamp               string // of the inputs' sizes and times
-	Inputs              []File
-	Paragraphs, Bytes   int64
-	Characters          string
-	Documents, Passages hashRange
+	Stamp             string // of the inputs' sizes and times
+	Inputs            []File
+	Paragraphs, Bytes int64
+	Characters        string
+	Split             split
 }
 
-type hashRange struct{ Low, High uint32 }
-
-func (r hashRange) with(hash uint32) hashRange { return hashRange{min(r.Low, hash), max(r.High, hash)} }
-
-func (r hashRange) partedBy(threshold uint32) bool { return r.Low < threshold && threshold <= r.High }
-
-// A record places a paragraph in the index: its offset (8 bytes), its size, and the hashes of its
-// document and its passage (4 each).
-const sizeAt, documentAt, passageAt, recordBytes = 8, 12, 16, 20
+// A record places a paragraph in the index: its offset (8 bytes) and its size (4).
+const sizeAt, recordBytes = 8, 12
 
 // Up to this size, reading the files takes less than a twentieth of a second.
 const maxInMemory = 8 << 20
@@ -84,17 +76,17 @@ func Open(ctx context.Context, paths []string, options Options) (*Corpus, error)
 	if !(options.Validation >= 0 && options.Validation < 1) {
 		return nil, fmt.Errorf("--validation must be at least 0 and less than 1, not %g", options.Validation)
 	}
-	options.Column = cmp.Or(options.Column, "text")
+	options.Column = cmp.Or(options.Column, defaultColumn)
 	if _, err := decoderFor(options.Encoding); err != nil {
 		return nil, err
 	}
-	inputs, ignored, err := findInputs(paths)
+	inputs, notes, err := findInputs(paths, options)
 	if err != nil {
 		return nil, err
 	}
 	var c *Corpus
 	if needsIndex(inputs) {
-		c, err = openIndex(ctx, inputs, options)
+		c, err = openIndex(ctx, paths, inputs, options)
 	} else {
 		c, err = readIntoMemory(ctx, inputs, options)
 	}
@@ -104,43 +96,42 @@ func Open(ctx context.Context, paths []string, options Options) (*Corpus, error)
 	if err != nil {
 		return nil, err
 	}
-	if len(ignored) > 0 {
-		c.notes = append(c.notes, fmt.Sprintf("left out %d of the folders' files as not text, such as %s; name a file itself to use it",
-			len(ignored), ignored[0]))
-	}
-	if err := c.holdOut(options.Validation); err != nil {
-		return nil, errors.Join(err, c.Close())
+	c.notes = notes
+	switch {
+	case options.Validation == 0:
+		c.summary.Split = split{} // of an index that was built with one
+	case options.ValidationIfPossible:
+	case c.summary.Split.Held == nil:
+		return nil, errors.Join(ErrCannotPart, c.Close())
+	case c.summary.Split.Note != "":
+		c.notes = append(c.notes, c.summary.Split.Note)
 	}
 	return c, nil
 }
 
 func readIntoMemory(ctx context.Context, inputs []input, options Options) (*Corpus, error) {
 	var text strings.Builder
-	var records bytes.Buffer
+	var records, marks bytes.Buffer
 	text.Grow(int(totalSize(inputs)))
 	options.Progress = nil
-	summary, err := build(ctx, inputs, options, &text, &records)
+	j := newJoiner(&text, &records, &marks, options.Validation)
+	summary, err := build(ctx, inputs, options, j)
+	if err == nil {
+		summary.Split, err = j.split(ctx, bytes.NewReader(marks.Bytes()), options.Validation)
+	}
 	return &Corpus{summary: summary, text: text.String(), records: records.Bytes()}, err
 }
 
-func (c *Corpus) holdOut(share float64) error {
-	c.threshold = uint32(share * math.MaxUint32)
-	switch {
-	case share == 0 || c.Documents.partedBy(c.threshold):
-	case c.Passages.partedBy(c.threshold):
-		c.byPassage = true
-		c.notes = append(c.notes, "too few documents to hold out whole ones, so validation takes passages from within them")
-	case c.Passages.Low < c.Passages.High:
-		c.byPassage, c.threshold = true, min(max(c.threshold, c.Passages.Low+1), c.Passages.High)
-		c.notes = append(c.notes, fmt.Sprintf("too little text for --validation %g, so the smaller split gets one passage", share))
-	default:
-		return fmt.Errorf("--validation needs more text: a single passage, of %s, cannot be parted", plural.Count(c.Paragraphs, "paragraphs"))
+// Validation returns the share that is held out, or 0 if nothing is.
+func (c *Corpus) Validation() float64 {
+	if c.summary.Split.Held == nil {
+		return 0
 	}
-	return nil
+	return c.summary.Split.Share
 }
 
 // Len returns the number of paragraphs, which is at least 1.
-func (c *Corpus) Len() int64 { return c.Paragraphs }
+func (c *Corpus) Len() int64 { return c.summary.Paragraphs }
 
 // Text returns a paragraph: one line of UTF-8 with single spaces.
 func (c *Corpus) Text(number int64) (string, error) {
@@ -152,7 +143,7 @@ func (c *Corpus) Text(number int64) (string, error) {
 	if c.file == nil {
 		return c.text[start : start+size], nil
 	}
-	if size > 2*maxParagraph || start > uint64(c.Bytes) {
+	if size > 2*maxParagraph || start > uint64(c.summary.Bytes) {
 		return "", c.damaged(errors.New("a record is out of range"))
 	}
 	text := make([]byte, size)
@@ -162,27 +153,29 @@ func (c *Corpus) Text(number int64) (string, error) {
 	return string(text), nil
 }
 
-// HeldOut reports whether a paragraph belongs to validation.
+// HeldOut reports whether a paragraph belongs to validation. No such paragraph has a copy in training.
 func (c *Corpus) HeldOut(number int64) (bool, error) {
-	if c.threshold == 0 {
-		return false, nil
+	if err := c.checkNumber(number); err != nil || c.summary.Split.Held == nil {
+		return false, err
 	}
-	record, err := c.record(number)
-	hash := record[documentAt:]
-	if c.byPassage {
-		hash = record[passageAt:]
+	return c.summary.Split.Held[number/8]&(1<<(number%8)) != 0, nil
+}
+
+func (c *Corpus) checkNumber(number int64) error {
+	if number < 0 || number >= c.summary.Paragraphs {
+		return fmt.Errorf("paragraph %d of %d: %w", number, c.summary.Paragraphs, io.EOF)
 	}
-	return binary.LittleEndian.Uint32(hash) < c.threshold, err
+	return nil
 }
 
 func (c *Corpus) record(number int64) (record [recordBytes]byte, err error) {
-	if number < 0 || number >= c.Paragraphs {
-		return record, fmt.Errorf("paragraph %d of %d: %w", number, c.Paragraphs, io.EOF)
+	if err := c.checkNumber(number); err != nil {
+		return record, err
 	}
 	if c.file == nil {
 		return [recordBytes]byte(c.records[number*recordBytes:]), nil
 	}
-	if _, err := c.file.ReadAt(record[:], c.Bytes+number*recordBytes); err != nil {
+	if _, err := c.file.ReadAt(record[:], c.summary.Bytes+number*recordBytes); err != nil {
 		return record, c.damaged(err)
 	}
 	return record, nil
@@ -193,10 +186,10 @@ func (c *Corpus) damaged(cause error) error {
 }
 
 // Chars returns printable ASCII and every other character that occurs, in order of code point.
-func (c *Corpus) Chars() []rune { return []rune(c.Characters) }
+func (c *Corpus) Chars() []rune { return []rune(c.summary.Characters) }
 
 // Files identifies the inputs, in the order read.
-func (c *Corpus) Files() []File { return c.Inputs }
+func (c *Corpus) Files() []File { return c.summary.Inputs }
 
 // Notes returns what the user should know about how the corpus was read.
 func (c *Corpus) Notes() []string { return c.notes }

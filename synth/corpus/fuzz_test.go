@@ -15,13 +15,14 @@ func FuzzOpen(f *testing.F) {
 	f.Add(false, []byte("*** START OF THE PROJECT GUTENBERG EBOOK X ***\nText.\n*** END OF THE PROJECT GUTENBERG EBOOK X ***\n"))
 	f.Add(false, []byte("\xff\xfeo\x00n\x00e\x00\r\x00"))
 	f.Add(true, []byte(`{"text": "One\n\ntwo \ud800"}`+"\n"+`{"Text": null}`))
+	f.Add(false, []byte("id;text\n1;\"One\ntwo\"\n"))
 	folder := f.TempDir()
 	f.Fuzz(func(t *testing.T, json bool, data []byte) {
 		path := filepath.Join(folder, map[bool]string{false: "book.txt", true: "rows.jsonl"}[json])
 		if err := os.WriteFile(path, data, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		c, err := corpus.Open(t.Context(), []string{path}, corpus.Options{})
+		c, err := corpus.Open(t.Context(), []string{path}, corpus.Options{Validation: 0.3, ValidationIfPossible: true})
 		if err != nil {
 			return
 		}

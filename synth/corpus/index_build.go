@@ -8,10 +8,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"time"
 
 	"foxing/internal/files"
 )
@@ -23,17 +21,21 @@ func buildIndex(ctx context.Context, path, stamp string, inputs []input, options
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return nil, cacheError(err)
 	}
-	removeAbandoned(folder)
 	records, err := files.ScratchIn(folder)
 	if err != nil {
 		return nil, cacheError(err)
 	}
 	defer records.Close()
+	marks, err := files.ScratchIn(folder)
+	if err != nil {
+		return nil, cacheError(err)
+	}
+	defer marks.Close()
 	file, err := os.CreateTemp(folder, unfinished)
 	if err != nil {
 		return nil, cacheError(err)
 	}
-	defer discard(file.Name()) // an open file can still be read
+	defer func() { _ = os.Remove(file.Name()) }() // an open file can still be read, and prune tries again
 	c := &Corpus{file: file}
 	defer func() {
 		if err != nil {
@@ -42,17 +44,22 @@ func buildIndex(ctx context.Context, path, stamp string, inputs []input, options
 	}()
 
 	const bufferBytes = 1 << 20
-	text, table := bufio.NewWriterSize(file, bufferBytes), bufio.NewWriterSize(records, bufferBytes)
-	c.summary, err = build(ctx, inputs, options, text, table)
+	text, table, marked := bufio.NewWriterSize(file, bufferBytes), bufio.NewWriterSize(records, bufferBytes), bufio.NewWriterSize(marks, bufferBytes)
+	j := newJoiner(text, table, marked, options.Validation)
+	c.summary, err = build(ctx, inputs, options, j)
 	// A buffered writer keeps its first error, which tells a full cache from a bad input.
-	if err := cmp.Or(text.Flush(), table.Flush()); err != nil {
+	if err := cmp.Or(text.Flush(), table.Flush(), marked.Flush()); err != nil {
 		return nil, cacheError(err)
+	}
+	if err == nil {
+		c.summary.Split, err = j.split(ctx, marks, options.Validation)
 	}
 	if err != nil {
 		return nil, err
 	}
-	c.Stamp = stamp
-	if err = c.finishIndex(records); err == nil && keep {
+	c.summary.Stamp = stamp
+	err = c.finishIndex(records)
+	if err == nil && keep {
 		err = files.Publish(file, path)
 	}
 	if err != nil {
@@ -62,7 +69,7 @@ func buildIndex(ctx context.Context, path, stamp string, inputs []input, options
 }
 
 func (c *Corpus) finishIndex(records *os.File) error {
-	if _, err := io.Copy(c.file, io.NewSectionReader(records, 0, c.Paragraphs*recordBytes)); err != nil {
+	if _, err := io.Copy(c.file, io.NewSectionReader(records, 0, c.summary.Paragraphs*recordBytes)); err != nil {
 		return err
 	}
 	summary, err := json.Marshal(c.summary)
@@ -75,21 +82,7 @@ func (c *Corpus) finishIndex(records *os.File) error {
 	return c.file.Sync()
 }
 
-const unfinished = "unfinished-*"
-
-// removeAbandoned clears up after runs that were killed. No live one leaves its files alone for a day.
-func removeAbandoned(folder string) {
-	names, _ := fs.Glob(os.DirFS(folder), unfinished)
-	for _, name := range names {
-		path := filepath.Join(folder, name)
-		if info, err := os.Stat(path); err == nil && time.Since(info.ModTime()) > 24*time.Hour {
-			discard(path)
-		}
-	}
-}
-
-// discard removes an unfinished file. If that fails, a later run finds it abandoned.
-func discard(path string) { _ = os.Remove(path) }
+const unfinished = "unfinished-"
 
 func cacheError(cause error) error {
 	return fmt.Errorf("cannot write the corpus index: %w; set XDG_CACHE_HOME (HOME on macOS) to a folder with room for the uncompressed text", cause)

@@ -12,15 +12,24 @@ import (
 	"time"
 
 	"foxing/internal/files"
+	"foxing/internal/splitname"
+	"foxing/internal/table"
 )
 
 type format int
 
 const (
-	plainText format = iota
+	unknown format = iota // plain text, unless it begins as one of the next two does
 	jsonLines
+	delimited
 	parquetFile
+	otherTable // Arrow or a workbook
 )
+
+var formats = map[string]format{
+	".jsonl": jsonLines, ".ndjson": jsonLines, ".json": jsonLines, ".csv": delimited, ".tsv": delimited,
+	".parquet": parquetFile, ".arrow": otherTable, ".xlsx": otherTable, ".xlsm": otherTable,
+}
 
 type input struct {
 	path       string
@@ -32,19 +41,16 @@ type input struct {
 	builtIn    bool
 }
 
-func newInput(path string, info fs.FileInfo) (in input, extension string) {
-	in = input{path: path, size: info.Size(), modified: info.ModTime(), stream: !info.Mode().IsRegular()}
-	name := strings.ToLower(filepath.Base(path))
-	if extension = filepath.Ext(name); slices.Contains([]string{".gz", ".zst", ".zstd"}, extension) {
-		in.compressed, extension = true, filepath.Ext(strings.TrimSuffix(name, extension))
+func newInput(path string, info fs.FileInfo) input {
+	name := table.NameOf(path)
+	in := input{
+		path: path, size: info.Size(), modified: info.ModTime(),
+		format: formats[name.Format], compressed: name.Compressed, stream: !info.Mode().IsRegular(),
 	}
-	switch extension {
-	case ".jsonl", ".ndjson", ".json":
-		in.format = jsonLines
-	case ".parquet":
-		in.format = parquetFile
+	if in.format == parquetFile && in.compressed {
+		in.format = otherTable
 	}
-	return in, extension
+	return in
 }
 
 func (in input) open() (io.ReadCloser, error) {
@@ -57,82 +63,146 @@ func (in input) open() (io.ReadCloser, error) {
 	return files.Open(in.path)
 }
 
-// findInputs lists the files at paths, each folder's in order of name, and those of the folders'
-// files that are not text.
-func findInputs(paths []string) (inputs []input, ignored []string, err error) {
+// search finds the files of a corpus.
+type search struct {
+	Options
+	ignored []string
+	notes   []string
+}
+
+// findInputs lists the files at paths, each folder's in order of name, with notes on those that it left out.
+func findInputs(paths []string, options Options) (inputs []input, notes []string, err error) {
 	if len(paths) == 0 {
 		return []input{{path: "built-in sample", size: int64(len(sample)), builtIn: true}}, nil, nil
 	}
-	var search folderSearch
+	s := search{Options: options}
 	for _, path := range paths {
 		info, err := files.Stat(path)
 		if err != nil {
 			return nil, nil, fmt.Errorf("text %s: %w", path, errors.Unwrap(err))
 		}
-		if !info.IsDir() {
-			in, _ := newInput(path, info)
-			search.inputs = append(search.inputs, in)
-			continue
+		found := []input{newInput(path, info)}
+		if info.IsDir() {
+			found, err = s.folder(path, info)
 		}
-		before := len(search.inputs)
-		if err := search.walk(path, []fs.FileInfo{info}); err != nil {
+		if err != nil {
 			return nil, nil, err
 		}
-		if len(search.inputs) == before {
-			return nil, nil, fmt.Errorf("%s holds no text (.txt, .jsonl or .parquet; the first two may be .gz or .zst)", path)
-		}
+		inputs = append(inputs, found...)
 	}
-	return search.inputs, search.ignored, nil
+	if len(s.ignored) > 0 {
+		s.notes = append(s.notes, fmt.Sprintf("left out %d of the folders' files as not text, such as %s; name a file itself to use it",
+			len(s.ignored), s.ignored[0]))
+	}
+	return inputs, s.notes, nil
 }
 
-type folderSearch struct {
-	inputs  []input
-	ignored []string
+// found is a file in a folder that the user named.
+type found struct {
+	input
+	split string
+	made  bool // by Foxing
+}
+
+// folder returns the text in a folder. Foxing's own shards, and the splits that a dataset holds out,
+// count only where there is nothing else, since the user can then mean nothing else.
+func (s *search) folder(path string, info fs.FileInfo) (inputs []input, _ error) {
+	all, err := s.walk(path, "", []fs.FileInfo{info})
+	if err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(all, func(f found) bool { return !f.made }) {
+		all = slices.DeleteFunc(all, func(f found) bool { return f.made })
+	}
+	hasTraining := slices.ContainsFunc(all, func(f found) bool { return f.split == splitname.Train })
+	var heldOut []input
+	for _, f := range all {
+		// A book called The Acid Test is no split.
+		isSplit := hasTraining || f.format != unknown || splitname.Whole(table.NameOf(f.path).Stem)
+		if isSplit && f.split != "" && f.split != splitname.Train {
+			heldOut = append(heldOut, f.input)
+		} else {
+			inputs = append(inputs, f.input)
+		}
+	}
+	switch {
+	case len(all) == 0:
+		return nil, fmt.Errorf("%s holds no text: no .txt, .jsonl, .parquet or .arrow file, and no table with the column %q", path, s.Column)
+	case len(inputs) == 0:
+		return heldOut, nil
+	case len(heldOut) > 0:
+		s.notes = append(s.notes, fmt.Sprintf("left out %d of the folder's files as a test or validation split, such as %s; name a file itself to use it",
+			len(heldOut), heldOut[0].path))
+	}
+	return inputs, nil
 }
 
 // walk follows links, of which Hugging Face's download cache is made, but not back into one of
 // the folders that it is in.
-func (s *folderSearch) walk(folder string, within []fs.FileInfo) error {
+func (s *search) walk(root, within string, above []fs.FileInfo) (all []found, _ error) {
+	folder := files.Join(root, within)
 	entries, err := files.ReadDir(folder)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), ".") {
+		name, path := entry.Name(), files.Join(folder, entry.Name())
+		made := table.OwnShard(folder, name)
+		if strings.HasPrefix(name, ".") || made && (within != "" || entry.IsDir()) {
 			continue
 		}
-		path := files.Join(folder, entry.Name())
 		info, err := files.Lookup(path)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		in, extension := newInput(path, info)
-		switch {
-		case slices.ContainsFunc(within, func(outer fs.FileInfo) bool { return os.SameFile(outer, info) }):
-		case info.IsDir():
-			if err := s.walk(path, append(within, info)); err != nil {
-				return err
+		if slices.ContainsFunc(above, func(outer fs.FileInfo) bool { return os.SameFile(outer, info) }) {
+			continue
+		}
+		if info.IsDir() {
+			inside, err := s.walk(root, filepath.Join(within, name), append(above, info))
+			if err != nil {
+				return nil, err
 			}
-		case in.stream || !isText(entry.Name(), extension, in.compressed):
-			s.ignored = append(s.ignored, path)
+			all = append(all, inside...)
+			continue
+		}
+		in := newInput(path, info)
+		switch isText, err := s.isText(in); {
+		case err != nil:
+			return nil, err
+		case isText:
+			all = append(all, found{in, splitname.Of(filepath.Join(within, name)), made})
 		default:
-			s.inputs = append(s.inputs, in)
+			s.ignored = append(s.ignored, path)
 		}
 	}
-	return nil
+	return all, nil
 }
 
-// isText tells a folder's text from what comes with it, such as README.md and dataset_info.json.
-func isText(name, extension string, compressed bool) bool {
-	switch extension {
-	case ".txt", ".text", ".jsonl", ".ndjson", ".parquet":
-		return true
-	case ".json":
-		return compressed // as C4 is published
-	case "":
-		return name != strings.ToUpper(name) || name == strings.ToLower(name) // wiki_00, but not LICENSE
+// isText tells a folder's text from what comes with it, such as README.md, dataset_info.json and a catalogue.
+func (s *search) isText(in input) (bool, error) {
+	name := filepath.Base(in.path)
+	switch extension := table.NameOf(name).Format; {
+	case in.stream:
+		return false, nil
+	case extension == "":
+		return name != strings.ToUpper(name) || name == strings.ToLower(name), nil // wiki_00, but not LICENSE
+	case extension == ".json":
+		return in.compressed, nil // as C4 is published
+	case in.format == unknown:
+		return extension == ".txt" || extension == ".text", nil
+	case in.format == jsonLines, in.format == parquetFile:
+		return true, nil
+	case table.Companion(name):
+		return false, nil
+	case extension == ".arrow":
+		return true, nil
 	}
-	return false
+	_, err := s.openTable(in, in.open)
+	if errors.Is(err, table.ErrColumns) {
+		return false, nil
+	}
+	return true, err
 }
 
 func totalSize(inputs []input) (size int64) {
@@ -144,5 +214,7 @@ func totalSize(inputs []input) (size int64) {
 
 func needsIndex(inputs []input) bool {
 	return totalSize(inputs) > maxInMemory ||
-		slices.ContainsFunc(inputs, func(in input) bool { return in.compressed || in.stream || in.format == parquetFile })
+		slices.ContainsFunc(inputs, func(in input) bool {
+			return in.compressed || in.stream || in.format == parquetFile || in.format == otherTable
+		})
 }

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"hash/crc32"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/cespare/xxhash/v2"
 	"golang.org/x/text/unicode/norm"
 
 	"foxing/internal/chance"
@@ -23,6 +25,8 @@ const (
 	maxDocument = 4 << 20
 	// The paragraphs in a passage, which is what is held out of a corpus of few documents.
 	passageLength = 8
+	// A source's paragraph of fewer bytes is a phrase such as "Yes, sir.", which both splits may have.
+	minShared = 40
 )
 
 const noBreakSpace, softHyphen, byteOrderMark = 0xA0, 0xAD, 0xFEFF
@@ -30,7 +34,10 @@ const noBreakSpace, softHyphen, byteOrderMark = 0xA0, 0xAD, 0xFEFF
 // A joiner makes lines into paragraphs, and paragraphs into documents.
 type joiner struct {
 	text, records io.Writer
+	marks         io.Writer // nil if nothing is to be held out
+	markBytes     int64
 	summary       summary
+	ranges        [units]hashRange
 	err           error
 
 	wrapping  wrapping
@@ -38,16 +45,23 @@ type joiner struct {
 	// What the next text must be parted from the paragraph by.
 	space, wrap bool
 
-	pending       []byte // the records of the document in the making
-	pendingBytes  int
+	pending      []byte // the records of the document in the making
+	pendingMarks []mark
+	pendingBytes int
+	// The fingerprints of the source's paragraphs in the one in the making, and where the last begins.
+	pieces        []mark
+	pieceStart    int
 	hash, passage uint32
 
 	chars [(unicode.MaxRune + 1) / 64]uint64 // a bit for each one seen beyond ASCII
 }
 
-func newJoiner(text, records io.Writer) *joiner {
+func newJoiner(text, records, marks io.Writer, share float64) *joiner {
+	if share == 0 {
+		marks = nil
+	}
 	none := hashRange{Low: math.MaxUint32}
-	return &joiner{text: text, records: records, summary: summary{Documents: none, Passages: none}}
+	return &joiner{text: text, records: records, marks: marks, ranges: [units]hashRange{none, none, none}}
 }
 
 // document adds a whole document, and may alter its bytes.
@@ -70,7 +84,8 @@ func (j *joiner) add(text []byte) {
 		if line[len(line)-1] != '\n' {
 			return
 		}
-		if j.wrap = !j.wrapping.ends(bytes.TrimSpace(line)); !j.wrap {
+		j.wrap = !j.wrapping.ends(bytes.TrimSpace(line))
+		if !j.wrap {
 			j.endParagraph()
 		}
 	}
@@ -139,17 +154,21 @@ func (j *joiner) partLong() {
 		rest = bytes.TrimLeft(rest[end+next:], " ")
 	}
 	if len(rest) < len(j.paragraph) {
-		j.paragraph = append(j.paragraph[:0], rest...)
+		j.paragraph, j.pieceStart = append(j.paragraph[:0], rest...), 0
 	}
 }
 
 // endParagraph writes the paragraph, unless it is so short that the next must join it.
 func (j *joiner) endParagraph() {
 	j.space, j.wrap = true, false
+	if piece := bytes.TrimSpace(j.paragraph[j.pieceStart:]); j.marks != nil && len(piece) >= minShared {
+		j.pieces = append(j.pieces, mark{text: xxhash.Sum64(piece)})
+	}
 	if p := j.paragraph; len(p) >= utf8.UTFMax*MinParagraph || len(p) >= MinParagraph && utf8.RuneCount(p) >= MinParagraph {
 		j.write(p)
 		j.paragraph = p[:0]
 	}
+	j.pieceStart = len(j.paragraph)
 }
 
 // end closes a document. One that is shorter than a paragraph joins the next.
@@ -163,7 +182,8 @@ func (j *joiner) end() error {
 		binary.LittleEndian.PutUint32(size, binary.LittleEndian.Uint32(size)+uint32(1+len(j.paragraph)))
 		j.writeText([]byte{' '})
 		j.writeText(j.paragraph)
-		j.paragraph = j.paragraph[:0]
+		j.pendingMarks = append(j.pendingMarks, j.pieces...)
+		j.paragraph, j.pieces, j.pieceStart = j.paragraph[:0], j.pieces[:0], 0
 	}
 	j.writeRecords()
 	return j.err
@@ -180,17 +200,30 @@ func (j *joiner) write(paragraph []byte) {
 	if j.pendingBytes > maxDocument {
 		j.writeRecords()
 	}
-	if len(j.pending)/recordBytes%passageLength == 0 {
-		j.passage = spread(crc32.Checksum(paragraph, castagnoli))
-		j.summary.Passages = j.summary.Passages.with(j.passage)
+	if j.marks != nil {
+		j.mark(paragraph)
 	}
 	var record [recordBytes]byte
 	binary.LittleEndian.PutUint64(record[:], uint64(j.summary.Bytes))
 	binary.LittleEndian.PutUint32(record[sizeAt:], uint32(len(paragraph)))
-	binary.LittleEndian.PutUint32(record[passageAt:], j.passage)
 	j.pending = append(j.pending, record[:]...)
 	j.summary.Paragraphs++
 	j.writeText(paragraph)
+}
+
+func (j *joiner) mark(paragraph []byte) {
+	if len(j.pending)/recordBytes%passageLength == 0 {
+		j.passage = spread(crc32.Checksum(paragraph, castagnoli))
+	}
+	own := mark{text: xxhash.Sum64(paragraph), opens: true}
+	own.hashes[byPassage], own.hashes[byParagraph] = j.passage, uint32(own.text)
+	j.pendingMarks = append(j.pendingMarks, own)
+	for _, piece := range j.pieces {
+		if piece.text != own.text {
+			j.pendingMarks = append(j.pendingMarks, piece)
+		}
+	}
+	j.pieces = j.pieces[:0]
 }
 
 func (j *joiner) writeText(text []byte) {
@@ -205,15 +238,32 @@ func (j *joiner) writeText(text []byte) {
 // writeRecords completes a document. Its hash is of its words alone, so that it stays on its side
 // of the split whatever its file's name, format and line ends.
 func (j *joiner) writeRecords() {
-	hash := spread(j.hash)
-	j.summary.Documents = j.summary.Documents.with(hash)
-	for at := 0; at < len(j.pending); at += recordBytes {
-		binary.LittleEndian.PutUint32(j.pending[at+documentAt:], hash)
-	}
 	if j.err == nil {
 		_, j.err = j.records.Write(j.pending)
 	}
-	j.pending, j.pendingBytes, j.hash = j.pending[:0], 0, 0
+	if j.err == nil && j.marks != nil {
+		hash, encoded := spread(j.hash), j.pending[:0]
+		for _, m := range j.pendingMarks {
+			if m.opens {
+				m.hashes[byDocument] = hash
+				for unit, hash := range m.hashes {
+					j.ranges[unit] = j.ranges[unit].with(hash)
+				}
+			}
+			encoded = m.appendTo(encoded)
+		}
+		_, j.err = j.marks.Write(encoded)
+		j.pending, j.markBytes = encoded, j.markBytes+int64(len(encoded))
+	}
+	j.pending, j.pendingMarks, j.pendingBytes, j.hash = j.pending[:0], j.pendingMarks[:0], 0, 0
+}
+
+// split chooses the paragraphs to hold out, from the marks that were written.
+func (j *joiner) split(ctx context.Context, marks io.ReaderAt, share float64) (split, error) {
+	if j.marks == nil {
+		return split{}, nil
+	}
+	return splitter{io.NewSectionReader(marks, 0, j.markBytes), j.ranges, j.summary.Paragraphs}.split(ctx, share)
 }
 
 // finish closes the corpus.

@@ -13,23 +13,23 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
-
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
+
+	"foxing/internal/table"
 )
 
 var errEmpty = errors.New("there is no text to typeset")
 
-// build reads the inputs once, and writes their paragraphs and the records of those.
-func build(ctx context.Context, inputs []input, options Options, text, records io.Writer) (summary, error) {
-	r := reader{Options: options, joiner: newJoiner(text, records), buffered: bufio.NewReaderSize(nil, headBytes)}
+// build reads the inputs once, and writes their paragraphs through the joiner.
+func build(ctx context.Context, inputs []input, options Options, j *joiner) (summary, error) {
+	r := reader{Options: options, ctx: ctx, joiner: j, decoder: newDecoder(options.Encoding), head: bufio.NewReaderSize(nil, 8<<10)}
 	total, done := totalSize(inputs), int64(0)
 	r.advance = func(n int64) error {
-		if done += n; options.Progress != nil {
+		done += n
+		if options.Progress != nil {
 			options.Progress(done, max(total, done))
 		}
 		return ctx.Err()
@@ -38,13 +38,17 @@ func build(ctx context.Context, inputs []input, options Options, text, records i
 	for _, in := range inputs {
 		file, err := r.read(in)
 		if err != nil {
-			return summary{}, fmt.Errorf("%s: %w", in.path, err)
+			return summary{}, err
 		}
 		files = append(files, file)
 	}
-	s, err := r.joiner.finish()
-	if err == nil && s.Paragraphs == 0 {
+	s, err := j.finish()
+	switch {
+	case err != nil:
+	case s.Paragraphs == 0:
 		err = errEmpty
+	case options.Column != defaultColumn && !r.metColumns && !inputs[0].builtIn:
+		err = fmt.Errorf("%s is plain text, with no column %q; leave out --text-column", inputs[0].path, options.Column)
 	}
 	s.Inputs = files
 	return s, err
@@ -52,10 +56,13 @@ func build(ctx context.Context, inputs []input, options Options, text, records i
 
 type reader struct {
 	Options
-	joiner   *joiner
-	advance  func(bytes int64) error
-	buffered *bufio.Reader
-	chunk    []byte
+	ctx        context.Context
+	joiner     *joiner
+	decoder    decoder
+	advance    func(bytes int64) error
+	head       *bufio.Reader
+	chunk      []byte
+	metColumns bool
 }
 
 // tally hashes and counts what passes through it.
@@ -74,62 +81,98 @@ func (t *tally) Write(data []byte) (int, error) {
 func (r *reader) read(in input) (File, error) {
 	file, err := in.open()
 	if err != nil {
-		return File{}, errors.Unwrap(err)
+		return File{}, err
 	}
 	defer file.Close()
 	seen := &tally{hash: sha256.New(), advance: r.advance}
-	if in.format == parquetFile {
+	raw := io.TeeReader(file, seen)
+	var tableErr error // which names the file itself
+	switch in.format {
+	case parquetFile:
 		err = r.readParquet(file.(io.ReaderAt), in.size, seen)
-	} else {
-		err = r.readStream(io.TeeReader(file, seen), in)
+	case otherTable:
+		tableErr = r.readTable(in, in.open)
+	default:
+		err = r.decoder.decode(raw, in, func(text io.Reader) error {
+			r.head.Reset(text)
+			head, err := peek(r.head)
+			if in.format == unknown {
+				in.format = r.formatOf(head)
+			}
+			switch {
+			case err != nil:
+				return err
+			case in.format == jsonLines:
+				return r.readJSONLines(r.head)
+			case in.format == unknown:
+				return r.readText(transform.NewReader(r.head, norm.NFC))
+			case in.stream:
+				tableErr = r.readPipedTable(in, r.head)
+			default:
+				tableErr = r.readTable(in, in.open)
+			}
+			return nil
+		})
 	}
-	return File{Path: in.path, Size: seen.size, SHA256: hex.EncodeToString(seen.hash.Sum(nil))}, err
+	if tableErr != nil {
+		return File{}, tableErr
+	}
+	if err == nil && (in.format == delimited || in.format == otherTable) {
+		_, err = io.Copy(io.Discard, raw) // for its hash
+	}
+	if err != nil {
+		return File{}, fmt.Errorf("%s: %w", in.path, err)
+	}
+	r.metColumns = r.metColumns || in.format != unknown
+	return File{Path: in.path, Size: seen.size, SHA256: hex.EncodeToString(seen.hash.Sum(nil))}, nil
 }
 
 // headBytes is how much of a file decides its encoding and whether it is hard-wrapped.
 const headBytes = 256 << 10
 
-func (r *reader) readStream(raw io.Reader, in input) error {
-	if in.compressed && in.size > 0 {
-		unpacked, err := decompress(raw)
+// decoder turns files into UTF-8, one after another.
+type decoder struct {
+	encoding string
+	buffered *bufio.Reader
+}
+
+func newDecoder(encoding string) decoder {
+	return decoder{encoding, bufio.NewReaderSize(nil, headBytes)}
+}
+
+func (d decoder) decode(raw io.Reader, in input, read func(text io.Reader) error) error {
+	if in.compressed && (in.size > 0 || in.stream) {
+		unpacked, err := table.Decompress(raw)
 		if err != nil {
 			return err
 		}
 		defer unpacked.Close()
 		raw = unpacked
 	}
-	r.buffered.Reset(raw)
-	head, err := r.buffered.Peek(headBytes)
-	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a file cut short
+	d.buffered.Reset(raw)
+	head, err := peek(d.buffered)
+	if err != nil {
 		return err
 	}
 	// Folders of old books mix encodings, and UTF-8 would be garbled in silence by any other.
-	encoding := r.Encoding
+	encoding := d.encoding
 	if encoding != "" && utf8.Valid(head[:wholeRunes(head)]) && slices.ContainsFunc(head, func(b byte) bool { return b >= utf8.RuneSelf }) {
 		encoding = ""
 	}
-	decoder, err := decoderFor(encoding)
+	transformer, err := decoderFor(encoding)
 	if err != nil {
 		return err
 	}
-	text := transform.NewReader(r.buffered, decoder)
-	if in.format == jsonLines {
-		return r.readJSONLines(text)
-	}
-	return r.readText(transform.NewReader(text, norm.NFC))
+	return read(transform.NewReader(d.buffered, transformer))
 }
 
-func decompress(raw io.Reader) (io.ReadCloser, error) {
-	packed := bufio.NewReaderSize(raw, headBytes)
-	if magic, _ := packed.Peek(2); string(magic) == "\x1f\x8b" { // an error comes again with the next read
-		return gzip.NewReader(packed)
+// peek returns as much as a reader can hold.
+func peek(r *bufio.Reader) ([]byte, error) {
+	head, err := r.Peek(r.Size())
+	if err == io.EOF { //nolint:errorlint // a wrapped EOF is a file cut short
+		err = nil
 	}
-	const maxWindow = 1 << 31 // what zstd --long=31 writes
-	decoder, err := zstd.NewReader(packed, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
-	if err != nil {
-		return nil, err
-	}
-	return decoder.IOReadCloser(), nil
+	return head, err
 }
 
 // decoderFor returns what turns an encoding into UTF-8. A byte-order mark overrules it.
@@ -185,7 +228,7 @@ func (r *reader) readText(text io.Reader) error {
 	line, kept := 1, 0
 	for first := true; ; first = false {
 		size, err := fill(text, r.chunk[kept:])
-		last := err == io.EOF //nolint:errorlint // as above
+		last := err == io.EOF //nolint:errorlint // as in peek
 		if err != nil && !last {
 			return fmt.Errorf("after line %d: %w", line, err)
 		}
