@@ -6,9 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
+	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -20,7 +19,6 @@ import (
 	"foxing/layout/markup"
 	"foxing/page"
 	"foxing/recipe"
-	"foxing/scan/archive"
 	"foxing/synth/verso"
 )
 
@@ -39,48 +37,24 @@ type DegradeOptions struct {
 // the page, its name, the recipe, the seed and its number.
 func Degrade(ctx context.Context, options DegradeOptions) (Summary, error) {
 	scans, err := options.Find()
-	if err == nil {
-		scans, err = options.originals(scans)
-	}
 	if err != nil {
 		return Summary{}, err
 	}
+	for _, scan := range scans {
+		if sameFile(files.Dir(scan.Path), files.Dir(files.Join(options.Folder, scan.Stem))) {
+			return Summary{}, fmt.Errorf("%s is where %s lies; aged copies need a folder of their own", options.Folder, scan.Name)
+		}
+	}
+	r := options.Recipe
 	return options.run(ctx, job{
-		noun: "aged copies", reader: Reader{Input: options.Input, Grey: options.Channels == 1}, scans: scans,
+		noun: "aged copies", settings: []any{filepath.Base(r.Name), r.Severity, r.Values(), options.Seed, max(options.Copies, 1)},
+		reader: Reader{Input: options.Input, Grey: options.Channels == 1, unstretched: true}, scans: scans,
 		newMaker: func() (maker, error) {
 			a := &ager{DegradeOptions: options, degrader: degrade.New(options.Recipe.Degrade, cmp.Or(options.Channels, 3))}
 			a.degrader.Verso = verso.New()
 			return a.write, nil
 		},
 	})
-}
-
-// originals leaves out the results of an earlier run into a folder inside the input, and refuses to
-// write among the scans themselves.
-func (o DegradeOptions) originals(found []archive.Scan) ([]archive.Scan, error) {
-	for _, scan := range found {
-		if sameFile(files.Dir(scan.Path), files.Dir(files.Join(o.Folder, scan.Stem))) {
-			return nil, fmt.Errorf("%s is where %s lies; aged copies need a folder of their own", o.Folder, scan.Name)
-		}
-	}
-	return slices.DeleteFunc(found, func(scan archive.Scan) bool {
-		folder := scan.Path
-		for range strings.Count(scan.Name, "/") {
-			if folder = files.Dir(folder); sameFile(folder, o.Folder) {
-				return true
-			}
-		}
-		return false
-	}), nil
-}
-
-func sameFile(a, b string) bool {
-	if files.Remote(a) {
-		return files.Join(a) == files.Join(b)
-	}
-	first, err := os.Stat(a)
-	second, other := os.Stat(b)
-	return err == nil && other == nil && os.SameFile(first, second)
 }
 
 // ager is one worker.
@@ -94,7 +68,7 @@ type ager struct {
 	file     []byte
 }
 
-// record is what the JSON file beside an aged page holds.
+// record is what the JSON file beside an aged page holds. Package archive knows it by its first three fields.
 type record struct {
 	Source    string           `json:"source"`
 	Page      int              `json:"page"`
@@ -110,10 +84,17 @@ func (a *ager) write(_ context.Context, clean *Page, save saver) error {
 	if err != nil {
 		return Unfit(err)
 	}
-	// The transcription of a line image, as Tesseract and Kraken keep it.
-	truth, err := files.ReadFile(strings.TrimSuffix(clean.Scan.Path, filepath.Ext(clean.Scan.Path)) + ".gt.txt")
-	if err != nil && !errors.Is(err, os.ErrNotExist) {
-		return Unfit(err)
+	var truth []byte
+	if name := clean.Scan.Transcription(); name != "" && clean.Count == 1 {
+		truth, err = files.ReadFile(name)
+		if err != nil {
+			return err
+		}
+		// Trainers find 12.gt.txt for 12.bin.png, so a copy's number goes before the .bin.
+		ending := strings.TrimPrefix(path.Base(clean.stem()), strings.TrimSuffix(filepath.Base(name), ".gt.txt"))
+		if strings.HasPrefix(ending, ".") && clean.Scan.Stem != clean.Scan.Name {
+			clean.ending = ending
+		}
 	}
 	p, words := &a.page, wordsOf(clean.Given)
 	for number := range max(a.Copies, 1) {
@@ -130,15 +111,13 @@ func (a *ager) write(_ context.Context, clean *Page, save saver) error {
 		if a.Copies > 1 {
 			tag = fmt.Sprint("-", number+1)
 		}
-		if shapes != nil && sameFile(a.path(clean, tag+".xml"), a.drawn) {
-			return Unfit(fmt.Errorf("%s would be overwritten; aged copies need a folder of their own", a.drawn))
-		}
-		a.file = a.encoder.Encode(a.file[:0], p.Image)
-		made := []file{{tag + ".png", a.file}, {tag + ".json", a.record(clean)}}
+		image := tag + clean.ending
+		a.file = clean.aspect.stateIn(a.encoder.Encode(a.file[:0], p.Image))
+		made := []file{{image + ".png", a.file}, {image + ".json", a.record(clean)}}
 		if shapes != nil {
-			made = append(made, file{tag + ".xml", shapes.Marshal(p.Points, filepath.Base(clean.stem())+tag+".png")})
+			made = append(made, file{image + ".xml", shapes.Marshal(p.Points, path.Base(clean.name(image+".png")))})
 		}
-		if truth != nil && clean.Count == 1 {
+		if truth != nil {
 			made = append(made, file{tag + ".gt.txt", truth})
 		}
 		if err := save(made...); err != nil {

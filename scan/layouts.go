@@ -44,9 +44,10 @@ func (o LayoutOptions) writePage(_ context.Context, p *Page, save saver) error {
 	if err != nil {
 		return err
 	}
-	made := []file{{".xml", markup.MarshalPAGE(l, filepath.Base(p.Scan.Path), info.ModTime())}}
+	var made []file
 	if o.Overlay {
 		made = append(made, file{archive.OverlaySuffix, new(png.Encoder).Encode(nil, overlay.Draw(p.Image, l))})
 	}
-	return save(made...)
+	p.Unstretch(l)
+	return save(append(made, file{".xml", markup.MarshalPAGE(l, filepath.Base(p.Scan.Path), info.ModTime())})...)
 }

@@ -1,23 +1,24 @@
 package scan
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"io"
-	"path/filepath"
+	"slices"
 
 	"foxing/internal/files"
+	"foxing/internal/plural"
 	"foxing/pipeline"
 	"foxing/scan/archive"
 )
 
 // Output says where the files that are made from each page go. They keep their scan's folders and
-// base name.
+// base name. Running a command again makes only what is missing or out of date, and never replaces
+// an input or a file that Foxing did not write.
 type Output struct {
 	Folder    string
-	Overwrite bool // replace a file that differs, which may hold someone's corrections
+	Overwrite bool // also replace Foxing's files that were made with other settings, or edited since
 	Workers   int  // the default is every CPU that the process may use
 	Part      pipeline.Part
 
@@ -25,8 +26,13 @@ type Output struct {
 	Warnings io.Writer // the pages that were set aside; nil for none
 }
 
-// Summary tells how many pages got their files, and how many were set aside.
-type Summary struct{ Pages, Rejects int }
+// Summary counts pages.
+type Summary struct {
+	Pages       int // that have their files
+	Kept        int // of those, from an earlier run
+	Rejects     int // set aside
+	Replaceable int // of those, for a file that Overwrite would replace
+}
 
 // job is a command that makes files from each page.
 type job struct {
@@ -35,6 +41,7 @@ type job struct {
 	reader   Reader // each worker gets a copy
 	scans    []archive.Scan
 	newMaker func() (maker, error) // called once by each worker
+	done     func(*Page)           // if set, workers call it for each page that has its files; a kept page is not loaded
 }
 
 // maker saves the files of one page. An error that is not [Unfit] ends the run.
@@ -51,78 +58,108 @@ type file struct {
 
 // report is what a worker has to tell of one scan.
 type report struct {
-	pages   int
-	rejects []string
+	Summary
+	warnings []string
+}
+
+func (r *report) reject(source string, reason error) {
+	r.Rejects++
+	r.warnings = append(r.warnings, fmt.Sprintf("set aside %s: %v", source, reason))
+}
+
+type worker struct {
+	Output
+	job            job
+	reader         Reader
+	makeFiles      maker
+	guard, remover *files.Guard // the second spares an edited file even when overwriting
 }
 
 // run does the scans of this part, in parallel.
 func (o Output) run(ctx context.Context, j job) (summary Summary, err error) {
+	guard, warnings := o.guard(j.scans), cmp.Or(o.Warnings, io.Discard)
+	remover := &files.Guard{Inputs: guard.Inputs}
 	var scans []archive.Scan
-	for i, scan := range j.scans {
+	for i, scan := range o.outside(j.scans, guard) {
 		if o.Part.Holds(int64(i)) {
 			scans = append(scans, scan)
 		}
 	}
 	newWorker := func() (func(context.Context, archive.Scan) (report, error), error) {
-		reader := j.reader
 		makeFiles, err := j.newMaker()
-		return func(ctx context.Context, scan archive.Scan) (r report, err error) {
-			reject := func(source string, reason error) {
-				r.rejects = append(r.rejects, fmt.Sprintf("set aside %s: %v", source, reason))
-			}
-			err = reader.Read(ctx, scan, reject, func(p *Page) error {
-				err := makeFiles(ctx, p, func(together ...file) error { return o.save(p, together) })
-				if err == nil {
-					r.pages++
-				}
-				return err
-			})
-			return r, cmp.Or(err, files.Fault())
-		}, err
+		w := &worker{Output: o, job: j, reader: j.reader, makeFiles: makeFiles, guard: guard, remover: remover}
+		return w.update, err
 	}
 	progress := pipeline.NewProgress(o.Progress, "files", int64(len(scans)))
 	err = pipeline.Map(ctx, o.Workers, pipeline.Each(scans), newWorker, func(r report) error {
-		summary.Pages += r.pages
-		summary.Rejects += len(r.rejects)
-		for _, reject := range r.rejects {
+		summary.Pages += r.Pages
+		summary.Kept += r.Kept
+		summary.Rejects += r.Rejects
+		summary.Replaceable += r.Replaceable
+		for _, warning := range r.warnings {
 			progress.Close()
-			fmt.Fprintln(cmp.Or(o.Warnings, io.Discard), reject)
+			fmt.Fprintln(warnings, warning)
 		}
-		progress.Add(1)
+		if r.Kept > 0 && r.Kept == r.Pages {
+			progress.Resume(1)
+		} else {
+			progress.Add(1)
+		}
 		return nil
 	})
 	progress.Close()
 	if err == nil && o.Progress != nil {
-		fmt.Fprintf(o.Progress, "%s: %s, %d written and %d set aside\n", o.Folder, j.noun, summary.Pages, summary.Rejects)
+		fmt.Fprintf(o.Progress, "%s: %s, %d written and %d set aside\n", o.Folder, j.noun, summary.Pages-summary.Kept, summary.Rejects)
+		if summary.Kept > 0 {
+			fmt.Fprintf(o.Progress, "pages kept from an earlier run: %d\n", summary.Kept)
+		}
 	}
 	return summary, err
 }
 
-// path returns where a file about a page goes.
-func (o Output) path(p *Page, suffix string) string {
-	return files.Join(o.Folder, filepath.FromSlash(p.stem()+suffix))
+// guard returns what writes files without harm to the scans. Earlier results among them are no inputs.
+func (o Output) guard(scans []archive.Scan) *files.Guard {
+	guard := &files.Guard{ReplaceEdited: o.Overwrite}
+	for _, scan := range scans {
+		if !o.holds(scan) {
+			guard.Inputs = append(guard.Inputs, scan.Path)
+		}
+	}
+	return guard
 }
 
-// save leaves the files that an earlier run wrote as they are. An empty one is what a power cut leaves.
-func (o Output) save(p *Page, together []file) error {
-	var wanted []file
-	for _, f := range together {
-		old, err := files.ReadFile(o.path(p, f.suffix))
-		switch {
-		case err == nil && bytes.Equal(old, f.data):
-		case len(old) > 0 && !o.Overwrite:
-			return Unfit(fmt.Errorf("%s exists and differs; --overwrite replaces it", o.path(p, f.suffix)))
-		default:
-			wanted = append(wanted, f)
+// outside leaves out the images in the output folder, where that lies inside an input folder.
+func (o Output) outside(scans []archive.Scan, guard *files.Guard) []archive.Scan {
+	foreign := 0
+	scans = slices.DeleteFunc(slices.Clone(scans), func(scan archive.Scan) bool {
+		held := o.holds(scan)
+		if held && !guard.Wrote(scan.Path) {
+			foreign++
 		}
+		return held
+	})
+	if foreign > 0 && o.Warnings != nil {
+		fmt.Fprintf(o.Warnings, "passed over %s in %s, where the results go\n", plural.Count(foreign, "images"), o.Folder)
 	}
-	if err := files.Fault(); err != nil {
-		return err
-	}
-	for _, f := range wanted {
-		if err := files.WriteWhole(o.path(p, f.suffix), f.data); err != nil {
-			return err
-		}
-	}
-	return nil
+	return scans
 }
+
+// holds reports whether the output folder is between a scan and the folder that was searched for it.
+func (o Output) holds(scan archive.Scan) bool {
+	folder := scan.Path
+	for range scan.Depth() {
+		folder = files.Dir(folder)
+		if sameFile(folder, o.Folder) {
+			return true
+		}
+	}
+	return false
+}
+
+func sameFile(a, b string) bool {
+	identity := files.Identity(a)
+	return identity != "" && identity == files.Identity(b)
+}
+
+// path returns where a file about a page goes.
+func (o Output) path(p *Page, suffix string) string { return files.Join(o.Folder, p.name(suffix)) }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
 
 	"foxing/internal/vips"
@@ -20,26 +21,39 @@ type Reader struct {
 	// Halvings, if set, says how often a page with a layout file may be halved while it is decoded.
 	Halvings func(*layout.Layout) int
 
+	unstretched bool // leave pixels that are not square as they are
+
 	layouts  archive.Layouts
 	image    page.Image
 	detector detect.Detector
 }
 
-// Page is one page of a scan. Its pixels are valid until the next is read.
+// Page is one page of a scan. Its pixels are valid until the next is read. They are square: a fax
+// has been stretched, and its layout with it.
 type Page struct {
 	Scan         archive.Scan
 	Index, Count int // its place in the scan, from 0, and the scan's number of pages
 	Image        page.Image
 	Given        *layout.Layout // what its layout file says; nil if none was read
 
+	size   vips.Size
+	aspect aspect // of a stored pixel
+	ending string // of its stem, which the names of its files leave out
 	file   *vips.File
 	reader *Reader
 }
 
-// Unfit marks an error as a fault of one page, which is set aside. Any other error ends the run.
+// Unfit marks an error as a fault of one page, which is set aside. Any other error ends the run, and
+// so does a failure to read, which says nothing about the page.
 func Unfit(reason error) error { return unfit{reason} }
 
 type unfit struct{ error }
+
+func (u unfit) Unwrap() error { return u.error }
+
+func isUnfit(err error) bool {
+	return errors.As(err, new(unfit)) && !errors.As(err, new(*fs.PathError))
+}
 
 var errBlank = Unfit(errors.New("blank: no text was found"))
 
@@ -57,7 +71,7 @@ func (r *Reader) Read(ctx context.Context, scan archive.Scan, reject func(source
 // visit is Read with pages that are not loaded yet.
 func (r *Reader) visit(ctx context.Context, scan archive.Scan, reject func(source string, reason error), use func(*Page) error) error {
 	settle := func(place string, err error) error {
-		if !errors.As(err, new(unfit)) {
+		if !isUnfit(err) {
 			return err
 		}
 		reason := strings.TrimPrefix(strings.TrimPrefix(err.Error(), scan.Path+place+": "), scan.Path+": ")
@@ -67,7 +81,7 @@ func (r *Reader) visit(ctx context.Context, scan archive.Scan, reject func(sourc
 	if scan.Problem != nil {
 		return settle("", Unfit(scan.Problem))
 	}
-	file, err := vips.Open(scan.Path, vips.Options{Grey: r.Grey, MaxMegapixels: r.MaxMegapixels})
+	file, err := vips.Open(scan.Path, vips.Options{Grey: r.Grey, Unstretched: r.unstretched, MaxMegapixels: r.MaxMegapixels})
 	if err != nil {
 		return settle("", Unfit(err))
 	}
@@ -95,8 +109,12 @@ func (p *Page) load() error {
 	if err != nil {
 		return Unfit(err)
 	}
+	p.size = size
+	if r.unstretched {
+		p.size.Square = size.Stored
+	}
 	if r.Layout != Detect {
-		p.Given, err = r.layouts.Page(p.Index, size.Width, size.Height)
+		p.Given, err = p.readLayout()
 		if err != nil && (r.Layout == Files || !errors.Is(err, archive.ErrNoLayout)) {
 			return Unfit(err)
 		}
@@ -108,8 +126,22 @@ func (p *Page) load() error {
 	if err := p.file.DecodeReduced(p.Index, halvings, &r.image); err != nil {
 		return Unfit(err)
 	}
-	p.Image = r.image
+	p.Image, p.aspect = r.image, aspect{size.Square.X * size.Stored.Y, size.Square.Y * size.Stored.X}
 	return nil
+}
+
+// readLayout takes a file that has the shape of the stored pixels, or of the paper.
+func (p *Page) readLayout() (*layout.Layout, error) {
+	stored, square := p.size.Stored, p.size.Square
+	l, err := p.reader.layouts.Page(p.Index, stored.X, stored.Y)
+	switch {
+	case stored == square:
+	case err == nil:
+		resize(l, square)
+	default:
+		return p.reader.layouts.Page(p.Index, square.X, square.Y)
+	}
+	return l, err
 }
 
 // Layout returns the given layout, or else finds one in the pixels. A blank page is [Unfit].
@@ -135,3 +167,5 @@ func isUniform(im page.Image) bool {
 
 // stem is the path, from an output folder and less its ending, of the files about the page.
 func (p *Page) stem() string { return p.Scan.PageStem(p.Index, p.Count) }
+
+func (p *Page) name(suffix string) string { return strings.TrimSuffix(p.stem(), p.ending) + suffix }

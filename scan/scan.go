@@ -5,8 +5,10 @@ package scan
 import (
 	"errors"
 	"fmt"
+	"io"
 
 	"foxing/internal/files"
+	"foxing/internal/plural"
 	"foxing/internal/vips"
 	"foxing/scan/archive"
 )
@@ -28,6 +30,8 @@ type Input struct {
 	RightToLeft   bool         // the order in which columns that are detected are read
 	Layout        LayoutSource // the default is Auto
 	LayoutFolder  string       // where the layout files are, if not with the scans
+
+	Notes io.Writer // told how many files in the folders are no scans; nil for none
 }
 
 // Check reports a setting that cannot work. The message begins with the setting's name.
@@ -56,5 +60,9 @@ func (in Input) Find() ([]archive.Scan, error) {
 			return nil, err
 		}
 	}
-	return archive.Find(in.Paths)
+	scans, others, err := archive.Search(in.Paths)
+	if len(others) > 0 && in.Notes != nil {
+		fmt.Fprintf(in.Notes, "passed over %s in no image format that Foxing reads, such as %s\n", plural.Count(len(others), "files"), others[0])
+	}
+	return scans, err
 }

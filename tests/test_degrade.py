@@ -39,7 +39,8 @@ def scans(tmp_path):
 
 
 def contents(folder):
-    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    found = {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    return {name: data for name, data in found.items() if ".foxing" not in name}
 
 
 def test_alto_moves_with_the_pixels(run, scans, tmp_path):
@@ -63,6 +64,27 @@ def test_severity_zero_changes_nothing(run, scans, tmp_path):
     assert Image.open(tmp_path / "aged/page.png").tobytes() == Image.open(scans / "page.png").tobytes()
     for name in ("page.xml", "page.gt.txt"):
         assert (tmp_path / "aged" / name).read_bytes() == (scans / name).read_bytes()
+
+
+@pytest.mark.parametrize("ending", [".png", ".bin.png", ".nrm.png", ".raw.tif"])
+def test_each_copy_of_a_line_has_its_transcription(run, scans, tmp_path, ending):
+    Image.open(scans / "page.png").save(scans / f"line{ending}")
+    (scans / "line.gt.txt").write_text("truth\n")
+    run("synth", "degrade", scans / f"line{ending}", "--copies", 2, "--out", tmp_path / "aged")
+    images = sorted((tmp_path / "aged").glob("*.png"))
+    assert [image.name.split(".")[0] for image in images] == ["line-1", "line-2"]
+    assert all(
+        image.with_name(image.name.split(".")[0] + ".gt.txt").read_text() == "truth\n" for image in images
+    )
+
+
+def test_a_fax_keeps_the_shape_of_its_pixels(run, scans, tmp_path):
+    Image.open(scans / "page.png").save(scans / "page.png", dpi=(204, 98))
+    run("synth", "degrade", scans, "--out", tmp_path / "aged")
+    aged = Image.open(tmp_path / "aged/page.png")
+    across, down = aged.info["dpi"]
+    assert aged.size == (620, 400)
+    assert across / down == pytest.approx(204 / 98, rel=0.01)
 
 
 def test_a_copy_depends_on_its_own_page_alone(run, scans, tmp_path):

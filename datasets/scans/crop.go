@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"foxing/datasets"
 	"foxing/internal/chance"
@@ -25,7 +26,7 @@ type CropOptions struct {
 	scan.Input
 	Stride     int     // rows from one crop to the next; the default is the paper's 128
 	Validation float64 // the share of issues held out; the paper's is 0.05
-	Issue      string  // how issues are told apart: see [archive.IssueRule]
+	Issue      string  // how issues are told apart: see [archive.Issues]
 }
 
 // Row holds the columns of one crop.
@@ -51,7 +52,7 @@ source page that a crop shows. All the crops of an issue are in the same split.`
 
 // Check reports a setting that cannot work. The message begins with the setting's name.
 func (o CropOptions) Check() error {
-	if _, err := archive.IssueRule(o.Issue); err != nil {
+	if _, err := archive.Issues(nil, o.Issue); err != nil {
 		return fmt.Errorf("issue: %w", err)
 	}
 	switch {
@@ -74,38 +75,69 @@ func Crop(ctx context.Context, options CropOptions, out datasets.Output) (datase
 	if err != nil {
 		return datasets.Summary{}, err
 	}
-	issueOf, _ := archive.IssueRule(options.Issue)
-	inputs, err := options.fingerprint(ctx, scans, issueOf, out.Workers)
+	issues, inputs, err := options.survey(ctx, scans, out.Workers)
 	if err != nil {
 		return datasets.Summary{}, err
 	}
+	held := heldOut(issues, options.Validation, out.Stream != nil)
 	return datasets.Run(ctx, datasets.Dataset[archive.Scan, Row]{
 		Kind: Kind, Description: description, Noun: "files", Width: page.Side, Height: page.Side,
 		Settings: map[string]any{
 			"layout": options.Layout, "stride": options.Stride, "validation": options.Validation, "issue": options.Issue,
 			"right_to_left": options.RightToLeft, "max_megapixels": cmp.Or(options.MaxMegapixels, vips.DefaultMaxMegapixels), "scans_fingerprint": inputs,
 		},
+		Sources: options.sources(scans),
+		ShardInputs: func(ctx context.Context, first, end int64) (string, error) {
+			return digest(ctx, out.Workers, first, end, func(number int64) (string, error) { return archive.Checksum(scans[number].Path) })
+		},
 		Units: pipeline.Each(scans), Count: int64(len(scans)), ShardSize: filesPerShard,
 		NewMaker: func() (datasets.Maker[archive.Scan, Row], error) {
 			reader := scan.Reader{Input: options.Input, Grey: out.Channels == 1, Halvings: ribbon.Halvings}
-			return &cropper{CropOptions: options, reader: reader, issueOf: issueOf}, nil
+			return &cropper{CropOptions: options, reader: reader, issues: issues, held: held}, nil
 		},
 	}, out)
+}
+
+func (o CropOptions) sources(scans []archive.Scan) []string {
+	sources := slices.Clone(o.Paths)
+	if o.LayoutFolder != "" {
+		sources = append(sources, o.LayoutFolder)
+	}
+	for _, file := range scans {
+		sources = append(sources, file.Path)
+	}
+	return sources
+}
+
+// heldOut returns the issues of the validation split. A stream goes straight into a trainer, and cannot be
+// split again, so it has an issue on each side if it has two.
+func heldOut(issues []string, share float64, stream bool) map[string]bool {
+	issues = slices.DeleteFunc(slices.Clone(issues), func(issue string) bool { return issue == "" })
+	slices.Sort(issues)
+	issues = slices.Compact(issues)
+	slices.SortStableFunc(issues, func(a, b string) int { return cmp.Compare(chance.Fraction(a), chance.Fraction(b)) })
+	held := map[string]bool{}
+	for _, issue := range issues {
+		held[issue] = chance.Fraction(issue) < share
+	}
+	if stream && 0 < share && share < 1 && len(issues) > 1 {
+		held[issues[0]], held[issues[len(issues)-1]] = true, false
+	}
+	return held
 }
 
 // cropper is one worker.
 type cropper struct {
 	CropOptions
-	reader  scan.Reader
-	issueOf func(archive.Scan) (string, error)
-	cutter  ribbon.Cutter
+	reader scan.Reader
+	issues []string // of each file
+	held   map[string]bool
+	cutter ribbon.Cutter
 }
 
 func (c *cropper) Make(ctx context.Context, number int64, file archive.Scan, out *datasets.Rows[Row]) error {
-	issue, err := c.issueOf(file)
-	file.Problem = cmp.Or(file.Problem, err)
-	split := "train"
-	if chance.Fraction(issue) < c.Validation {
+	issue, split := c.issues[number], "train"
+	if c.held[issue] {
 		split = "validation"
 	}
 	var made int64
@@ -118,6 +150,9 @@ func (c *cropper) Make(ctx context.Context, number int64, file archive.Scan, out
 		for crop := range c.cutter.Crops(p.Image, l, c.Stride) {
 			if made == cropsPerFile {
 				return scan.Unfit(fmt.Errorf("the file gives more than %d crops; split it", cropsPerFile))
+			}
+			for i := range crop.Regions {
+				crop.Regions[i].Box = p.UnstretchBox(crop.Regions[i].Box)
 			}
 			row := Row{file.Name, int32(p.Index + 1), issue, int32(crop.Offset), crop.Regions, crop.Text}
 			if err := out.Add(number*cropsPerFile+made, split, crop.Image, &row); err != nil {

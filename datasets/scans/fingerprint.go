@@ -3,10 +3,9 @@ package scans
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/hex"
+	"errors"
 	"fmt"
-	"io"
-	"os"
+	"io/fs"
 
 	"foxing/internal/files"
 	"foxing/internal/vips"
@@ -15,72 +14,65 @@ import (
 	"foxing/scan/archive"
 )
 
-// A large scan is known by its size and by blocks spread through it. Every part of a cluster run
-// looks at all the inputs, and reading terabytes would take each longer than its share of the work.
-const sampledBlocks, blockSize = 16, 32 << 10
-
-// fingerprint returns one hash of the scans, their issues and their layout files, so that a folder
-// is resumed only with the inputs that it was begun with.
-func (o CropOptions) fingerprint(ctx context.Context, scans []archive.Scan, issueOf func(archive.Scan) (string, error), workers int) (string, error) {
+// digest returns one hash of what describe says of the scans from first up to end, asked in parallel.
+func digest(ctx context.Context, workers int, first, end int64, describe func(number int64) (string, error)) (string, error) {
 	all := sha256.New()
-	one := func(_ context.Context, file archive.Scan) ([]byte, error) {
-		hash := sha256.New()
-		issue, _ := issueOf(file)
-		fmt.Fprintf(hash, "%q %q", file.Name, issue)
-		hashFile(hash, file.Path, true)
-		if o.Layout != scan.Detect {
-			for _, path := range layoutFiles(archive.Layouts{Scan: file, Pages: 1, Folder: o.LayoutFolder}) {
-				hashFile(hash, path, false)
-			}
-		}
-		return hash.Sum(nil), nil
+	newWorker := func() (func(context.Context, int64) (string, error), error) {
+		return func(_ context.Context, number int64) (string, error) { return describe(number) }, nil
 	}
-	err := pipeline.Map(ctx, workers, pipeline.Each(scans),
-		func() (func(context.Context, archive.Scan) ([]byte, error), error) { return one, nil },
-		func(sum []byte) error {
-			_, err := all.Write(sum)
-			return err
-		})
-	return hex.EncodeToString(all.Sum(nil)), err
+	err := pipeline.Map(ctx, workers, pipeline.Numbers(first, end-first), newWorker, func(description string) error {
+		_, err := fmt.Fprintln(all, description)
+		return err
+	})
+	return fmt.Sprintf("%x", all.Sum(nil)), err
+}
+
+// survey inspects the scans, and returns their issues. It also returns one hash of those, of a sample of
+// each scan and of the layout files, so that a folder is not resumed with other inputs.
+func (o CropOptions) survey(ctx context.Context, scans []archive.Scan, workers int) (issues []string, fingerprint string, _ error) {
+	contents, err := digest(ctx, workers, 0, int64(len(scans)), func(number int64) (string, error) {
+		file := &scans[number]
+		if err := file.Inspect(); err != nil {
+			return "", err
+		}
+		layouts, err := o.layoutFiles(*file)
+		if err != nil {
+			return "", err
+		}
+		sum, err := archive.Checksum(layouts...)
+		return fmt.Sprintf("%q %s %s", file.Name, file.Sample, sum), err
+	})
+	if err != nil {
+		return nil, "", err
+	}
+	issues, err = archive.Issues(scans, o.Issue)
+	return issues, fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%s %q", contents, issues))), err
 }
 
 // layoutFiles finds those of every page. A scan in a bucket is not fetched to count its pages: they
 // are doubled for as long as that finds more.
-func layoutFiles(layouts archive.Layouts) []string {
-	if files.Remote(layouts.Scan.Path) {
+func (o CropOptions) layoutFiles(file archive.Scan) ([]string, error) {
+	if o.Layout == scan.Detect {
+		return nil, nil
+	}
+	layouts := archive.Layouts{Scan: file, Pages: 1, Folder: o.LayoutFolder}
+	if files.Remote(file.Path) {
 		var found []string
 		for layouts.Pages = 16; ; layouts.Pages *= 2 {
 			more := layouts.Files()
 			if len(more) == len(found) {
-				return found
+				return found, nil
 			}
 			found = more
 		}
 	}
-	if file, err := vips.Open(layouts.Scan.Path, vips.Options{}); err == nil {
-		layouts.Pages = file.Pages()
+	opened, err := vips.Open(file.Path, vips.Options{})
+	switch {
+	case err == nil:
+		layouts.Pages = opened.Pages()
+		opened.Close()
+	case errors.As(err, new(*fs.PathError)): // as against damage, which is set aside when its turn comes
+		return nil, err
 	}
-	return layouts.Files()
-}
-
-// hashFile adds as much of a file as can be read. What cannot is set aside, with its reason, when its turn comes.
-func hashFile(hash io.Writer, path string, sample bool) {
-	if files.Remote(path) {
-		fmt.Fprint(hash, " ", files.Stamp(path))
-		return
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return
-	}
-	defer file.Close()
-	size, _ := file.Seek(0, io.SeekEnd)
-	fmt.Fprint(hash, " ", size, " ")
-	if !sample || size <= sampledBlocks*blockSize {
-		_, _ = io.Copy(hash, io.NewSectionReader(file, 0, size))
-		return
-	}
-	for i := range int64(sampledBlocks) {
-		_, _ = io.Copy(hash, io.NewSectionReader(file, i*((size-blockSize)/(sampledBlocks-1)), blockSize))
-	}
+	return layouts.Files(), layouts.Reachable()
 }

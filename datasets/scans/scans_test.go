@@ -2,7 +2,6 @@ package scans
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -41,6 +40,7 @@ func addPage(t *testing.T, stem, text string) {
 			}
 		}
 	}
+	copy(im.Row(0), stem[len(stem)-12:]) // so that no two are copies
 	write(t, stem+".png", new(png.Encoder).Encode(nil, im))
 	if text != "" {
 		outline := page.Box{X0: 50, Y0: 50, X1: 418, Y1: 600}.Quad()
@@ -136,28 +136,15 @@ func TestBadFilesAreSetAsideAndTheRunGoesOn(t *testing.T) {
 	if err != nil || summary != (scan.Summary{Pages: 2, Rejects: 5}) || len(rows) == 0 || !strings.Contains(fromCrop, "bad layout.xml: line 2: the file is truncated") {
 		t.Errorf("%+v, %v, %d rows, %s", summary, err, len(rows), fromCrop)
 	}
+	if strings.Contains(fromCrop, folder) {
+		t.Errorf("a reason holds an absolute path: %s", fromCrop)
+	}
 	for _, want := range []string{
 		"cut.png: corrupt or truncated", "empty.tif: the file is empty", "error page.jpg: not a JPEG", "blank.png: blank",
 		"huge.png: 1000×1100 is 1.1 megapixels, over the limit of 1",
 	} {
 		if !strings.Contains(fromCrop, want) || !strings.Contains(fromLayout.String(), want) {
 			t.Errorf("%q is not in both\n%s\nand\n%s", want, fromCrop, &fromLayout)
-		}
-	}
-}
-
-func TestWriteLayoutsKeepsAFileThatDiffers(t *testing.T) {
-	folder := t.TempDir()
-	addPage(t, folder+"/a", "corrected by the user")
-	addPage(t, folder+"/b", "")
-	for _, overwrite := range []bool{false, false, true} {
-		options := scan.LayoutOptions{Input: scan.Input{Paths: []string{folder}}, Output: scan.Output{Folder: folder, Overwrite: overwrite}, Overlay: true}
-		summary, err := scan.WriteLayouts(t.Context(), options)
-		testenv.Check(t, err)
-		data, err := os.ReadFile(folder + "/a.xml")
-		testenv.Check(t, err)
-		if bytes.Contains(data, []byte("corrected")) == overwrite || summary.Pages+summary.Rejects != 2 || (summary.Rejects == 0) != overwrite {
-			t.Errorf("overwrite %v: %+v", overwrite, summary)
 		}
 	}
 }
@@ -173,8 +160,61 @@ func TestResumingNeedsTheSameLayouts(t *testing.T) {
 	}
 }
 
-func ExampleCrop() {
-	options := CropOptions{Input: scan.Input{Paths: []string{"newspapers"}}, Validation: 0.05}
-	summary, err := Crop(context.Background(), options, datasets.Output{Folder: "crops"})
-	fmt.Println(summary.Rows, err)
+func TestAStreamHasAnIssueOnEachSide(t *testing.T) {
+	folder := t.TempDir()
+	addPage(t, folder+"/a", "text")
+	addPage(t, folder+"/b", "text")
+	for share, want := range map[float64]int{0: 1, 1e-9: 2, 1 - 1e-9: 2, 1: 1} {
+		rows, _ := crop(t, CropOptions{Validation: share}, folder)
+		splits := map[string]bool{}
+		for _, row := range rows {
+			splits[row.split] = true
+		}
+		if len(splits) != want {
+			t.Errorf("share %g: %v", share, splits)
+		}
+	}
+}
+
+func TestAScanEditedBetweenTheSampledBlocksIsCroppedAgain(t *testing.T) {
+	testenv.Need(t, vips.Available() == nil, "libvips")
+	folder, out := t.TempDir(), datasets.Output{Folder: t.TempDir(), ShardSize: 1}
+	const before = 5 // so that the edit is not among the units that every run makes again
+	for i := range before {
+		addPage(t, fmt.Sprint(folder, "/", i), "text")
+	}
+	addPage(t, folder+"/z", "text")
+	testenv.Check(t, os.Remove(folder+"/z.png"))
+	pixels := append([]byte("P5 1000 1400 255\n\x00"), bytes.Repeat([]byte{255}, 1000*1400-1)...)
+	for _, kept := range []int{0, before} {
+		write(t, folder+"/z.pgm", pixels)
+		summary, err := Crop(t.Context(), CropOptions{Input: scan.Input{Paths: []string{folder}}}, out)
+		if err != nil || summary.KeptShards != kept {
+			t.Errorf("%+v, %v", summary, err)
+		}
+		pixels[150_500] = 0
+	}
+}
+
+// mover takes a folder away when a stream gets its first bytes.
+type mover struct{ folder string }
+
+func (m mover) Write(p []byte) (int, error) {
+	_ = os.Rename(m.folder, m.folder+" away") // gone already, after the first time
+	return len(p), nil
+}
+
+func TestAFolderThatGoesAwayEndsTheRun(t *testing.T) {
+	for _, gone := range []string{"/scans", "/layouts"} {
+		root := t.TempDir()
+		for i := range 12 {
+			addPage(t, fmt.Sprint(root, "/scans/", i), "")
+			addPage(t, fmt.Sprint(root, "/layouts/", i), "text")
+		}
+		options := CropOptions{Input: scan.Input{Paths: []string{root + "/scans"}, LayoutFolder: root + "/layouts"}}
+		summary, err := Crop(t.Context(), options, datasets.Output{Stream: mover{root + gone}, Workers: 1})
+		if !errors.Is(err, os.ErrNotExist) || summary.Rejects > 0 || summary.Tallies["pages with a detected layout"] > 0 {
+			t.Errorf("without %s: %+v, %v", gone, summary, err)
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"os"
 	"runtime/debug"
 
@@ -18,13 +19,13 @@ func (f ScanFlags) Input(paths []string) (scan.Input, error) {
 	if !(f.MaxMegapixels > 0) {
 		return scan.Input{}, Usagef("--max-megapixels is %g; it must be more than 0", f.MaxMegapixels)
 	}
-	return scan.Input{Paths: paths, MaxMegapixels: f.MaxMegapixels}, nil
+	return scan.Input{Paths: paths, MaxMegapixels: f.MaxMegapixels, Notes: os.Stderr}, nil
 }
 
 // FileFlags are the flags of commands that write files for each scanned page. Embed them with `embed:""`.
 type FileFlags struct {
 	Out       string        `required:"" short:"o" placeholder:"DIR" bucket:"" help:"The folder for the results, which may be in s3:// or gs://."`
-	Overwrite bool          `help:"Replace files that differ from the new ones."`
+	Overwrite bool          `help:"Also replace Foxing's files that were made with other settings, or edited since. Other files are never replaced."`
 	Workers   int           `placeholder:"N" help:"Parallel workers (default: the CPUs available). Never changes the output."`
 	Part      pipeline.Part `placeholder:"I/N" help:"Do only part I (from 0) of N."`
 	Quiet     bool          `short:"q" help:"Show no progress and no summary."`
@@ -44,6 +45,9 @@ func (f *FileFlags) Output() (scan.Output, error) {
 
 // FinishFiles turns the result of such a command into its error.
 func FinishFiles(summary scan.Summary, err error) error {
+	if summary.Replaceable > 0 {
+		fmt.Fprintf(os.Stderr, "pages whose earlier files --overwrite would replace: %d\n", summary.Replaceable)
+	}
 	if err == nil && summary.Rejects > 0 {
 		return ErrRejects
 	}

@@ -1,15 +1,13 @@
-// Package vips reads users' image files into upright 8-bit pages: JPEG, PNG, TIFF, JPEG 2000,
-// scanned PDF, WebP and GIF. It loads libvips at run time, so programs build without C.
+// Package vips reads users' image files and scanned PDFs into upright 8-bit pages with square pixels.
+// It loads libvips at run time, so programs build without C.
 package vips
 
 import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"foxing/internal/files"
 	"foxing/page"
@@ -22,50 +20,22 @@ const DefaultMaxMegapixels = 500
 // Options say how a file is read. The zero value keeps colour where a page has some.
 type Options struct {
 	Grey          bool    // one channel, whatever the file holds
+	Unstretched   bool    // leave pixels that are not square as they are stored
 	MaxMegapixels float64 // 0 means DefaultMaxMegapixels
 }
 
-// format is a kind of file and the libvips operation that loads it.
-type format struct {
-	loader     string
-	extensions []string
-	signatures []string
-}
-
-const (
-	jpegLoader = "jpegload"
-	tiffLoader = "tiffload"
-	pdfLoader  = "pdfload"
-	jp2Loader  = "jp2kload"
-)
-
-// formats are told apart by their first bytes. Choosing the loader here keeps users' files away
-// from libvips' other loaders, such as ImageMagick's.
-var formats = []format{
-	{jpegLoader, []string{".jpg", ".jpeg"}, []string{"\xff\xd8\xff"}},
-	{"pngload", []string{".png"}, []string{"\x89PNG"}},
-	{tiffLoader, []string{".tif", ".tiff", ".ptif"}, []string{"II*\x00", "MM\x00*", "II+\x00", "MM\x00+"}},
-	{jp2Loader, []string{".jp2", ".j2k", ".jpx", ".jpf"}, []string{"\x00\x00\x00\x0cjP  ", "\xff\x4f\xff\x51"}},
-	{pdfLoader, []string{".pdf"}, []string{"%PDF"}},
-	{"webpload", []string{".webp"}, []string{"RIFF"}},
-	{"gifload", []string{".gif"}, []string{"GIF8"}},
-}
-
-// IsImage reports whether the file's extension is that of a format which Open reads.
-func IsImage(path string) bool {
-	extension := strings.ToLower(filepath.Ext(path))
-	return slices.ContainsFunc(formats, func(f format) bool { return slices.Contains(f.extensions, extension) })
-}
-
-// File is an image file of one or more pages. It is safe for concurrent use.
+// File is an image file of one or more pages, for use by one goroutine. It is read through one open
+// handle, so it does not matter what becomes of its name.
 type File struct {
 	path, loader string
-	fetched      *os.File // the copy of a file in a bucket
+	source       *os.File
 	options      Options
 	pages        []string // for each page, the loader's options that select it
+	pdf          *scannedPDF
 }
 
-// Open reads the headers of a file. Errors of this package start with the file's name.
+// Open reads the headers of a file. Errors of this package name the file. They hold an
+// [io/fs.PathError] if it could not be read, and none if what it holds is at fault.
 func Open(path string, options Options) (*File, error) {
 	if err := Available(); err != nil {
 		return nil, err
@@ -77,59 +47,60 @@ func Open(path string, options Options) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &File{path: path, options: options}
-	if files.Remote(path) {
-		f.fetched = source
-	} else {
-		defer source.Close()
-	}
-	if err := f.listPages(source); err != nil {
-		f.Close()
-		return nil, fmt.Errorf("%s: %w", path, err)
+	f := &File{path: path, source: source, options: options}
+	if err := f.listPages(); err != nil {
+		defer f.Close()
+		return nil, f.named(0, err)
 	}
 	return f, nil
 }
 
-// Close gives up the copy of a file in a bucket. A local file holds no resources.
+// Close gives up the file.
 func (f *File) Close() {
-	if f.fetched != nil {
-		_ = f.fetched.Close() // only read
+	_ = f.source.Close() // only read
+	if f.pdf != nil {
+		f.pdf.close()
 	}
 }
 
-// local returns a name by which libvips can open the file.
-func (f *File) local() string {
-	if f.fetched == nil {
-		return f.path
-	}
-	return fmt.Sprint("/dev/fd/", f.fetched.Fd())
-}
-
-func (f *File) listPages(source *os.File) (err error) {
-	head := make([]byte, 8)
-	n, err := io.ReadFull(source, head)
-	switch {
-	case errors.Is(err, io.EOF):
-		return errors.New("the file is empty")
-	case n == 0:
+func (f *File) listPages() error {
+	head, err := readHead(f.source)
+	if err != nil {
 		return err
 	}
-	for _, format := range formats {
-		if slices.ContainsFunc(format.signatures, func(s string) bool { return strings.HasPrefix(string(head), s) }) {
-			f.loader = format.loader
-		}
-	}
-	switch f.loader {
-	case "":
-		return errors.New("not a JPEG, PNG, TIFF, JPEG 2000, PDF, WebP or GIF file")
-	case tiffLoader:
-		f.pages, err = tiffPages(source)
-	case pdfLoader:
-		f.pages, err = pdfPages(source)
+	f.loader = loaderOf(head)
+	switch {
+	case len(head) == 0:
+		return errors.New("the file is empty")
+	case f.loader == "":
+		return errFormat
+	case f.loader == tiffLoader:
+		f.pages, err = tiffPages(f.source)
+	case f.loader == pdfLoader:
+		f.pdf = &scannedPDF{source: f.source}
+		f.pages, err = f.pdf.listPages()
 	default:
-		f.pages, err = []string{"access=sequential"}, nil
+		f.pages = []string{"access=sequential"}
 	}
 	return err
+}
+
+// contents reads the file's bytes from the start.
+func (f *File) contents() io.Reader { return io.NewSectionReader(f.source, 0, math.MaxInt64) }
+
+// named begins an error with the file and the page. Decoders call a failing disk a truncated file, so
+// it first makes sure that the file can be read.
+func (f *File) named(n int, err error) error {
+	if err == nil {
+		return nil
+	}
+	if _, failure := io.Copy(io.Discard, f.contents()); failure != nil {
+		return failure
+	}
+	if len(f.pages) > 1 {
+		return fmt.Errorf("%s page %d: %w", f.path, n+1, err)
+	}
+	return fmt.Errorf("%s: %w", f.path, err)
 }
 
 // Pages returns the number of pages. The reduced copies in a pyramid TIFF are not pages.

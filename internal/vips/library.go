@@ -3,7 +3,10 @@ package vips
 import (
 	"errors"
 	"fmt"
+	"io"
+	"os"
 	"runtime"
+	"strings"
 	"sync"
 	"unsafe"
 
@@ -40,6 +43,9 @@ var c struct {
 	interpretation               func(image object) int32
 	hasAlpha, orientation        func(image object) int32
 	pages                        func(image object) int32
+	xResolution, yResolution     func(image object) float64
+	newSource                    func(descriptor int32) object
+	sourceType                   func() uintptr
 	newRegion                    func(image object) object
 	fetch                        func(region object, left, top, width, height int32, size *uintptr) unsafe.Pointer
 
@@ -47,7 +53,6 @@ var c struct {
 	free        func(unsafe.Pointer)
 	initValue   func(value *gValue, kind uintptr)
 	unsetValue  func(value *gValue)
-	setString   func(value *gValue, text string)
 	setObject   func(value *gValue, o object)
 	dupObject   func(value *gValue) object
 	setProperty func(o object, name string, value *gValue)
@@ -58,14 +63,14 @@ var c struct {
 // Available loads libvips, once, and returns [ErrMissing] where it is not installed.
 func Available() error { return loaded() }
 
-var loaded = sync.OnceValue(func() error { return load(libraryNames()) })
+var loaded = sync.OnceValue(func() error { return load(libraryNames("vips", 42)) })
 
 func load(names []string) error {
 	symbol, err := openLibrary(names)
 	if err != nil {
 		return fmt.Errorf("%w (%w)", ErrMissing, err)
 	}
-	for name, function := range map[string]any{
+	err = bind(symbol, map[string]any{
 		"vips_init": &c.init, "vips_version": &c.version,
 		"vips_concurrency_set": &c.setConcurrency, "vips_cache_set_max": &c.setCacheMax,
 		"vips_error_buffer": &c.errors, "vips_error_clear": &c.clearErrors,
@@ -76,18 +81,17 @@ func load(names []string) error {
 		"vips_image_get_bands": &c.bands, "vips_image_get_format": &c.format,
 		"vips_image_guess_interpretation": &c.interpretation,
 		"vips_image_hasalpha":             &c.hasAlpha, "vips_image_get_orientation": &c.orientation,
+		"vips_image_get_xres": &c.xResolution, "vips_image_get_yres": &c.yResolution,
+		"vips_source_new_from_descriptor": &c.newSource, "vips_source_get_type": &c.sourceType,
 		"vips_region_new": &c.newRegion, "vips_region_fetch": &c.fetch,
 		"g_object_unref": &c.unref, "g_free": &c.free,
 		"g_value_init": &c.initValue, "g_value_unset": &c.unsetValue,
-		"g_value_set_string": &c.setString, "g_value_set_object": &c.setObject, "g_value_dup_object": &c.dupObject,
+		"g_value_set_object": &c.setObject, "g_value_dup_object": &c.dupObject,
 		"g_object_set_property": &c.setProperty, "g_object_get_property": &c.getProperty,
 		"g_log_set_handler": &c.setLogger,
-	} {
-		address := symbol(name)
-		if address == 0 {
-			return fmt.Errorf("%w (the installed one lacks %s)", ErrMissing, name)
-		}
-		purego.RegisterFunc(function, address)
+	})
+	if err != nil {
+		return fmt.Errorf("%w (%w)", ErrMissing, err)
 	}
 	if major, minor := c.version(0), c.version(1); major == 8 && minor < 12 {
 		return fmt.Errorf("%w (found 8.%d)", ErrMissing, minor)
@@ -107,6 +111,18 @@ func load(names []string) error {
 	return nil
 }
 
+// convert runs one operation after another on an image. Each is a name, a space and its options.
+func convert(image object, operations ...string) (_ object, err error) {
+	for _, operation := range operations {
+		name, options, _ := strings.Cut(operation, " ")
+		image, err = run(name, image, options)
+		if err != nil {
+			return 0, err
+		}
+	}
+	return image, nil
+}
+
 // limitArenas stops glibc from keeping freed memory for every thread that a goroutine has run on.
 func limitArenas(mallopt uintptr) {
 	const arenaMax = ^uintptr(7) // M_ARENA_MAX is -8
@@ -115,7 +131,7 @@ func limitArenas(mallopt uintptr) {
 	}
 }
 
-// run builds one operation and returns its output image. The input is a file name or an image;
+// run builds one operation and returns its output image. The input is an open file or an image;
 // an image is released.
 func run(name string, input any, options string) (object, error) {
 	if image, ok := input.(object); ok {
@@ -123,7 +139,7 @@ func run(name string, input any, options string) (object, error) {
 	}
 	operation := c.newOperation(name)
 	if operation == 0 {
-		return 0, fmt.Errorf("the installed libvips was built without %s", name)
+		return 0, fmt.Errorf("the installed libvips was built without %s", strings.TrimSuffix(name, "_source"))
 	}
 	defer func() {
 		c.unrefOutputs(operation)
@@ -132,11 +148,18 @@ func run(name string, input any, options string) (object, error) {
 
 	var in, out gValue
 	switch input := input.(type) {
-	case string:
-		const stringType = 16 << 2 // G_TYPE_STRING
-		c.initValue(&in, stringType)
-		c.setString(&in, input)
-		c.setProperty(operation, "filename", &in)
+	case *os.File:
+		if _, err := input.Seek(0, io.SeekStart); err != nil { // libvips' copy of the handle shares its position
+			return 0, err
+		}
+		source := c.newSource(int32(input.Fd()))
+		if source == 0 {
+			return 0, errFailed
+		}
+		defer c.unref(source)
+		c.initValue(&in, c.sourceType())
+		c.setObject(&in, source)
+		c.setProperty(operation, "source", &in)
 	case object:
 		c.initValue(&in, c.imageType())
 		c.setObject(&in, input)

@@ -1,6 +1,7 @@
 package vips
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -9,10 +10,10 @@ import (
 )
 
 // libraryNames lists where to look: the loader's own path, then the places that it does not search.
-func libraryNames() []string {
-	name, folders := "libvips.so.42", []string{""}
+func libraryNames(library string, version int) []string {
+	name, folders := fmt.Sprintf("lib%s.so.%d", library, version), []string{""}
 	if runtime.GOOS == "darwin" {
-		name, folders = "libvips.42.dylib", []string{"", "/opt/homebrew/lib", "/usr/local/lib"}
+		name, folders = fmt.Sprintf("lib%s.%d.dylib", library, version), []string{"", "/opt/homebrew/lib", "/usr/local/lib"}
 	}
 	if conda := os.Getenv("CONDA_PREFIX"); conda != "" {
 		folders = append(folders, filepath.Join(conda, "lib"))
@@ -21,6 +22,18 @@ func libraryNames() []string {
 		folders[i] = filepath.Join(folder, name)
 	}
 	return folders
+}
+
+// bind makes each Go function call the C function of that name.
+func bind(symbol func(string) uintptr, functions map[string]any) error {
+	for name, function := range functions {
+		address := symbol(name)
+		if address == 0 {
+			return fmt.Errorf("the installed library lacks %s", name)
+		}
+		purego.RegisterFunc(function, address)
+	}
+	return nil
 }
 
 // openLibrary loads the first of names that exists. The function that it returns gives the address

@@ -2,6 +2,7 @@ package vips
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -21,8 +22,16 @@ const (
 	maxReads   = 1 << 20
 )
 
-// pdfPages returns the loader's options for each page of a PDF, at the resolution of its scan.
-func pdfPages(source *os.File) ([]string, error) {
+// scannedPDF knows the resolution of the scan on each page of a PDF.
+type scannedPDF struct {
+	source      *os.File
+	resolutions []float64 // dots per inch; 0 until one is found
+	document    object    // Poppler's, once it has been asked
+}
+
+// listPages returns the loader's options for each page, but for the resolution.
+func (p *scannedPDF) listPages() ([]string, error) {
+	source := p.source
 	size, err := source.Seek(0, io.SeekEnd)
 	if err != nil {
 		return nil, err
@@ -40,7 +49,7 @@ func pdfPages(source *os.File) ([]string, error) {
 
 	var pages []string
 	err = explained(func() error {
-		image, err := run(pdfLoader, source.Name(), "")
+		image, err := run(pdfLoader, source, "")
 		if err == nil {
 			pages = make([]string, c.pages(image))
 			c.unref(image)
@@ -50,15 +59,21 @@ func pdfPages(source *os.File) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	resolutions := scanResolutions(&pdfSource{ReaderAt: source}, size-int64(len(tail)-end-len(marker)))
+	p.resolutions = make([]float64, len(pages))
+	copy(p.resolutions, scanResolutions(&pdfSource{ReaderAt: source}, size-int64(len(tail)-end-len(marker))))
 	for i := range pages {
-		dpi := float64(plainDPI)
-		if i < len(resolutions) {
-			dpi = resolutions[i]
-		}
-		pages[i] = fmt.Sprintf("access=sequential,page=%d,dpi=%de-4", i, int(math.Round(dpi*1e4))) // no locale's decimal mark
+		pages[i] = fmt.Sprint("access=sequential,page=", i)
 	}
 	return pages, nil
+}
+
+// resolution returns the dots per inch at which to draw a page. The parser here is quick, since it
+// decodes no image, but fails on some locks and on faults that Poppler mends.
+func (p *scannedPDF) resolution(n int) float64 {
+	if p.resolutions[n] == 0 {
+		p.resolutions[n] = cmp.Or(p.askPoppler(n), plainDPI)
+	}
+	return p.resolutions[n]
 }
 
 // pdfSource shows the parser a header that it accepts, whatever the version, and bounds its reading.
@@ -78,7 +93,8 @@ func (s *pdfSource) ReadAt(p []byte, at int64) (int, error) {
 	return n, err
 }
 
-// scanResolutions returns the dots per inch of each page, as far as the file can be parsed.
+// scanResolutions returns the dots per inch of each page, as far as the file can be parsed,
+// and 0 for a page on which it finds no scan.
 func scanResolutions(source io.ReaderAt, size int64) (resolutions []float64) {
 	defer func() { _ = recover() }() // the parser reports malformed files by panicking
 	document, err := pdf.NewReader(source, size)
@@ -155,8 +171,8 @@ func determinant(entry func(int) pdf.Value) float64 {
 	return math.Abs(entry(0).Float64()*entry(3).Float64() - entry(1).Float64()*entry(2).Float64())
 }
 
-// resolution returns that of the finest of the large images. A scan may be stored in strips, or
-// as a coarse background under a fine mask.
+// resolution returns that of the finest of the large images, or 0 if they are no scan. A scan may be
+// stored in strips, or as a coarse background under a fine mask.
 func (found pictures) resolution(pageArea float64) float64 {
 	var total, largest, dpi float64
 	for _, p := range found {
@@ -168,7 +184,7 @@ func (found pictures) resolution(pageArea float64) float64 {
 		}
 	}
 	if total < scanShare*pageArea || dpi < 1 {
-		return plainDPI
+		return 0
 	}
 	return dpi
 }

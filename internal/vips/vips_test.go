@@ -132,7 +132,7 @@ func TestAReducedPageShowsTheWholeOne(t *testing.T) {
 		var whole, reduced page.Image
 		testenv.Check(t, file.Decode(0, &whole))
 		testenv.Check(t, file.DecodeReduced(0, 1, &reduced))
-		if size := testenv.Must(file.Size(0)); size.Width != whole.Width || size.Height != whole.Height {
+		if size := testenv.Must(file.Size(0)); size.Square != image.Pt(whole.Width, whole.Height) {
 			t.Errorf("%s was said to be %v, and is %d×%d", path, size, whole.Width, whole.Height)
 		}
 		if reduced.Width < whole.Width {

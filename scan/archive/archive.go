@@ -3,6 +3,7 @@
 package archive
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"foxing/internal/files"
 	"foxing/internal/vips"
@@ -19,6 +21,15 @@ import (
 // OverlaySuffix ends the name of a picture of a layout, which is not taken for a scan.
 const OverlaySuffix = ".overlay.png"
 
+// datasetManifest is in each of Foxing's datasets.
+const datasetManifest = ".foxing/manifest.json"
+
+var (
+	systemFiles = []string{"__MACOSX", "lost+found", "System Volume Information", "$RECYCLE.BIN", "Thumbs.db", "desktop.ini"}
+	// companions are the endings of files that nobody would miss among the scans.
+	companions = []string{".xml", ".hocr", ".html", ".xhtml", ".txt", ".json", ".md"}
+)
+
 // Scan is an image file of one or more pages.
 type Scan struct {
 	// Path is where the file is.
@@ -27,10 +38,13 @@ type Scan struct {
 	Name string
 	// Stem is Name without the extension, unless that would give two scans the same one.
 	Stem string
-	// Problem is set for a folder or METS file that could not be read. Only Path and Name go with it.
+	// Problem is why the file is to be set aside. For a broken METS file, only Path and Name go with it.
 	Problem error
+	// Sample is the same for files with the same bytes. [Scan.Inspect] sets it.
+	Sample string
 
 	given       string   // Name before it was made unique
+	agedFrom    string   // the name of the scan of which this is an aged copy
 	namesake    bool     // a scan in another folder has the same base name
 	mets        string   // the name of the METS issue that lists it
 	metsLayouts []string // the files that METS gives for the same page
@@ -40,12 +54,17 @@ type Scan struct {
 // are left out. Where METS lists several images of one page, such as a master and its derivatives,
 // only the first that exists is kept.
 func Find(paths []string) ([]Scan, error) {
-	var scans []Scan
+	scans, _, err := Search(paths)
+	return scans, err
+}
+
+// Search is [Find], and also names the files that it passed over, but for layouts and text.
+func Search(paths []string) (scans []Scan, others []string, _ error) {
 	seen := map[string]bool{} // real paths, so that no link or repeated argument gives a page twice
 	for _, root := range paths {
 		info, err := files.Stat(root)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		search := search{seen: seen, listed: map[string]listing{}}
 		switch {
@@ -59,20 +78,25 @@ func Find(paths []string) ([]Scan, error) {
 		default:
 			search.add(root, filepath.Base(root))
 		}
-		scans = append(scans, search.result()...)
+		if search.failure != nil {
+			return nil, nil, search.failure
+		}
+		scans, others = append(scans, search.result()...), append(others, search.others...)
 	}
 	if len(scans) == 0 {
-		return nil, fmt.Errorf("%s: no JPEG, PNG, TIFF, JPEG 2000 or PDF file", strings.Join(paths, ", "))
+		return nil, others, fmt.Errorf("%s: no JPEG, PNG, TIFF, JPEG 2000, PDF or other image file", strings.Join(paths, ", "))
 	}
 	setStems(scans)
-	return scans, nil
+	return scans, others, nil
 }
 
 // search is the walk through one argument of Find.
 type search struct {
-	scans  []Scan
-	seen   map[string]bool
-	listed map[string]listing // by path, the images that METS files name
+	scans   []Scan
+	others  []string
+	failure error // the first folder that could not be listed
+	seen    map[string]bool
+	listed  map[string]listing // by path, the images that METS files name
 }
 
 func (s *search) firstVisit(file string) bool {
@@ -97,20 +121,24 @@ func (s *search) folder(folder, name string) {
 		return
 	}
 	entries, err := files.ReadDir(folder)
-	if err != nil {
-		s.scans = append(s.scans, Scan{Path: folder, Name: name, Problem: err})
+	s.failure = cmp.Or(s.failure, err)
+	hidesFiles := slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == path.Dir(datasetManifest) })
+	if name != "" && hidesFiles && exists(files.Join(folder, datasetManifest)) {
+		return // such as the crops of an earlier run
 	}
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return naturally(a.Name(), b.Name()) })
 	for _, entry := range entries {
 		file, name := files.Join(folder, entry.Name()), path.Join(name, entry.Name())
 		switch {
-		case strings.HasPrefix(entry.Name(), ".") || entry.Name() == "__MACOSX" || strings.HasSuffix(name, OverlaySuffix):
+		case strings.HasPrefix(entry.Name(), ".") || slices.Contains(systemFiles, entry.Name()) || strings.HasSuffix(name, OverlaySuffix):
 		case entry.IsDir() || entry.Type()&fs.ModeSymlink != 0 && isFolder(file):
 			s.folder(file, name)
 		case vips.IsImage(file):
 			s.add(file, name)
 		case strings.EqualFold(filepath.Ext(file), ".xml") && markup.IsMETS(file):
 			s.readMETS(file, name)
+		case !slices.Contains(companions, strings.ToLower(filepath.Ext(file))):
+			s.others = append(s.others, name)
 		}
 	}
 }
@@ -120,9 +148,10 @@ func isFolder(file string) bool {
 	return err == nil && info.IsDir()
 }
 
+// exists is also true where only reading the file can tell why it is out of reach.
 func exists(file string) bool {
 	info, err := files.Lookup(file)
-	return err == nil && !info.IsDir() || errors.Is(err, fs.ErrPermission)
+	return err == nil && !info.IsDir() || errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EIO) || errors.Is(err, syscall.ESTALE)
 }
 
 // result joins the scans with what METS says of them.
@@ -170,6 +199,22 @@ func count(scans []Scan, key func(Scan) string) map[string]int {
 }
 
 func withoutExtension(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
+
+// Depth returns how many folders lie between the scan and the one that was searched.
+func (s Scan) Depth() int { return strings.Count(s.given, "/") }
+
+// Transcription returns the .gt.txt file of a line image, or "". As in Kraken and OCRopus, it may
+// leave out any endings of the image's name, such as .bin.png.
+func (s Scan) Transcription() string {
+	for stem := s.Path; ; stem = withoutExtension(stem) {
+		if file := withoutExtension(stem) + ".gt.txt"; exists(file) {
+			return file
+		}
+		if path.Ext(withoutExtension(stem)) == "" {
+			return ""
+		}
+	}
+}
 
 // PageStem returns the base name for files about page n, counted from 0, of a scan with so many pages.
 func (s Scan) PageStem(n, pages int) string { return s.Stem + pageSuffix(n, pages) }

@@ -1,19 +1,25 @@
 package archive
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"foxing/internal/testenv"
 )
 
 // tree makes files under a new folder. Each is a name, or a name, "=" and contents.
 func tree(t *testing.T, files ...string) string {
 	root := t.TempDir()
 	for _, file := range files {
-		name, contents, _ := strings.Cut(file, "=")
+		name, contents, given := strings.Cut(file, "=")
+		if !given && !strings.HasSuffix(name, ".xml") {
+			contents = name // no two are copies
+		}
 		path := filepath.Join(root, name)
 		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(contents), 0o600)); err != nil {
 			t.Fatal(err)
@@ -107,7 +113,7 @@ func TestMETSPairsPagesAndNamesTheIssue(t *testing.T) {
 			file("p", "img/scan 1.pdf")+file("o", "file://./text/ocr.xml")+file("all", "issue.pdf")+
 			`<structMap><div><fptr FILEID="all"/><div TYPE="page"><fptr FILEID="t"/><fptr FILEID="m"/><fptr FILEID="s"/><fptr FILEID="p"/>
 			<fptr><area FILEID="o"/></fptr></div></div></structMap></mets>`)
-	describe := func(s Scan) string { return s.Name + "," + firstWords(1, "")(s) + "," + s.likelyIssue() }
+	describe := func(s Scan) string { return s.Name + "," + firstWords(1, "")(s) + "," + s.mets }
 	expect(t, list(t, describe, root), "img/scan 1.jp2,A,gazette 1790-01-02")
 	expect(t, list(t, describe, root+"/mets.xml"), "img/scan 1.jp2,A,gazette 1790-01-02")
 
@@ -115,37 +121,60 @@ func TestMETSPairsPagesAndNamesTheIssue(t *testing.T) {
 	expect(t, list(t, broken, tree(t, "a.png", "mets.xml=<mets><file>")), "a.png false mets.xml true")
 }
 
+// issuesOf lists the issue of each scan, or ? where the rule does not fit.
+func issuesOf(t *testing.T, rule string, paths ...string) string {
+	t.Helper()
+	scans := testenv.Must(Find(paths))
+	for i := range scans {
+		testenv.Check(t, scans[i].Inspect())
+	}
+	issues := testenv.Must(Issues(scans, rule))
+	for i := range issues {
+		issues[i] = cmp.Or(issues[i], "?")
+	}
+	return strings.Join(issues, " ")
+}
+
+func TestCopiesOfAPageShareAnIssue(t *testing.T) {
+	aged := `={"source":"a.tif","page":1,"recipe":"newsprint"}`
+	for want, names := range map[string][]string{
+		"s/1 s/1 s/2 s/2":   {"s/1/0001.jpg", "s/1/0001.pdf", "s/2/0001.jpg", "s/2/0001.pdf"},
+		"i i i":             {"i/jpg/0001.jpg", "i/pdf/whole.pdf", "i/TIFF/0001.tif"},
+		"i i j j":           {"jpg/i/1.jpg", "master/i/1.tif", "pdf/j/0001.pdf", "pdf/j/0002.pdf"},
+		"it/X it/X":         {"it/X.pdf", "it/X_jp2/X_0001.jp2"},
+		"a a a b":           {"a-1.png", "a-2.png", "a.pdf", "b.pdf"},
+		"l l m":             {"l.bin.png", "l.nrm.png", "m.png"},
+		"a a a":             {"a.tif", "aged/a-1.json" + aged, "aged/a-1.png", "aged/a-2.json" + aged, "aged/a-2.png"},
+		"a a":               {"aged/a.json" + aged, "aged/a.png", "in/a.tif"},
+		"x x x y":           {"x/1.png=notice", "x/2.png", "y/1.png=notice", "y/2.png"},
+		"box/1850 box/1851": {"box/1850.pdf", "box/1851.pdf"},
+	} {
+		expect(t, issuesOf(t, "auto", tree(t, names...)), want)
+	}
+	root := tree(t, "jpg/i/1.jpg", "tif/i/1.tif", "tif/j/1.tif")
+	expect(t, issuesOf(t, "folder", root), "jpg/i jpg/i tif/j")
+	expect(t, issuesOf(t, `(.*)/\d`, root), "jpg/i jpg/i tif/j")
+}
+
+func TestScansAreKnownByTheirBytesAndTheRestIsCounted(t *testing.T) {
+	root := tree(t, "00000001.001=II*\x00", "noext=\xff\xd8\xff", "a.jfif", "b.djvu=AT&TFORM", "BMW=BMW is a make of car", "c.wav=RIFF....WAVE",
+		"d.svg=<svg/>", "e.dng=II*\x00", "notes.txt", "Thumbs.db", "crops/.foxing/manifest.json", "crops/train-00000/0.png")
+	scans, others, err := Search([]string{root})
+	expect(t, fmt.Sprint(len(scans), others, err), "3 [b.djvu BMW c.wav d.svg e.dng] <nil>")
+}
+
 func TestIssueRules(t *testing.T) {
 	root := tree(t, "box/ed-1/0001.jp2", "box/ed-1/0002.jp2", "box/may.pdf", "box/nzz_17800719_0_a1.tif", "CLD_1853-07-30_page_2.png", "mail-p2.png")
 	for rule, want := range map[string]string{
-		"auto":             "box/ed-1 box/ed-1 box/may nzz_17800719 CLD_1853-07-30 mail",
+		"auto":             "box/ed-1 box/ed-1 nzz_17800719 nzz_17800719 CLD_1853-07-30 mail",
 		"file":             "box/ed-1/0001 box/ed-1/0002 box/may box/nzz_17800719_0_a1 CLD_1853-07-30_page_2 mail-p2",
 		"folder":           "box/ed-1 box/ed-1 box box 001 001",
 		"mets":             "? ? ? ? ? ?",
 		`/(\w+)_(\d{4})\D`: "? ? ? ? CLD/1853 ?",
 	} {
-		issueOf, err := IssueRule(rule)
-		if err != nil {
-			t.Fatal(err)
-		}
-		expect(t, list(t, func(s Scan) string {
-			if issue, err := issueOf(s); err == nil {
-				return issue
-			}
-			return "?"
-		}, root), want)
+		expect(t, issuesOf(t, rule, root), want)
 	}
-	if _, err := IssueRule("folders"); err == nil {
+	if _, err := Issues(nil, "folders"); err == nil {
 		t.Error("a misspelt rule was taken for a pattern")
-	}
-}
-
-func ExampleFind() {
-	scans, _ := Find([]string{"newspapers"})
-	for _, scan := range scans {
-		files := Layouts{Scan: scan, Pages: 1}
-		if l, err := files.Page(0, 2400, 3600); err == nil {
-			fmt.Println(scan.Name, len(l.TextRegions()))
-		}
 	}
 }

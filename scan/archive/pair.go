@@ -1,10 +1,13 @@
 package archive
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"foxing/internal/files"
 	"foxing/internal/plural"
@@ -48,7 +51,25 @@ func (f *Layouts) Page(n, width, height int) (*layout.Layout, error) {
 			}
 		}
 	}
+	if err := f.Reachable(); err != nil {
+		return nil, err
+	}
 	return nil, fmt.Errorf("%s: %w", f.Scan.Path, ErrNoLayout)
+}
+
+// Reachable fails if the folder in which layout files were sought has gone, so that finding none means nothing.
+func (f *Layouts) Reachable() error {
+	_, err := files.Lookup(cmp.Or(f.Folder, f.Scan.Path))
+	return err
+}
+
+// blame begins an error about a layout file with its name. That has no folders, since datasets store the
+// message. A failure to read stays as it is.
+func blame(file string, err error) error {
+	if errors.As(err, new(*fs.PathError)) || errors.Is(err, markup.ErrNotLayout) {
+		return err
+	}
+	return fmt.Errorf("%s: %s", filepath.Base(file), strings.TrimPrefix(err.Error(), file+": "))
 }
 
 // read returns page n of a file that should describe so many pages.
@@ -56,15 +77,15 @@ func (f *Layouts) read(file string, n, pages, width, height int) (*layout.Layout
 	if file != f.file {
 		read, err := markup.ReadFile(file)
 		if err != nil {
-			return nil, err
+			return nil, blame(file, err)
 		}
 		f.file, f.pages = file, read
 	}
 	if len(f.pages) != pages {
-		return nil, fmt.Errorf("%s: describes %s, where %s needs %d", file, plural.Count(len(f.pages), "pages"), f.Scan.Path, pages)
+		return nil, blame(file, fmt.Errorf("describes %s, where %s needs %d", plural.Count(len(f.pages), "pages"), f.Scan.Name, pages))
 	}
 	if err := f.pages[n].Fit(width, height); err != nil {
-		return nil, fmt.Errorf("%s: %w", file, err)
+		return nil, blame(file, err)
 	}
 	return f.pages[n], nil
 }
