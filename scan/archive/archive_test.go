@@ -152,6 +152,7 @@ func TestCopiesOfAPageShareAnIssue(t *testing.T) {
 		expect(t, issuesOf(t, "auto", tree(t, names...)), want)
 	}
 	root := tree(t, "jpg/i/1.jpg", "tif/i/1.tif", "tif/j/1.tif")
+	expect(t, issuesOf(t, "auto", root+"/tif/i", root+"/tif/j"), "i j")
 	expect(t, issuesOf(t, "folder", root), "jpg/i jpg/i tif/j")
 	expect(t, issuesOf(t, `(.*)/\d`, root), "jpg/i jpg/i tif/j")
 }

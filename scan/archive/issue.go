@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"foxing/internal/files"
 )
 
 var (
@@ -85,14 +87,15 @@ func issueRule(scans []Scan, rule string) (func(Scan) (string, error), error) {
 // neighbours is what the guess at a scan's issue needs to know of the other scans.
 type neighbours struct {
 	pages   map[string]bool   // the names, without version, of all the scans
+	roots   map[string]bool   // the folders that were searched, or that hold the files given
 	folders map[string]string // the issue of the images in a folder, or "" if they are of several
 }
 
 func newNeighbours(scans []Scan) neighbours {
-	n := neighbours{map[string]bool{}, map[string]string{}}
+	n := neighbours{map[string]bool{}, map[string]bool{}, map[string]string{}}
 	for _, s := range scans {
 		page, _ := withoutVersion(s.original())
-		n.pages[page] = true
+		n.pages[page], n.roots[s.root()] = true, true
 	}
 	for _, s := range scans {
 		if _, folder := withoutVersion(s.original()); !s.isPDF() && s.Problem == nil && (folder != "" || s.mets != "") {
@@ -120,6 +123,9 @@ func (n neighbours) likelyIssue(s Scan) (string, error) {
 		return strings.TrimRightFunc(dated.FindString(base), func(r rune) bool { return r < '0' || r > '9' }), nil
 	case folder != "" && (!s.isPDF() || pageOnly.MatchString(base)):
 		return folder, nil
+	case folder == "" && len(n.roots) > 1 && (pageOnly.MatchString(base) || !s.isPDF() && leadingDigits(base) == len(base)):
+		_, root := withoutVersion(s.root() + "/" + base) // as in `scans crop issues/*`
+		return path.Base(root), nil
 	case n.pages[whole]:
 		page = whole
 	}
@@ -128,6 +134,11 @@ func (n neighbours) likelyIssue(s Scan) (string, error) {
 
 // original is the scan's name as given, or that of the scan of which it is an aged copy.
 func (s Scan) original() string { return cmp.Or(s.agedFrom, s.given) }
+
+func (s Scan) root() string {
+	absolute, _ := files.Abs(s.Path)
+	return path.Clean(strings.TrimSuffix(absolute, s.given))
+}
 
 func (s Scan) isPDF() bool { return strings.EqualFold(path.Ext(s.original()), ".pdf") }
 
