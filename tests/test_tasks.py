@@ -1,7 +1,9 @@
 """Visual GLUE and Visual SQuAD against their sources, Hugging Face, pyarrow and Tesseract."""
 
+import bz2
 import csv
 import json
+import lzma
 import subprocess
 import sys
 import unicodedata
@@ -62,7 +64,8 @@ def test_every_glue_task_has_the_rows_and_labels_of_its_source(run, shared_data,
 def test_hugging_face_glue_goes_in_and_comes_out(run, tmp_path):
     names = ["entailment", "neutral", "contradiction"]
     for split, labels in {"train": [0, 2], "validation_matched": [1, 0], "test_mismatched": [-1, -1]}.items():
-        source = {"premise": ["It rained.", "He left."], "hypothesis": ["It was wet.", ""], "label": labels}
+        premises = [f"It rained on {split}.", f"He left {split}."]
+        source = {"premise": premises, "hypothesis": ["It was wet.", ""], "label": labels}
         table = datasets.Dataset.from_dict(source).cast_column("label", datasets.ClassLabel(names=names))
         table.to_parquet(tmp_path / "glue" / "mnli" / f"{split}-00000-of-00001.parquet")
     for task in ("mnli", "mine"):  # a user's own table keeps its class names too
@@ -76,6 +79,38 @@ def test_hugging_face_glue_goes_in_and_comes_out(run, tmp_path):
         }
         assert loaded["train"].features["label"].names == names
         assert loaded["train"][0]["image"].size == (368, 368)
+
+
+def test_a_save_to_disk_folder_is_a_task_and_a_corpus(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    features = datasets.Features({"text": datasets.Value("string"), "label": datasets.ClassLabel(names=["z", "a"])})
+    source = {
+        split: datasets.Dataset.from_dict({"text": [f"{word} one", f"{word} two"], "label": [1, 0]}, features)
+        for split, word in {"train": "trained", "test": "secret"}.items()
+    }
+    saved = tmp_path / "saved"
+    datasets.DatasetDict(source).save_to_disk(saved, num_shards={"train": 2, "test": 1})
+    datasets.load_from_disk(saved).map(lambda row: {"text": "cached"})  # leaves its result in the folder
+    run("glueviz", "build", "--data", saved, "--out", tmp_path / "task")
+    loaded = datasets.load_dataset(str(tmp_path / "task"), cache_dir=str(tmp_path / "cache"))
+    assert loaded["train"].features["label"].names == ["z", "a"]
+    for split, rows in source.items():
+        assert list(loaded[split]["sentence1"]) == list(rows["text"])
+        assert list(loaded[split]["label"]) == [1, 0]
+    run("synth", "generate", "--text", saved, "--recipe", "clean", "--count", 1, "--out", tmp_path / "pages")
+    [page] = rows_of(tmp_path / "pages", "train", ["text"])
+    assert {"trained", "one", "two"} == set(page["text"].split())
+
+
+@pytest.mark.parametrize(("suffix", "compress"), [("xz", lzma.compress), ("bz2", bz2.compress)])
+def test_compressed_files_of_several_streams_are_read_to_the_end(run, tmp_path, monkeypatch, suffix, compress):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    table = tmp_path / f"train.csv.{suffix}"
+    table.write_bytes(compress(b"text,label\none,0\n") + compress(b"two,1\n"))
+    run("glueviz", "build", "--data", table, "--out", tmp_path / "task")
+    assert [row["sentence1"] for row in rows_of(tmp_path / "task", "train")] == ["one", "two"]
+    run("synth", "generate", "--text", table, "--recipe", "clean", "--count", 1, "--out", tmp_path / "pages")
+    assert set(rows_of(tmp_path / "pages", "train", ["text"])[0]["text"].split()) == {"one", "two"}
 
 
 @pytest.mark.parametrize(("delimiter", "suffix"), [(";", "csv"), (",", "csv"), ("\t", "txt")])
@@ -108,6 +143,7 @@ def test_flat_squad_and_any_workers_or_parts_give_the_same_rows(run, shared_data
     )
     flat.to_parquet(tmp_path / "validation.parquet")
     flat.to_json(tmp_path / "validation.jsonl")
+    datasets.DatasetDict(validation=flat).save_to_disk(tmp_path / "saved")
 
     def build(name, out, *flags):
         flags = ["--recipe", "newsprint", "--shard-size", 10, "--out", tmp_path / out, *flags]
@@ -117,6 +153,7 @@ def test_flat_squad_and_any_workers_or_parts_give_the_same_rows(run, shared_data
     nested = build("dev.json", "nested", "--workers", 1)
     assert {row["id"] for row in nested} == set(flat["id"])
     assert build("validation.parquet", "parquet", "--workers", 3) == nested
+    assert build("saved", "arrow") == nested
     build("validation.jsonl", "parts", "--part", "1/2")
     assert build("validation.jsonl", "parts", "--part", "0/2") == nested
     loaded = datasets.load_dataset(str(tmp_path / "nested"), cache_dir=str(tmp_path / "cache"))["validation"]

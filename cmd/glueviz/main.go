@@ -11,7 +11,7 @@ import (
 
 type build struct {
 	Task string   `placeholder:"NAME|all" help:"cola, sst2, mrpc, stsb, qqp, mnli, qnli, rte, wnli, all, or a name for your own table (default: the data's name)."`
-	Data []string `required:"" sep:"none" placeholder:"PATH" help:"The GLUE folder, one task's folder, or a TSV, CSV, JSON Lines or Parquet file. May be repeated."`
+	Data []string `required:"" sep:"none" placeholder:"PATH" help:"The GLUE folder, one task's folder, or your own TSV, CSV, Excel, JSON Lines, Parquet or Arrow tables. May be repeated."`
 	More []string `arg:"" optional:"" name:"path" help:"More files, as from --data *.csv."`
 	OCR  bool     `name:"ocr" help:"Add Tesseract's reading of each image as the column ocr_text."`
 
@@ -19,7 +19,7 @@ type build struct {
 	LabelColumn string   `group:"Your own table" placeholder:"NAME" help:"The column of the labels."`
 	Classes     []string `group:"Your own table" placeholder:"A,B,…" help:"The classes, in the order of their numbers (default: those found, sorted)."`
 	Regression  bool     `group:"Your own table" help:"The labels are measurements, even if they are whole numbers."`
-	Validation  float64  `group:"Your own table" placeholder:"F" help:"Hold out this share of the training rows (default: 0)."`
+	Validation  float64  `group:"Your own table" placeholder:"F" help:"Hold out this share of each class's training rows (default: 0)."`
 
 	Render     string `group:"Strips" enum:",page,strip" default:"" placeholder:"page|strip" help:"Draw each row on a page, or on one line by --recipe ptp or pixel (default: page, and ptp for strips)."`
 	StripWidth int    `group:"Strips" placeholder:"N" help:"In pixels (default: 4096 for cola, sst2, mrpc, stsb and wnli; else 8192)."`

@@ -10,7 +10,7 @@ import (
 )
 
 type build struct {
-	Data       []string `required:"" sep:"none" placeholder:"FILE..." help:"SQuAD 1.1 or 2.0 JSON, Hugging Face's flat form, or a table of transcriptions and attributes."`
+	Data       []string `required:"" sep:"none" placeholder:"PATH..." help:"SQuAD 1.1 or 2.0 JSON, Hugging Face's flat form, or a table of transcriptions and attributes; or a folder of them."`
 	More       []string `arg:"" optional:"" name:"file" help:"More files, as from --data *.json."`
 	Align      string   `placeholder:"exact|tesseract|files" help:"Where answers' positions come from (default: exact for typeset text; for a scan its layout file, or else Tesseract)."`
 	Balance    bool     `help:"As many rows with an answer as without, from one window of each question."`

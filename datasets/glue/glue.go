@@ -178,10 +178,14 @@ func (j *job) survey(ctx context.Context) error {
 			continue
 		}
 		usable = true
+		// A test set without labels has no score to flatter, and may well be the whole collection.
+		if value, _ := number(e.label); e.label == "" || e.testSet && value == noLabel {
+			continue
+		}
 		if findsRepeats || j.Validation > 0 {
 			j.source.splits.note(j.rows-1, e)
 		}
-		if value, _ := number(e.label); j.task.own && e.label != "" && (!e.testSet || value != noLabel) {
+		if j.task.own {
 			labels.add(e.label)
 		}
 	}

@@ -60,8 +60,9 @@ func TestRowsThatShareATextAreHeldOutTogether(t *testing.T) {
 func TestTrainingRowsThatRepeatHeldOutOnesAreSetAside(t *testing.T) {
 	const header = "sentence1,sentence2,label\n"
 	passage := strings.Repeat("so it is said ", 20)
-	b := build[int64](t, glue.Options{}, "train.csv", header+"B,a,0\na,c,1\nq,"+passage+",0\n", "dev.csv", header+"a,b,0\nr,"+passage+",1\n")
-	if b.labels() != "map[train:[1:1] validation:[0:0 1:1]]" || !strings.Contains(b.warnings, "train.csv line 2: the split validation has the same text") {
+	b := build[int64](t, glue.Options{}, "train.csv", header+"B,a,0\na,c,1\nq,"+passage+",0\n", "dev.csv", header+"a,b,0\nr,"+passage+",1\n",
+		"test.csv", "sentence1,sentence2\na,c\n")
+	if b.labels() != "map[test:[0:none] train:[1:1] validation:[0:0 1:1]]" || !strings.Contains(b.warnings, "train.csv line 2: the split validation has the same text") {
 		t.Errorf("got %s; %s", b.labels(), b.warnings)
 	}
 }
