@@ -51,7 +51,8 @@ func (b *build) Run(ctx context.Context) error {
 		Classes: b.Classes, Regression: b.Regression, Validation: b.Validation,
 		Strip: glue.StripOptions{Width: b.StripWidth, PatchWidth: b.PatchWidth},
 	}
-	if options.Look, err = b.look(); err != nil {
+	options.Look, err = b.look()
+	if err != nil {
 		return err
 	}
 	tesseract, err := b.Tesseract()

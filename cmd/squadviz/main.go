@@ -60,12 +60,14 @@ func (b *build) options() (options squad.Options, err error) {
 		Scans: b.Scans, Test: paperTest,
 	}
 	if b.Test != nil {
-		if options.Test = *b.Test; b.Scans == "" {
+		options.Test = *b.Test
+		if b.Scans == "" {
 			return options, cli.Usagef("--test holds out scans, so it needs --scans")
 		}
 	}
 	if b.Questions != "" {
-		if options.Attributes, err = squad.ReadAttributes(b.Questions); err != nil {
+		options.Attributes, err = squad.ReadAttributes(b.Questions)
+		if err != nil {
 			return options, err
 		}
 	}
@@ -76,7 +78,8 @@ func (b *build) options() (options squad.Options, err error) {
 		}
 		options.Attributes = append(options.Attributes, squad.Attribute{Column: column, Question: question})
 	}
-	if options.OCR, err = b.Tesseract(); err != nil {
+	options.OCR, err = b.Tesseract()
+	if err != nil {
 		return options, err
 	}
 	options.Look, err = b.Look()

@@ -26,6 +26,12 @@ const Kind = "Visual GLUE"
 // All is the name of the nine tasks together.
 const All = "all"
 
+// These end the errors that the options for a user's own table can mend.
+var (
+	ErrColumns = errors.New("name the columns")
+	ErrLabels  = errors.New("say what the labels are")
+)
+
 // Options say what to build.
 type Options struct {
 	// Task is one of [Tasks] or [All]. Any other name is that of a user's own table. Without one,
@@ -65,13 +71,13 @@ func (o Options) Check(out datasets.Output) error {
 	case len(o.Data) == 0:
 		return errors.New("there is no data to read")
 	case all && (len(o.Data) > 1 || out.Stream != nil):
-		return errors.New("--task all reads one GLUE folder, and writes a folder for each task under --out")
+		return errors.New(`the task "all" reads one GLUE folder, and needs an output folder, in which each task gets its own`)
 	case len(o.TextColumns) > 2:
 		return fmt.Errorf("a row has one or two text columns, not %d", len(o.TextColumns))
 	case o.Regression && len(o.Classes) > 0:
 		return errors.New("a regression has no classes")
 	case (o.Regression || len(o.Classes) > 0) && (all || !o.task().own):
-		return errors.New("the labels of GLUE's tasks are fixed; give your own table another --task name")
+		return errors.New("the labels of GLUE's tasks are fixed; give your own table a task name of its own")
 	case !(o.Validation >= 0 && o.Validation < 1):
 		return fmt.Errorf("the validation share must be at least 0 and less than 1, not %g", o.Validation)
 	}
@@ -144,14 +150,17 @@ func (j *job) prepare(ctx context.Context) error {
 		return err
 	}
 	j.leftOut = leftOut
-	if j.source, err = openSource(inputs, columnFinder{j.task, j.TextColumns, j.LabelColumn}); err != nil {
+	j.source, err = openSource(inputs, columnFinder{j.task, j.TextColumns, j.LabelColumn})
+	if err != nil {
 		return err
 	}
 	open := look.Open
-	if j.strip = j.stripStyle(j.task); j.strip != nil {
+	j.strip = j.stripStyle(j.task)
+	if j.strip != nil {
 		open = look.OpenStrips
 	}
-	if j.look, err = open(j.Look); err != nil {
+	j.look, err = open(j.Look)
+	if err != nil {
 		return err
 	}
 	return j.survey(ctx)
@@ -235,7 +244,8 @@ func run[Label int64 | float32](ctx context.Context, j *job, out datasets.Output
 		NewMaker: func() (datasets.Maker[example, Row[Label]], error) { return newMaker[Label](ctx, j, out) },
 	}
 	var err error
-	if dataset.Settings, dataset.Fonts, err = j.look.Describe(); err != nil {
+	dataset.Settings, dataset.Fonts, err = j.look.Describe()
+	if err != nil {
 		return datasets.Summary{}, err
 	}
 	dataset.Settings["task"], dataset.Settings["regression"] = j.task.name, j.labels.classes == nil

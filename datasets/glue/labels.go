@@ -95,15 +95,17 @@ func (l labelling) numbers(value float64) bool {
 
 // census collects the labels of a user's table.
 type census struct {
-	spellings               map[string]string // by canonical form, as first met
-	words, numbers, decimal int
+	spellings      map[string]string // by canonical form, as first met
+	words, numbers int
+	decimal        bool
 }
 
 func (c *census) add(text string) {
-	if value, ok := number(withPoint(text)); !ok {
+	if value, ok := number(withPoint(text)); ok {
+		c.numbers++
+		c.decimal = c.decimal || value != math.Trunc(value)
+	} else {
 		c.words++
-	} else if c.numbers++; value != math.Trunc(value) {
-		c.decimal++
 	}
 	if c.spellings == nil {
 		c.spellings = map[string]string{}
@@ -118,14 +120,14 @@ func (c *census) add(text string) {
 func (c *census) classes() ([]string, error) {
 	numeric := c.numbers > c.words
 	switch {
-	case numeric && c.decimal > 0:
+	case numeric && c.decimal:
 		return nil, nil
 	case len(c.spellings) == 0:
-		return nil, errors.New("no row has a label; name the classes with --classes, or give --regression")
+		return nil, fmt.Errorf("no row has a label; %w", ErrLabels)
 	case len(c.spellings) > maxClasses:
-		return nil, fmt.Errorf("there are over %d different labels; give --regression, or name another --label-column", maxClasses)
+		return nil, fmt.Errorf("there are over %d different labels; %w", maxClasses, ErrLabels)
 	case !numeric && c.words >= manyRows && len(c.spellings) > c.words*9/10:
-		return nil, errors.New("nearly every row has a label of its own, so they are no classes; name another --label-column, or give --classes")
+		return nil, fmt.Errorf("nearly every row has a label of its own, so they are no classes; %w", ErrLabels)
 	}
 	var classes []string
 	var values []float64

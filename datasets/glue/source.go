@@ -42,7 +42,9 @@ func openSource(inputs []table.File, finder columnFinder) (*source, error) {
 	for _, in := range inputs {
 		labelled := !strings.HasPrefix(in.Split, store.Test)
 		opened, err := table.Open(in.Path, finder.header(labelled))
-		if err != nil {
+		if errors.Is(err, table.ErrColumns) {
+			return nil, fmt.Errorf("%w; %w", err, ErrColumns)
+		} else if err != nil {
 			return nil, err
 		}
 		at, _ := finder.find(opened.Columns, labelled)

@@ -105,7 +105,6 @@ func (f columnFinder) header(labelled bool) table.Header {
 	if labelled {
 		header.Wanted += " and " + label
 	}
-	header.Wanted += " (--text-column and --label-column name others)"
 	if f.name == "cola" && labelled {
 		header.Implied = table.Columns{"source", "label", "mark", "sentence"}
 	}

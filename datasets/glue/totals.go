@@ -86,7 +86,8 @@ func markTotals(examples iter.Seq2[example, error]) iter.Seq2[example, error] {
 			if data && len(foot) <= maxFootRows && (isNote || above.summedUpBy(e)) {
 				continue
 			}
-			if data = true; !release() {
+			data = true
+			if !release() {
 				return
 			}
 		}

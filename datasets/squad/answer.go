@@ -71,7 +71,8 @@ func leadingSpaces(text string) int {
 // byteAt turns an offset in code points into one in bytes.
 func byteAt(text string, points int) int {
 	for at := range text {
-		if points--; points < 0 {
+		points--
+		if points < 0 {
 			return at
 		}
 	}

@@ -53,7 +53,8 @@ func (b balancer) apply(passages iter.Seq2[passage, error]) iter.Seq2[passage, e
 					before[q.kind()]++
 				}
 			}
-			if seen[p.split] = before; !yield(p, err) {
+			seen[p.split] = before
+			if !yield(p, err) {
 				return
 			}
 		}

@@ -102,7 +102,8 @@ func (m *maker) measure(row *Row) (bottom int32) {
 		word := &m.body.Words[i]
 		box, quad := word.Box, word.Quad
 		box.Y0, box.Y1 = box.Y0+row.StripHeight, box.Y1+row.StripHeight
-		if bottom = max(bottom, box.Y1); word.Start == textBlock {
+		bottom = max(bottom, box.Y1)
+		if word.Start == textBlock {
 			continue
 		}
 		row.AnswerBoxes[word.Start] = row.AnswerBoxes[word.Start].Union(box)

@@ -149,11 +149,13 @@ func (m *maker) Make(ctx context.Context, number int64, p passage, out *datasets
 // plan locates the answer, and adds a window for it if the regular ones all cut it.
 func (m *maker) plan(s *sheet, q *question) (p plan, err error) {
 	p.question = q
-	if p.strip, err = m.composer.Strip(q.text); err != nil {
+	p.strip, err = m.composer.Strip(q.text)
+	if err != nil {
 		return p, err
 	}
 	room := m.look.Height - p.strip.Height
-	if p.spans = s.Spans(room); q.answer == "" {
+	p.spans = s.Spans(room)
+	if q.answer == "" {
 		return p, nil
 	}
 	start := byteAt(s.text, q.start)

@@ -28,7 +28,8 @@ func (m *maker) rendered(ctx context.Context, number int64, p passage) (*sheet, 
 		return nil, fmt.Errorf("the context is more than %d pixels tall", window.MaxHeight)
 	}
 	m.tall.Reset(m.look.Width, extent.Bottom+max(paragraph.Top, 1))
-	if extent, err = m.compositor.Set(&m.tall, paragraph); err != nil {
+	extent, err = m.compositor.Set(&m.tall, paragraph)
+	if err != nil {
 		return nil, failure{err}
 	}
 	s := &sheet{

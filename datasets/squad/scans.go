@@ -120,7 +120,7 @@ func (m *maker) scanned(ctx context.Context, p passage) (*sheet, error) {
 		return nil, err
 	}
 	if !alignment.Plausible() {
-		return nil, fmt.Errorf("only %.0f%% of the transcription was found on %s; is it the right scan, and the right --language?",
+		return nil, fmt.Errorf("only %.0f%% of the transcription was found on %s; is it the right scan, and the right language?",
 			100*alignment.Agreement(), p.scan.Path)
 	}
 	heights := make([]int32, len(words))
@@ -191,7 +191,8 @@ func (m *maker) open(ctx context.Context, scan archive.Scan) error {
 	case m.Align == Files:
 		return fmt.Errorf("%s has no PAGE, ALTO or hOCR file with text beside it", scan.Path)
 	default:
-		if words, err = m.read(ctx, im, asPage); err != nil {
+		words, err = m.read(ctx, im, asPage)
+		if err != nil {
 			return fmt.Errorf("%s: %w", scan.Path, err)
 		}
 	}

@@ -37,7 +37,8 @@ func openSource(paths []string, attributes []Attribute) (*source, error) {
 		for _, in := range found {
 			f := file{path: in.Path, split: in.Split}
 			if !isNested(f.path) {
-				if f.table, err = openTable(f.path, attributes); err != nil {
+				f.table, err = openTable(f.path, attributes)
+				if err != nil {
 					return nil, err
 				}
 			}

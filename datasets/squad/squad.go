@@ -73,13 +73,13 @@ func (o Options) Check() error {
 	case len(o.Data) == 0:
 		return errors.New("there is no data to read")
 	case !slices.Contains([]Alignment{"", Exact, Tesseract, Files}, o.Align):
-		return fmt.Errorf("--align is exact, tesseract or files, not %q", o.Align)
+		return fmt.Errorf("the alignment is exact, tesseract or files, not %q", o.Align)
 	case scans && o.Align == Exact:
-		return errors.New("only typeset text can be aligned exactly; with --scans, --align is tesseract or files")
+		return errors.New("only typeset text can be aligned exactly; scans are aligned by tesseract or files")
 	case !scans && o.Align == Files:
-		return errors.New("--align files needs --scans")
+		return errors.New("only scans can be aligned by their layout files")
 	case scans && (o.Look.Recipe != nil || len(o.Look.Fonts) > 0 || o.Look.Copies > 1):
-		return errors.New("real scans are used as they are, so --scans takes no --noisy, --recipe, --fonts or --copies")
+		return errors.New("real scans are used as they are, so they take no noise, recipe, fonts or copies")
 	case !(o.Test >= 0 && o.Test <= 1):
 		return fmt.Errorf("the test share must be from 0 to 1, not %g", o.Test)
 	case !(o.PatchCover >= 0 && o.PatchCover < 1):
@@ -128,21 +128,25 @@ func (j *job) prepare(ctx context.Context) (err error) {
 	if err := j.Check(); err != nil {
 		return err
 	}
-	if j.source, err = openSource(j.Data, j.Attributes); err != nil {
+	j.source, err = openSource(j.Data, j.Attributes)
+	if err != nil {
 		return err
 	}
-	if j.look, err = look.Open(j.Look); err != nil {
+	j.look, err = look.Open(j.Look)
+	if err != nil {
 		return err
 	}
 	if j.look.Width%page.PatchSide != 0 || j.look.Height%page.PatchSide != 0 {
 		return fmt.Errorf("the recipe's pages of %d by %d pixels are not whole patches of %d", j.look.Width, j.look.Height, page.PatchSide)
 	}
 	if j.Scans != "" {
-		if j.source.scans, err = openScans(j.Scans); err != nil {
+		j.source.scans, err = openScans(j.Scans)
+		if err != nil {
 			return err
 		}
 	}
-	if j.splits, err = newSplitter(ctx, j.source.passages(), j.Test); err != nil {
+	j.splits, err = newSplitter(ctx, j.source.passages(), j.Test)
+	if err != nil {
 		return err
 	}
 	return j.survey(ctx)

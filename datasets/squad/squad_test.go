@@ -253,7 +253,8 @@ func TestAttributes(t *testing.T) {
 	splits, warnings := build(t, squad.Options{}, "ads.csv", table)
 	var got []string
 	for _, r := range splits["train"] {
-		if got = append(got, r.ID+" "+r.Question); r.HasAnswer {
+		got = append(got, r.ID+" "+r.Question)
+		if r.HasAnswer {
 			got[len(got)-1] += " " + *r.Answer
 		}
 	}

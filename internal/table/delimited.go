@@ -63,7 +63,7 @@ func findHeader(lines *lineReader, header Header) (dialect, Columns, error) {
 			if found.fault != "" {
 				found.cells = strings.Split(lines.ahead[offset], delimiter)
 			}
-			columns := columnsOf(found.cells)
+			columns := ColumnsOf(found.cells)
 			if header.Matches(columns) {
 				format.skip = offset + found.lines
 				return format, columns, repeated(columns)
@@ -82,7 +82,8 @@ func findHeader(lines *lineReader, header Header) (dialect, Columns, error) {
 	return implied, nil, header.check(widest)
 }
 
-func columnsOf(cells []string) Columns {
+// ColumnsOf tidies the names in a header, and drops blank ones at its end.
+func ColumnsOf(cells []string) Columns {
 	columns := make(Columns, filledCells(cells))
 	for i := range columns {
 		columns[i] = tidy(cells[i])
@@ -230,7 +231,8 @@ func unquote(text string, nextLine func() (string, bool)) (cell, rest string, cl
 		switch {
 		case !found:
 			out.WriteByte('\n')
-			if text, found = nextLine(); !found {
+			text, found = nextLine()
+			if !found {
 				return "", "", false
 			}
 		case strings.HasPrefix(after, `"`):

@@ -73,7 +73,7 @@ type sheet struct {
 func (s sheet) findHeader(header Header) (widest Columns, number int, _ error) {
 	for cells, err := range s.rows {
 		number++
-		columns := columnsOf(cells)
+		columns := ColumnsOf(cells)
 		switch {
 		case err != nil:
 			return nil, 0, err

@@ -24,6 +24,12 @@ const MinParagraph = 200
 
 const defaultColumn = "text"
 
+// These end the errors that an option can mend.
+var (
+	ErrColumn   = errors.New("name the column that holds the text")
+	ErrEncoding = errors.New("name the encoding (such as latin1, windows-1251, gbk or utf-16le)")
+)
+
 // Options says how to read a corpus. The zero value suits UTF-8 text.
 type Options struct {
 	Column     string  // holds the text in JSON Lines and tables; "text" if empty
@@ -74,7 +80,7 @@ var sample string
 // Open reads the files and folders at paths. With none, it gives the built-in sample text.
 func Open(ctx context.Context, paths []string, options Options) (*Corpus, error) {
 	if !(options.Validation >= 0 && options.Validation < 1) {
-		return nil, fmt.Errorf("--validation must be at least 0 and less than 1, not %g", options.Validation)
+		return nil, fmt.Errorf("the validation share must be at least 0 and less than 1, not %g", options.Validation)
 	}
 	options.Column = cmp.Or(options.Column, defaultColumn)
 	if _, err := decoderFor(options.Encoding); err != nil {

@@ -157,7 +157,8 @@ func TestRealBooksEqualTheirUnwrappedForms(t *testing.T) {
 		}
 		var unwrapped strings.Builder
 		for line := range strings.Lines(text) {
-			if line = strings.TrimSpace(line); line == "" {
+			line = strings.TrimSpace(line)
+			if line == "" {
 				line = "\n"
 			}
 			unwrapped.WriteString(line + " ")
@@ -293,11 +294,11 @@ func TestBadInputNamesTheFileAndTheCause(t *testing.T) {
 		{"empty.txt", "", "no text"},
 		{"blank.txt", "\uFEFF \r\n\n", "no text"},
 		{"empty.txt.gz", "", "no text"},
-		{"latin.txt", "one\ncaf\xe9\n", "line 2 is not UTF-8 text; name the file's encoding, as in --encoding"},
-		{"utf16.txt", "o\x00n\x00e\x00", "--encoding"},
+		{"latin.txt", "one\ncaf\xe9\n", "line 2 is not UTF-8 text; name the encoding"},
+		{"utf16.txt", "o\x00n\x00e\x00", "utf-16le"},
 		{"cut.txt.gz", gzipped(long)[:2000], "unexpected EOF"},
 		{"false.txt.gz", long, "magic number"},
-		{"other.jsonl", jsonLines("body", "text"), `line 1: there is no column "text"; choose among ["body" "id"] with --text-column`},
+		{"other.jsonl", jsonLines("body", "text"), `line 1: there is no column "text" among ["body" "id"]; name the column`},
 		{"broken.jsonl", jsonLines("text", "a") + "{\"text\": \"b\n", "line 2 is not one whole JSON object"},
 		{"number.jsonl", `{"text": 5}`, "does not hold text"},
 		{"cut.parquet", parquetOf(long)[:500], "not a whole Parquet file"},

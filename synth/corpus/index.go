@@ -40,7 +40,8 @@ func openIndex(ctx context.Context, paths []string, inputs []input, options Opti
 		err = errors.Join(errors.New("out of date"), c.Close())
 	}
 	if err != nil {
-		if c, err = buildIndex(ctx, path, stamp, inputs, options, !stream); err != nil {
+		c, err = buildIndex(ctx, path, stamp, inputs, options, !stream)
+		if err != nil {
 			return nil, err
 		}
 	}

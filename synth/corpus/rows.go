@@ -10,12 +10,12 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
-	"foxing/internal/parquetfile"
-
 	"github.com/parquet-go/parquet-go"
+
+	"foxing/internal/parquetfile"
+	"foxing/internal/table"
 )
 
 // A row is read whole. The longest book in PG-19 has 5 MB.
@@ -64,7 +64,7 @@ func (r *reader) readJSONLines(text io.Reader) error {
 				return err
 			}
 		default:
-			return fmt.Errorf("line %d: %q does not hold text; choose another with --text-column", line, r.Column)
+			return fmt.Errorf("line %d: %q does not hold text; %w", line, r.Column, ErrColumn)
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
@@ -76,13 +76,11 @@ func (r *reader) readJSONLines(text io.Reader) error {
 }
 
 func (r *reader) findColumn(names []string) (string, error) {
-	if slices.Contains(names, r.Column) {
-		return r.Column, nil
+	at := table.ColumnsOf(names).Find(r.Column)
+	if at < 0 {
+		return "", fmt.Errorf("there is no column %q among %q; %w", r.Column, names, ErrColumn)
 	}
-	if i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(strings.TrimSpace(name), r.Column) }); i >= 0 {
-		return names[i], nil
-	}
-	return "", fmt.Errorf("there is no column %q; choose among %q with --text-column", r.Column, names)
+	return names[at], nil
 }
 
 // readParquet reads one column, a page at a time. The file is hashed in step with its row
@@ -100,11 +98,12 @@ func (r *reader) readParquet(data io.ReaderAt, size int64, seen *tally) (err err
 	}
 	column, ok := file.Schema().Lookup(name)
 	if !ok || !column.Node.Leaf() || column.Node.Type().Kind() != parquet.ByteArray {
-		return fmt.Errorf("column %q does not hold text; choose among %q with --text-column", name, names)
+		return fmt.Errorf("of the columns %q, %q does not hold text; %w", names, name, ErrColumn)
 	}
 	raw, groups, row := io.NewSectionReader(data, 0, size), file.RowGroups(), 0
 	for _, group := range groups {
-		if row, err = r.readColumn(group.ColumnChunks()[column.ColumnIndex], row); err != nil {
+		row, err = r.readColumn(group.ColumnChunks()[column.ColumnIndex], row)
+		if err != nil {
 			return fmt.Errorf("row %d: %w", row+1, err)
 		}
 		if _, err := io.CopyN(seen, raw, size/int64(len(groups))); err != nil {
@@ -125,7 +124,8 @@ func (r *reader) readColumn(chunk parquet.ColumnChunk, row int) (int, error) {
 		n, readErr := values.ReadValues(batch[:])
 		for _, value := range batch[:n] {
 			if !value.IsNull() {
-				if text = append(text[:0], value.ByteArray()...); !utf8.Valid(text) {
+				text = append(text[:0], value.ByteArray()...)
+				if !utf8.Valid(text) {
 					return row, errors.New("not UTF-8 text")
 				}
 				if err := r.joiner.document(text); err != nil {

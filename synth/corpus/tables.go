@@ -40,10 +40,11 @@ func (o Options) formatOf(head []byte) format {
 func (o Options) openTable(in input, open func() (io.ReadCloser, error)) (*table.Table, error) {
 	header := table.Header{
 		Matches: func(c table.Columns) bool { return c.Find(o.Column) >= 0 },
-		Wanted:  fmt.Sprintf("the column %q (--text-column names another)", o.Column),
+		Wanted:  fmt.Sprintf("the column %q", o.Column),
 	}
 	if in.format == otherTable {
-		return table.Open(in.path, header)
+		opened, err := table.Open(in.path, header)
+		return opened, advise(err)
 	}
 	opened, err := table.OpenDelimited(in.path, func(read func(io.Reader) error) error {
 		file, err := open()
@@ -53,12 +54,15 @@ func (o Options) openTable(in input, open func() (io.ReadCloser, error)) (*table
 		defer file.Close()
 		return newDecoder(o.Encoding).decode(file, in, read)
 	}, header)
-	return opened, adviseEncoding(err)
+	return opened, advise(err)
 }
 
-func adviseEncoding(err error) error {
-	if errors.Is(err, table.ErrEncoding) {
-		return fmt.Errorf("%w, or name its encoding, as in --encoding latin1", err)
+func advise(err error) error {
+	switch {
+	case errors.Is(err, table.ErrEncoding):
+		return fmt.Errorf("%w, or %w", err, ErrEncoding)
+	case errors.Is(err, table.ErrColumns):
+		return fmt.Errorf("%w; %w", err, ErrColumn)
 	}
 	return err
 }
@@ -74,11 +78,11 @@ func (r *reader) readTable(in input, open func() (io.ReadCloser, error)) error {
 	for row, err := range opened.Rows() {
 		switch {
 		case err != nil:
-			return adviseEncoding(err)
+			return advise(err)
 		case row.Fault != "":
 			return fmt.Errorf("%s: %s: %s", in.path, row.Place, row.Fault)
 		case row.Nested(column), !utf8.ValidString(row.Cells[column]):
-			return fmt.Errorf("%s: %s: %q does not hold text; choose another with --text-column", in.path, row.Place, r.Column)
+			return fmt.Errorf("%s: %s: %q does not hold text; %w", in.path, row.Place, r.Column, ErrColumn)
 		}
 		if err := errors.Join(r.joiner.document([]byte(row.Cells[column])), r.ctx.Err()); err != nil {
 			return err

@@ -37,7 +37,8 @@ func wrappingOf(head []byte) wrapping {
 			blank++
 			continue
 		}
-		if lines++; len(line) <= width {
+		lines++
+		if len(line) <= width {
 			continue
 		}
 		if n := utf8.RuneCount(line[:min(len(line), utf8.UTFMax*maxWrapWidth+1)]); n > maxWrapWidth {
