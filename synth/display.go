@@ -127,7 +127,8 @@ func (t *Typesetter) phrase(words int) (string, Direction, error) {
 		if space := strings.LastIndexByte(text[:limit], ' '); space > 0 {
 			limit = space
 		}
-		text = text[:limit]
+		marks := strings.IndexFunc(text[limit:]+" ", func(r rune) bool { return !traitsOf(r).clings })
+		text = text[:limit+marks]
 	}
 	text = strings.TrimFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) })
 	first, size := utf8.DecodeRuneInString(text)

@@ -7,8 +7,9 @@ import (
 	"foxing/page"
 )
 
-// solid is the least cover at which the ink of two lines may not touch. Less is a letter's soft edge.
-const solid = 96
+// solid is the least cover at which the ink of two lines may not touch. Two soft edges of less add
+// up to no dark pixel.
+const solid = 64
 
 // overlap returns by how many rows a line that has just been stamped must move down, so that its
 // ink is clear of the line above.

@@ -132,7 +132,7 @@ func (l *Look) Note(text string) {
 func (l *Look) Describe(others ...*fonts.Set) (map[string]any, []store.Input, error) {
 	settings := map[string]any{"copies": l.options.Copies, "one_face": len(l.faces) == 1}
 	if l.options.Recipe != nil {
-		settings["recipe"], settings["severity"] = l.options.Recipe.Source, l.options.Recipe.Severity
+		settings["recipe"], settings["severity"] = l.options.Recipe.Values(), l.options.Recipe.Severity
 	}
 	if missing := l.FontSet.Missing(); len(missing) > 0 {
 		settings["missing_fonts"] = missing
