@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 
 	"foxing/datasets"
@@ -14,6 +15,7 @@ import (
 	"foxing/internal/cli"
 	"foxing/internal/plural"
 	"foxing/internal/preview"
+	"foxing/synth/strip"
 )
 
 // More than this cannot be taken in at a glance, or opened by a picture viewer.
@@ -58,6 +60,10 @@ func (c *previewCommand) Run(ctx context.Context) error {
 	case c.Dataset == "" && c.Split != "":
 		return cli.Usagef("--split needs a dataset")
 	}
+	file, err := preview.Reserve(c.Out, slices.Concat([]string{c.Dataset, c.Pages.Recipe}, c.Pages.Text, c.Pages.Fonts))
+	if err != nil {
+		return err
+	}
 	samples, err := c.samples(ctx)
 	if err != nil {
 		return err
@@ -65,12 +71,19 @@ func (c *previewCommand) Run(ctx context.Context) error {
 	if len(samples) > 0 {
 		samples = samples[:min(int64(len(samples)), c.count(samples[0].Image.Width*samples[0].Image.Height))]
 	}
-	if err := preview.Save(c.Out, samples, preview.Look{Labels: c.Labels, Scale: c.Scale}); err != nil {
+	if preview.Pixels(samples) > c.look().MaxPixels() {
+		return errSheetTooLarge
+	}
+	if err := file.Save(samples, c.look()); err != nil {
 		return err
 	}
 	fmt.Fprintf(os.Stderr, "%s: %s\n", c.Out, plural.Count(len(samples), "pages"))
 	return nil
 }
+
+var errSheetTooLarge = fmt.Errorf("%w: lower --count or --scale", preview.ErrTooLarge)
+
+func (c *previewCommand) look() preview.Look { return preview.Look{Labels: c.Labels, Scale: c.Scale} }
 
 // count returns how many pages of some size to show.
 func (c *previewCommand) count(pixels int) int64 {
@@ -81,7 +94,7 @@ func (c *previewCommand) count(pixels int) int64 {
 }
 
 func (c *previewCommand) samples(ctx context.Context) ([]preview.Sample, error) {
-	selection := preview.Selection{Split: c.Split, Skip: c.Start, Count: c.count(1)}
+	selection := preview.Selection{Split: c.Split, Skip: c.Start, Count: c.count(1), MaxPixels: c.look().MaxPixels()}
 	if c.Dataset == "-" {
 		return preview.ReadStream(os.Stdin, selection)
 	} else if c.Dataset != "" {
@@ -91,7 +104,14 @@ func (c *previewCommand) samples(ctx context.Context) ([]preview.Sample, error) 
 	if err != nil {
 		return nil, err
 	}
-	options.Count = c.count(options.Recipe.Typesetting.Width * options.Recipe.Typesetting.Height)
+	pixels := options.Recipe.Typesetting.Width * options.Recipe.Typesetting.Height
+	if style := options.Recipe.Strip; style != nil {
+		pixels = style.ImageWidth() * strip.Height
+	}
+	options.Count = c.count(pixels)
+	if options.Count*int64(pixels) > selection.MaxPixels {
+		return nil, errSheetTooLarge
+	}
 	var stream bytes.Buffer
 	output := datasets.Output{Stream: &stream, Seed: c.Seed, Channels: c.Channels, Warnings: os.Stderr}
 	if _, err := synthetic.Generate(ctx, options, output); err != nil {

@@ -14,7 +14,7 @@ func readLoose(shards []string, manifest *store.Manifest, selection Selection) (
 			selection.Skip--
 			return nil
 		}
-		if int64(len(samples)) == selection.Count {
+		if selection.filledBy(samples) {
 			return fs.SkipAll
 		}
 		var row struct {
@@ -29,7 +29,7 @@ func readLoose(shards []string, manifest *store.Manifest, selection Selection) (
 		return image.Decode(&samples[len(samples)-1].Image)
 	}
 	for _, shard := range shards {
-		if err := store.ReadLoose(shard, add); err != nil || int64(len(samples)) == selection.Count {
+		if err := store.ReadLoose(shard, add); err != nil || selection.filledBy(samples) {
 			return samples, err
 		}
 	}

@@ -43,6 +43,20 @@ type Labels struct {
 type Selection struct {
 	Split       string // if empty, train or else the first; in a stream, all of them
 	Skip, Count int64
+	// MaxPixels, unless 0, ends the reading early, with the row that takes the images past so many.
+	MaxPixels int64
+}
+
+func (s Selection) filledBy(samples []Sample) bool {
+	return int64(len(samples)) >= s.Count || s.MaxPixels > 0 && Pixels(samples) > s.MaxPixels
+}
+
+// Pixels adds up the pixels of the samples' images.
+func Pixels(samples []Sample) (pixels int64) {
+	for i := range samples {
+		pixels += int64(samples[i].Image.Width) * int64(samples[i].Image.Height)
+	}
+	return pixels
 }
 
 // Read returns rows of a dataset folder, a Parquet file, a WebDataset shard or an Arrow stream kept in a file.
@@ -79,7 +93,8 @@ func Read(path string, selection Selection) ([]Sample, error) {
 			if err := row.Image.Decode(&sample.Image); err != nil {
 				return nil, fmt.Errorf("%s, row %d: %w", group.Path, row.Index, err)
 			}
-			if samples = append(samples, sample); int64(len(samples)) == selection.Count {
+			samples = append(samples, sample)
+			if selection.filledBy(samples) {
 				return samples, nil
 			}
 		}
@@ -158,7 +173,7 @@ func readStreamFiles(paths []string, selection Selection) (samples []Sample, err
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
-		if int64(len(samples)) == selection.Count {
+		if selection.filledBy(samples) {
 			break
 		}
 	}
@@ -176,7 +191,7 @@ func appendStream(samples []Sample, r io.Reader, selection *Selection) ([]Sample
 	if err != nil {
 		return nil, err
 	}
-	for int64(len(samples)) < selection.Count {
+	for !selection.filledBy(samples) {
 		row, err := stream.Next()
 		if errors.Is(err, io.EOF) {
 			break

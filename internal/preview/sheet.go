@@ -22,6 +22,9 @@ const (
 	maxPixels   = 125_000_000 // a gigabyte, for the tiles and the sheet together
 )
 
+// ErrTooLarge is returned for samples with more pixels than [Look.MaxPixels].
+var ErrTooLarge = fmt.Errorf("the sheet would have more than %d million pixels", maxPixels/1_000_000)
+
 var (
 	wordColour     = color.NRGBA{230, 40, 40, 170}
 	polygonColour  = color.NRGBA{0, 160, 70, 130}
@@ -38,35 +41,22 @@ type Look struct {
 	Scale  int // enlarges every pixel; 0 means 1
 }
 
+// MaxPixels returns how many pixels the samples of one sheet may have.
+func (look Look) MaxPixels() int64 {
+	scale := int64(max(look.Scale, 1))
+	return maxPixels / (scale * scale)
+}
+
 // Sheet lays the samples out in rows, each above its caption.
 func Sheet(samples []Sample, look Look) (*image.RGBA, error) {
-	tiles, across, err := look.tiles(samples)
-	if err != nil {
-		return nil, err
-	}
-	return sheet.Draw(tiles, across)
-}
-
-// Save draws the sheet into a PNG file.
-func Save(path string, samples []Sample, look Look) error {
-	tiles, across, err := look.tiles(samples)
-	if err != nil {
-		return err
-	}
-	return sheet.Save(path, tiles, across)
-}
-
-func (look Look) tiles(samples []Sample) (tiles []sheet.Tile, across int, err error) {
 	if len(samples) == 0 {
-		return nil, 0, errors.New("there are no such rows to show")
+		return nil, errors.New("there are no such rows to show")
 	}
-	scale, pixels := max(look.Scale, 1), 0
-	for _, sample := range samples {
-		pixels += sample.Image.Width * sample.Image.Height * scale * scale
+	if Pixels(samples) > look.MaxPixels() {
+		return nil, ErrTooLarge
 	}
-	if pixels > maxPixels {
-		return nil, 0, fmt.Errorf("the sheet would have %d million pixels: lower --count or --scale", pixels/1_000_000)
-	}
+	scale := max(look.Scale, 1)
+	var tiles []sheet.Tile
 	for _, sample := range samples {
 		source := folded(sample.Image).Std()
 		picture := image.NewRGBA(image.Rectangle{Max: source.Bounds().Max.Mul(scale)})
@@ -74,7 +64,7 @@ func (look Look) tiles(samples []Sample) (tiles []sheet.Tile, across int, err er
 		tile{picture, scale}.overlay(sample, look.Labels)
 		tiles = append(tiles, sheet.Tile{Image: picture, Caption: sample.caption()})
 	}
-	return tiles, min(len(tiles), max(1, screenWidth/samples[0].Image.Width)), nil
+	return sheet.Draw(tiles, min(len(tiles), max(1, screenWidth/samples[0].Image.Width)))
 }
 
 func (s Sample) caption() string {

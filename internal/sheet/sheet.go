@@ -10,20 +10,12 @@ import (
 	"image/draw"
 	"image/png"
 	"os"
-	"sort"
-
-	"codeberg.org/go-fonts/dejavu/dejavusans"
-	"golang.org/x/image/font"
-	"golang.org/x/image/font/opentype"
-	"golang.org/x/image/math/fixed"
 )
 
 const (
-	fullWidth     = 1536 // four pages across
-	gap           = 8
-	captionHeight = 16
-	captionSize   = 12
-	maxPixels     = 250_000_000 // a gigabyte to draw on
+	fullWidth = 1536 // four pages across
+	gap       = 8
+	maxPixels = 250_000_000 // a gigabyte to draw on
 )
 
 var (
@@ -54,7 +46,7 @@ func Draw(tiles []Tile, across int) (*image.RGBA, error) {
 	if size.X*size.Y > maxPixels {
 		return nil, fmt.Errorf("the sheet would be %d×%d pixels: ask for fewer or smaller pictures", size.X, size.Y)
 	}
-	face, err := captionFace()
+	pen, err := newPen()
 	if err != nil {
 		return nil, err
 	}
@@ -65,34 +57,11 @@ func Draw(tiles []Tile, across int) (*image.RGBA, error) {
 		frame := bounds.Sub(bounds.Min).Add(corner)
 		draw.Draw(sheet, frame, tile.Image, bounds.Min, draw.Src)
 		below := image.Rect(corner.X, frame.Max.Y, corner.X+largest.X, frame.Max.Y+captionHeight)
-		pen := font.Drawer{
-			Dst: sheet.SubImage(below).(*image.RGBA), Src: image.NewUniform(captionColour),
-			Face: face, Dot: fixed.P(below.Min.X, below.Max.Y-face.Metrics().Descent.Ceil()),
+		if err := pen.write(sheet, below, tile.Caption); err != nil {
+			return nil, err
 		}
-		pen.DrawString(shortened(tile.Caption, face, largest.X))
 	}
 	return sheet, nil
-}
-
-// shortened ends a caption that is too wide with an ellipsis, so that half a number is not read as a whole one.
-func shortened(caption string, face font.Face, width int) string {
-	tooWide := func(text string) bool { return font.MeasureString(face, text).Ceil() > width }
-	if !tooWide(caption) {
-		return caption
-	}
-	letters := []rune(caption)
-	kept := sort.Search(len(letters), func(n int) bool { return tooWide(string(letters[:n+1]) + "…") })
-	return string(letters[:kept]) + "…"
-}
-
-// captionFace has the widest range of characters of the fonts that the programs carry anyway.
-func captionFace() (font.Face, error) {
-	parsed, err := opentype.Parse(dejavusans.TTF)
-	if err != nil {
-		return nil, err
-	}
-	const pointsPerInch = 72 // makes a point a pixel
-	return opentype.NewFace(parsed, &opentype.FaceOptions{Size: captionSize, DPI: pointsPerInch, Hinting: font.HintingFull})
 }
 
 // Save draws the tiles into a PNG file.

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"foxing/internal/sheet"
+	"foxing/internal/testenv"
+	"foxing/synth/fonts"
 )
 
 func ExampleDraw() {
@@ -17,8 +19,12 @@ func ExampleDraw() {
 
 // A font that lacked these letters would draw the same box for all of them.
 func TestCaptionsTellLettersBeyondASCIIApart(t *testing.T) {
+	letters := "äüſéжλ"
+	if set := testenv.Must(fonts.Open(nil)); set.Covers('人') && set.Covers('क') {
+		letters += "人权कखกขאבعب"
+	}
 	seen := map[string]rune{}
-	for _, letter := range "äüſéжλ" {
+	for _, letter := range letters {
 		picture, err := sheet.Draw([]sheet.Tile{{Image: image.NewGray(image.Rect(0, 0, 32, 8)), Caption: string(letter)}}, 0)
 		if err != nil {
 			t.Fatal(err)
