@@ -19,7 +19,8 @@ const receiptFolder = ".foxing-pages"
 
 // origin is all that decides a page's files, as checksums.
 type origin struct {
-	Settings string `json:"settings"` // and where the scan lies, seen from the output
+	Settings string `json:"settings"`
+	Place    string `json:"place"` // where the scan lies, seen from the output
 	Scan     string `json:"scan"`
 	Others   string `json:"others"` // its layout files and transcription
 	Program  string `json:"program"`
@@ -41,8 +42,10 @@ var program = sync.OnceValue(func() string {
 
 func digest(values ...any) (string, error) {
 	text, err := json.Marshal(values)
-	return fmt.Sprintf("%.16x", sha256.Sum256(text)), err
+	return shortHash(text), err
 }
+
+func shortHash(text []byte) string { return fmt.Sprintf("%.16x", sha256.Sum256(text)) }
 
 // readReceipt returns nil for one that is missing or damaged.
 func readReceipt(path string) (*receipt, error) {

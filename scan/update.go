@@ -2,6 +2,7 @@ package scan
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -50,11 +51,9 @@ func (w *worker) update(ctx context.Context, scan archive.Scan) (report, error) 
 func (u *update) identify() (err error) {
 	place, _ := files.Abs(u.scan.Path)
 	folder, _ := files.Abs(u.Folder)
-	if relative, err := filepath.Rel(folder, place); err == nil {
-		place = relative
-	}
-	u.now.Program = program()
-	u.now.Settings, err = digest(u.job.settings, u.reader.Layout, u.reader.RightToLeft, u.reader.Grey, place)
+	relative, _ := filepath.Rel(folder, place) // there is no way between a disk and a bucket
+	u.now.Place, u.now.Program = shortHash([]byte(cmp.Or(relative, place))), program()
+	u.now.Settings, err = digest(u.job.settings, u.reader.Layout, u.reader.RightToLeft, u.reader.Grey)
 	if err != nil {
 		return err
 	}
@@ -128,8 +127,11 @@ func (u *update) finish(p *Page) {
 	}
 }
 
-// mayReplace reports whether an earlier run's files give way: unasked, only to the same command on the same scan.
-func (u *update) mayReplace(old *receipt) bool { return u.Overwrite || old.Settings == u.now.Settings }
+// mayReplace reports whether an earlier run's files give way. Unasked, they do so only to the same command
+// on the same scan, which may have been edited or moved, but not both.
+func (u *update) mayReplace(old *receipt) bool {
+	return u.Overwrite || old.Settings == u.now.Settings && (old.Place == u.now.Place || old.Scan == u.now.Scan)
+}
 
 // outdates reports whether a receipt's files were made from what the scan no longer holds.
 func (u *update) outdates(old *receipt) bool { return u.mayReplace(old) && old.Scan != u.now.Scan }

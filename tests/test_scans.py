@@ -56,6 +56,16 @@ def test_crops_show_their_text(run, shared_data, tmp_path):
         assert similarity(read_with_tesseract(row), row["text"]) > 0.7
 
 
+def test_crops_of_a_page_that_foxing_made(run, tmp_path):
+    page = ["--recipe", "clean", "--page-size", "500x900", "--count", 1, "--export", "page"]
+    run("synth", "generate", *page, "--out", tmp_path / "made")
+    for layout in ("files", "detect"):
+        run("scans", "crop", tmp_path / "made", "--layout", layout, "--out", tmp_path / layout)
+    given, detected = rows_of(tmp_path / "files"), rows_of(tmp_path / "detect")
+    assert similarity(read_with_tesseract(given[1]), given[1]["text"]) > 0.9
+    assert similarity(read_with_tesseract(detected[0]), given[0]["text"]) > 0.85
+
+
 def test_a_page_gives_upright_crops_whichever_way_it_lies(run, shared_data, layouts, tmp_path):
     scan = shared_data("formats/pdf/four-orientations.pdf")
     run("scans", "crop", scan, "--layout", "files", "--layout-dir", layouts, "--out", tmp_path)

@@ -10,7 +10,7 @@ import (
 )
 
 type inputFlags struct {
-	Paths       []string `arg:"" name:"image|dir" help:"JPEG, PNG, TIFF, JPEG 2000 or PDF files, folders of them, or METS files."`
+	Paths       []string `arg:"" name:"image|dir" help:"JPEG, PNG, TIFF, JPEG 2000, PDF or other image files, folders of them, or METS files."`
 	RightToLeft bool     `aliases:"rtl" help:"Read the columns from right to left, as for Arabic or Hebrew."`
 
 	Scans cli.ScanFlags `embed:""`
@@ -42,9 +42,10 @@ func (f pageFlags) input() (scan.Input, error) {
 }
 
 type layout struct {
-	Input   inputFlags    `embed:""`
-	Overlay bool          `help:"Also draw each page with its regions numbered, as NAME.overlay.png."`
-	Files   cli.FileFlags `embed:""`
+	Input     inputFlags    `embed:""`
+	Overlay   bool          `help:"Also draw each page with its regions numbered, as NAME.overlay.png."`
+	AddToMETS bool          `name:"add-to-mets" help:"List the layouts in the METS file itself, and not in a copy beside them."`
+	Files     cli.FileFlags `embed:""`
 }
 
 func (*layout) Help() string {
@@ -65,7 +66,7 @@ func (c *layout) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return cli.FinishFiles(scan.WriteLayouts(ctx, scan.LayoutOptions{Input: input, Output: output, Overlay: c.Overlay}))
+	return cli.FinishFiles(scan.WriteLayouts(ctx, scan.LayoutOptions{Input: input, Output: output, Overlay: c.Overlay, AddToMETS: c.AddToMETS}))
 }
 
 type crop struct {

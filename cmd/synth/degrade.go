@@ -9,7 +9,7 @@ import (
 )
 
 type degradeCommand struct {
-	Paths    []string `arg:"" name:"image|dir" help:"JPEG, PNG, TIFF, JPEG 2000 or PDF files, or folders of them."`
+	Paths    []string `arg:"" name:"image|dir" help:"JPEG, PNG, TIFF, JPEG 2000, PDF or other image files, or folders of them."`
 	Recipe   string   `placeholder:"NAME|FILE" help:"The recipe whose effects to apply (default: newsprint)."`
 	Severity *float64 `placeholder:"X" help:"How degraded: 0 is as given, 1 barely legible (default: 0.5, the recipe's own look)."`
 	Copies   int      `default:"1" placeholder:"N" help:"Differently aged copies of each page, named NAME-1, NAME-2… (default: 1)."`
@@ -29,15 +29,15 @@ Examples:
 	synth degrade page.tif --severity 0.8 --channels 1 --out aged`
 }
 
-func (c *degradeCommand) Run(ctx context.Context) (err error) {
+func (c *degradeCommand) Run(ctx context.Context) error {
 	if err := cli.CheckCopies(c.Copies); err != nil {
 		return err
 	}
-	options := scan.DegradeOptions{Copies: c.Copies, Channels: c.Channels, Seed: c.Seed}
-	options.Input, err = c.Scans.Input(c.Paths)
+	input, err := c.Scans.Input(c.Paths)
 	if err != nil {
 		return err
 	}
+	options := scan.DegradeOptions{Input: input, Copies: c.Copies, Channels: c.Channels, Seed: c.Seed}
 	options.Output, err = c.Files.Output()
 	if err != nil {
 		return err

@@ -40,6 +40,8 @@ type Scan struct {
 	Stem string
 	// Problem is why the file is to be set aside. For a broken METS file, only Path and Name go with it.
 	Problem error
+	// METS is its place in the METS file that lists it, if any does.
+	METS METSPage
 	// Sample is the same for files with the same bytes. [Scan.Inspect] sets it.
 	Sample string
 
@@ -100,10 +102,8 @@ type search struct {
 }
 
 func (s *search) firstVisit(file string) bool {
-	if real, err := filepath.EvalSymlinks(file); err == nil {
-		file = real
-	}
-	file, _ = filepath.Abs(file)
+	real, _ := filepath.EvalSymlinks(file) // a bucket has no links
+	file, _ = filepath.Abs(cmp.Or(real, file))
 	first := !s.seen[file]
 	s.seen[file] = true
 	return first
@@ -160,6 +160,7 @@ func (s *search) result() []Scan {
 	for i := range scans {
 		listed := s.listed[scans[i].Path]
 		scans[i].mets, scans[i].metsLayouts = listed.issue, listed.layouts
+		scans[i].METS = listed.page
 	}
 	return scans
 }
@@ -180,7 +181,8 @@ func setStems(scans []Scan) {
 	}
 	stems := count(scans, func(s Scan) string { return withoutExtension(s.Name) })
 	for i, scan := range scans {
-		if scans[i].Stem = withoutExtension(scan.Name); stems[scans[i].Stem] > 1 {
+		scans[i].Stem = withoutExtension(scan.Name)
+		if stems[scans[i].Stem] > 1 {
 			scans[i].Stem = scan.Name
 		}
 	}
