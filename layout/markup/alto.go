@@ -51,7 +51,8 @@ func altoPageSize(e element) page.Point {
 	// The print space and the margins fill the page. If they do not start at its corner, some are missing.
 	var spaces []page.Point
 	for space := range e.children() {
-		if low, high := altoBox(space); high.X > low.X && high.Y > low.Y {
+		low, high := altoBox(space)
+		if !isALTOBlock(space) && high.X > low.X && high.Y > low.Y {
 			spaces = append(spaces, low, high)
 			size = page.Point{X: max(size.X, high.X), Y: max(size.Y, high.Y)}
 		}
