@@ -62,7 +62,8 @@ func Folder(ctx context.Context, model string, files ...File) (string, error) {
 // mayBeOnHub keeps what looks like a mistyped local path from being sent there.
 func mayBeOnHub(model string) bool {
 	owner, _, owned := strings.Cut(model, "/")
-	return hubName.MatchString(model) && !(owned && exists(owner)) && !slices.Contains(fileEndings, filepath.Ext(model))
+	local := owned && exists(owner) || slices.Contains(fileEndings, filepath.Ext(model))
+	return hubName.MatchString(model) && !local
 }
 
 // fromHub brings the cache up to date. Where that fails, what it holds already will do.
