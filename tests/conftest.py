@@ -6,14 +6,16 @@ import subprocess
 import sys
 from pathlib import Path
 
+import huggingface_hub.constants
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 
-# Hugging Face's libraries read this when they are imported.
-os.environ["HF_HUB_OFFLINE"] = "1"
+# Hugging Face's libraries stay offline in this process. Our programs obey the same variable, so it
+# is not set for them.
+huggingface_hub.constants.HF_HUB_OFFLINE = True
 # No S3 client may ask a metadata address who it is.
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 
@@ -122,10 +124,9 @@ def hub_folder():
         script = "import sys, huggingface_hub as h\n"
         script += "print(h.snapshot_download(sys.argv[1], allow_patterns=sys.argv[2:]))"
         files = ["*config.json", "model.safetensors", "tokenizer.json"]
-        online = os.environ | {"HF_HUB_OFFLINE": "0"}
         return Path(
             subprocess.check_output(
-                [sys.executable, "-c", script, name, *files], env=online, text=True
+                [sys.executable, "-c", script, name, *files], text=True
             ).strip()
         )
 

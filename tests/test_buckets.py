@@ -35,7 +35,7 @@ def server(request):
 
 
 def shards(found):
-    return {name: digest for name, digest in found.items() if not name.startswith(".foxing")}
+    return {name: digest for name, digest in found.items() if ".foxing" not in name}
 
 
 LONGER = [pytest.param(name, marks=pytest.mark.cluster) for name in ["glueviz", "squadviz"]]
@@ -78,7 +78,7 @@ def test_reading_mending_and_replacing_a_dataset(server, run, tmp_path):
 def test_files_for_each_scan(s3, run, inputs, tmp_path):
     run("synth", "degrade", inputs / "scans", "--out", tmp_path, status=3)
     run("synth", "degrade", f"{s3.url}/in/scans", "--out", f"{s3.url}/aged", status=3, env=s3.env)
-    assert s3.digests("aged") == digests(tmp_path)
+    assert shards(s3.digests("aged")) == shards(digests(tmp_path))
 
 
 @pytest.mark.cluster

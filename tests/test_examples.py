@@ -20,7 +20,8 @@ ARRAY, PRETRAIN = EXAMPLES / "slurm/array.sbatch", EXAMPLES / "slurm/pretrain.sb
 def test_a_notebook_runs_and_ends_with_a_picture(name, on_path, tmp_path):
     notebook = nbformat.read(EXAMPLES / f"notebooks/{name}.ipynb", as_version=4)
     client = nbclient.NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}})
-    client.execute(env=on_path | {"HF_DATASETS_CACHE": str(tmp_path / "cache"), "OMP_NUM_THREADS": "1"})
+    settings = {"HF_DATASETS_CACHE": str(tmp_path / "cache"), "HF_HUB_OFFLINE": "1", "OMP_NUM_THREADS": "1"}
+    client.execute(env=on_path | settings)
     assert "image/png" in notebook.cells[-1].outputs[-1].data
 
 
@@ -34,6 +35,12 @@ def test_the_kubernetes_job_fits_the_schema(job):
     job["spec"]["completionsMode"] = "Indexed"
     with pytest.raises(kubernetes_validate.ValidationError):
         kubernetes_validate.validate(job, "1.33", strict=True)
+
+
+def test_a_crash_does_not_end_the_kubernetes_job(job):
+    rules = job["spec"]["podFailurePolicy"]["rules"]
+    assert not [rule for rule in rules if 2 in rule.get("onExitCodes", {}).get("values", [])]
+    assert job["spec"]["maxFailedIndexes"] < job["spec"]["parallelism"]  # wrong usage still ends it
 
 
 def test_the_kubernetes_command_makes_its_part(job, on_path, inputs, tmp_path):

@@ -147,3 +147,24 @@ def test_preview_reads_a_foreign_dataset(run, tmp_path, kind, compression):
     sheet = np.asarray(Image.open(tmp_path / "sheet.png").convert("RGB"))
     for i, colour in enumerate(colours):
         assert np.abs(sheet[30, 40 + 72 * i].astype(int) - colour).max() <= 3
+
+
+def test_an_endless_stream_validates_on_text_that_it_never_trains_on(program):
+    phrases = {"train": set(), "validation": set()}
+    command = [program("synth"), "generate", "--recipe", "clean", "--channels", "1"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as writer:
+        reader = pa.ipc.open_stream(writer.stdout)
+        assert json.loads(reader.schema.metadata[b"foxing.manifest"])["settings"]["validation"] > 0
+        for _ in range(40):
+            for row in reader.read_next_batch().select(["split", "text"]).to_pylist():
+                words = row["text"].split()
+                phrases[row["split"]] |= {tuple(words[i : i + 8]) for i in range(len(words) - 7)}
+    assert len(phrases["validation"]) > 100
+    assert not phrases["train"] & phrases["validation"]
+
+
+def test_a_dataset_is_not_its_own_text(run, inputs, tmp_path):
+    (tmp_path / "book.txt").write_text((inputs / "books/a book.txt").read_text())
+    command = ["synth", "generate", "--text", ".", "--count", 2, "--out", "pages"]
+    run(*command, cwd=tmp_path)
+    assert "kept from an earlier run: 1 of 1" in run(*command, cwd=tmp_path).stderr

@@ -16,25 +16,33 @@ import (
 // defaultCount is enough to look at and to try a loader on, and takes about a second.
 const defaultCount = 1000
 
+// endlessValidation is held out of a stream without end, which feeds a trainer. Only the writer can
+// keep text apart: every page is new, but the same paragraphs come round again and again.
+const endlessValidation = 0.05
+
 const defaultRecipe = "newsprint"
 
 // pageFlags say what pages are made of.
 type pageFlags struct {
-	Text       []string `group:"Pages" sep:"none" placeholder:"PATH" help:"Text, JSON Lines or Parquet: a file or a folder, plain, gzip or zstd. Repeat it for more (default: a built-in sample)."`
+	Text       []string `group:"Pages" sep:"none" placeholder:"PATH" help:"Text, JSON Lines, CSV, Excel, Parquet or Arrow: a file or a folder, plain or compressed. Repeat it for more (default: a built-in sample)."`
 	TextColumn string   `group:"Pages" placeholder:"NAME" help:"The column or key that holds the text (default: text)."`
 	Encoding   string   `group:"Pages" placeholder:"NAME" help:"The encoding of text that is not UTF-8, such as latin1."`
 	Recipe     string   `group:"Pages" placeholder:"NAME|FILE" help:"How pages are typeset and degraded (default: newsprint)."`
 	Severity   *float64 `group:"Pages" placeholder:"X" help:"How degraded: 0 is clean, 1 barely legible (default: 0.5, the recipe's own look)."`
 	PageSize   string   `group:"Pages" placeholder:"WxH" help:"The width and height of a page in pixels, such as 3000x4000 (default: the recipe's)."`
 	Fonts      []string `group:"Pages" sep:"none" placeholder:"DIR|FILE|FAMILY" help:"Fonts to draw with. Repeat it for more (default: the recipe's)."`
-	Validation float64  `group:"Pages" placeholder:"F" help:"The share of documents whose pages make the validation split (default: 0)."`
+	Validation *float64 `group:"Pages" placeholder:"F" help:"The share of documents whose pages make the validation split (default: 0, or 0.05 in a stream without end)."`
 
 	Strips stripFlags `embed:""`
 }
 
 func (f *pageFlags) options(start, count int64) (synthetic.Options, error) {
-	if !(f.Validation >= 0 && f.Validation < 1) {
-		return synthetic.Options{}, cli.Usagef("--validation is %g; it must be a share from 0 up to 1, such as 0.05", f.Validation)
+	text := corpus.Options{Column: f.TextColumn, Encoding: f.Encoding}
+	if f.Validation != nil {
+		text.Validation = *f.Validation
+	}
+	if !(text.Validation >= 0 && text.Validation < 1) {
+		return synthetic.Options{}, cli.Usagef("--validation is %g; it must be a share from 0 up to 1, such as 0.05", text.Validation)
 	}
 	if start < 0 {
 		return synthetic.Options{}, cli.Usagef("--start is %d; it cannot be negative", start)
@@ -51,7 +59,7 @@ func (f *pageFlags) options(start, count int64) (synthetic.Options, error) {
 	}
 	return synthetic.Options{
 		Recipe: loaded, Text: f.Text, Fonts: f.Fonts, Start: start, Count: count,
-		Corpus: corpus.Options{Column: f.TextColumn, Encoding: f.Encoding, Validation: f.Validation},
+		Corpus: text,
 	}, err
 }
 
@@ -111,6 +119,9 @@ func (c *generateCommand) Run(ctx context.Context) error {
 		return err
 	}
 	options.Export = c.Export
+	if count == 0 && c.Pages.Validation == nil {
+		options.Corpus.Validation, options.Corpus.ValidationIfPossible = endlessValidation, true
+	}
 	return cli.Finish(synthetic.Generate(ctx, options, output))
 }
 

@@ -22,11 +22,12 @@ type maker struct {
 	heldOut    bool // whether page is
 }
 
-// verso typesets another page, to show through. No held-out text shows through a training page.
+// verso typesets another page, to show through. Its text is from the same side of the split.
 func (m *maker) verso(_, _ int, _ float64, seed uint64) page.Image {
 	const tries = 8 // then the back stays blank
 	for try := range int64(tries) {
-		if drawn, err := m.typesetter.Fill(&m.back, seed, try); err == nil && (m.heldOut || !drawn.Validation) {
+		_, err := m.typesetter.FillFromSide(&m.back, seed, try, m.heldOut)
+		if err == nil {
 			return m.back.Image
 		}
 	}

@@ -196,7 +196,7 @@ func describe[R any](j job) (datasets.Dataset[int64, R], error) {
 		dataset.Fonts = append(dataset.Fonts, store.Input{Name: file.Name, SHA256: file.SHA256})
 	}
 	dataset.Sources = append(dataset.Sources, options.Text...)
-	dataset.Settings = map[string]any{"recipe": options.Recipe.Values(), "severity": options.Recipe.Severity, "validation": options.Corpus.Validation}
+	dataset.Settings = map[string]any{"recipe": options.Recipe.Values(), "severity": options.Recipe.Severity, "validation": j.text.Validation()}
 	for name, value := range map[string]string{"text_column": options.Corpus.Column, "encoding": options.Corpus.Encoding, "export": string(options.Export)} {
 		if value != "" {
 			dataset.Settings[name] = value
