@@ -14,9 +14,9 @@ import (
 
 	"foxing/datasets/squad/window"
 	"foxing/internal/files"
-	"foxing/internal/vips"
 	"foxing/page"
 	"foxing/pipeline"
+	"foxing/scan"
 	"foxing/scan/archive"
 	"foxing/trainer/feed"
 	"foxing/trainer/metric"
@@ -37,17 +37,18 @@ type AnswerOptions struct {
 // saliencySuffix ends the name of a map, so that it replaces no scan, and is not taken for one later.
 const saliencySuffix = ".answer.png"
 
-// Answer writes a saliency map for each page, and a table of all answers. It returns how many scans
+// Answer writes a saliency map for each page, and a table of all answers. It returns how many pages
 // it set aside.
 func Answer(ctx context.Context, options AnswerOptions) (rejects int, err error) {
 	if strings.TrimSpace(options.Question) == "" {
 		return 0, errors.New("the question is empty")
 	}
-	scans, err := archive.Find(options.Scans)
-	if err = cmp.Or(err, vips.Available()); err != nil {
+	reader := scan.Reader{Input: scan.Input{Paths: options.Scans, Layout: scan.Detect, Notes: options.Log}}
+	scans, err := reader.Find()
+	if err != nil {
 		return 0, err
 	}
-	scans = slices.DeleteFunc(scans, func(scan archive.Scan) bool { return strings.HasSuffix(scan.Path, saliencySuffix) })
+	scans = slices.DeleteFunc(scans, func(s archive.Scan) bool { return strings.HasSuffix(s.Path, saliencySuffix) })
 	a := answerer{options: options, table: []byte("file,page,has_answer,x0,y0,x1,y1,confidence\n")}
 	path := filepath.Join(options.Out, "answers.csv")
 	if err := a.checkOutputs(path, scans); err != nil {
@@ -65,11 +66,13 @@ func Answer(ctx context.Context, options AnswerOptions) (rejects int, err error)
 	}
 	progress := pipeline.NewProgress(options.Log, "scans", int64(len(scans)))
 	defer progress.Close()
-	for _, scan := range scans {
-		if err = a.file(ctx, scan); errors.As(err, new(unreadable)) {
-			fmt.Fprintln(cmp.Or(options.Rejects, io.Discard), "set aside:", err)
-			rejects, err = rejects+1, nil
-		} else if err != nil {
+	reject := func(source string, reason error) {
+		fmt.Fprintf(cmp.Or(options.Rejects, io.Discard), "set aside %s: %v\n", source, reason)
+		rejects++
+	}
+	for _, s := range scans {
+		err = reader.Read(ctx, s, reject, func(p *scan.Page) error { return a.ask(ctx, p) })
+		if err != nil {
 			break // the answers so far are still written
 		}
 		progress.Add(1)
@@ -79,9 +82,6 @@ func Answer(ctx context.Context, options AnswerOptions) (rejects int, err error)
 	}
 	return rejects, err
 }
-
-// unreadable is an error that concerns only one scan.
-type unreadable struct{ error }
 
 type answerer struct {
 	options         AnswerOptions
@@ -94,55 +94,39 @@ type answerer struct {
 
 // checkOutputs refuses at the start what would be in the way later, as far as that is known.
 func (a *answerer) checkOutputs(table string, scans []archive.Scan) error {
-	for _, scan := range scans {
-		a.guard.Inputs = append(a.guard.Inputs, scan.Path)
+	for _, s := range scans {
+		a.guard.Inputs = append(a.guard.Inputs, s.Path)
 	}
-	for _, scan := range scans {
-		if err := a.guard.Check(a.mapPath(scan, 0, 1)); err != nil {
+	for _, s := range scans {
+		if err := a.guard.Check(a.mapPath(s, 0, 1)); err != nil {
 			return err
 		}
 	}
 	return a.guard.Check(table)
 }
 
-func (a *answerer) mapPath(scan archive.Scan, n, pages int) string {
-	return filepath.Join(a.options.Out, scan.PageStem(n, pages)+saliencySuffix)
+func (a *answerer) mapPath(s archive.Scan, n, pages int) string {
+	return filepath.Join(a.options.Out, s.PageStem(n, pages)+saliencySuffix)
 }
 
-func (a *answerer) file(ctx context.Context, scan archive.Scan) error {
-	if scan.Problem != nil {
-		return unreadable{scan.Problem}
-	}
-	file, err := vips.Open(scan.Path, vips.Options{})
-	if err != nil {
-		return unreadable{err}
-	}
-	defer file.Close()
-	var im page.Image
-	for n := range file.Pages() {
-		if err := file.Decode(n, &im); err != nil {
-			return unreadable{err}
+// ask puts the question to each column of a page.
+func (a *answerer) ask(ctx context.Context, p *scan.Page) error {
+	var spots, found []report.Spot
+	var highest float32
+	for _, part := range findColumns(p.Image, a.model.Config.ImageSide) {
+		windows, err := a.composer.OverScan(cutOut(p.Image, part), a.options.Question)
+		if err != nil {
+			return scan.Unfit(err)
 		}
-		var spots, found []report.Spot
-		var highest float32
-		for _, part := range findColumns(im, a.model.Config.ImageSide) {
-			windows, err := a.composer.OverScan(cutOut(im, part), a.options.Question)
-			if err != nil {
-				return unreadable{fmt.Errorf("%s: %w", scan.Path, err)}
-			}
-			within, err := a.spots(ctx, windows, part)
-			if err != nil {
-				return err
-			}
-			answers, strongest := groupAnswers(within)
-			spots, found, highest = append(spots, within...), append(found, answers...), max(highest, strongest)
-		}
-		answers := a.record(fileCell(scan), n+1, distinct(found), highest)
-		if err := savePicture(&a.guard, a.mapPath(scan, n, file.Pages()), report.Saliency(im, spots, answers)); err != nil {
+		within, err := a.spots(ctx, windows, part)
+		if err != nil {
 			return err
 		}
+		answers, strongest := groupAnswers(within)
+		spots, found, highest = append(spots, within...), append(found, answers...), max(highest, strongest)
 	}
-	return nil
+	answers := a.record(p, distinct(found), highest)
+	return savePicture(&a.guard, a.mapPath(p.Scan, p.Index, p.Count), report.Saliency(p.Image, spots, answers))
 }
 
 // distinct puts the surest answers first, and leaves out those that were seen again where two parts overlap.
@@ -190,10 +174,10 @@ func (a *answerer) spots(ctx context.Context, windows []window.Window, part page
 
 // fileCell names a scan in a table that will be shared and opened in spreadsheets. It gives no full
 // path, and nothing that could begin a formula, even where semicolons or tabs part the cells.
-func fileCell(scan archive.Scan) string {
-	name := scan.Path
+func fileCell(s archive.Scan) string {
+	name := s.Path
 	if filepath.IsAbs(name) {
-		name = scan.Name
+		name = s.Name
 	}
 	if first, _ := utf8.DecodeRuneInString(name); !unicode.IsLetter(first) && !unicode.IsDigit(first) && first != '.' {
 		name = "./" + name
@@ -205,13 +189,14 @@ func fileCell(scan archive.Scan) string {
 }
 
 // record adds a page's answers to the table, or else one row without a box.
-func (a *answerer) record(file string, number int, found []report.Spot, highest float32) []page.Box {
+func (a *answerer) record(p *scan.Page, found []report.Spot, highest float32) []page.Box {
 	row := func(has bool, box string, confidence float32) {
-		a.table = fmt.Appendf(a.table, "%s,%d,%t,%s,%.4f\n", file, number, has, box, confidence)
+		a.table = fmt.Appendf(a.table, "%s,%d,%t,%s,%.4f\n", fileCell(p.Scan), p.Index+1, has, box, confidence)
 	}
 	var answers []page.Box
 	for _, answer := range found {
-		row(true, fmt.Sprintf("%d,%d,%d,%d", answer.X0, answer.Y0, answer.X1, answer.Y1), answer.Strength)
+		box := p.UnstretchBox(answer.Box)
+		row(true, fmt.Sprintf("%d,%d,%d,%d", box.X0, box.Y0, box.X1, box.Y1), answer.Strength)
 		answers = append(answers, answer.Box)
 	}
 	if a.pages++; len(answers) == 0 {
