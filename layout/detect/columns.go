@@ -12,6 +12,11 @@ const (
 	// narrowShare is how narrow a column may be beside the page's usual one, unless its gutter is
 	// as long as the others.
 	narrowShare = 0.62
+	// fullColumn, in type sizes, is wide enough however wide the page's usual column is.
+	fullColumn = 2 * narrowestColumn
+	// fullLines is the quantile of the lines' lengths that gives a column's width: headings and
+	// the last lines of paragraphs are short.
+	fullLines = 0.7
 )
 
 // dropNarrow removes the gutters of tables, lists and chance rivers, which would cut a column
@@ -24,7 +29,8 @@ func (f *field) dropNarrow(candidates []*gutter) (kept []*gutter) {
 		if narrower := min(left, right); narrower < f.px(narrowestColumn) && !f.atMargin(g, kept, left < right) {
 			continue
 		}
-		if kept = append(kept, g); g.evidence > candidates[0].evidence/2 {
+		kept = append(kept, g)
+		if g.evidence > candidates[0].evidence/2 {
 			major = append(major, g)
 		}
 	}
@@ -33,12 +39,12 @@ func (f *field) dropNarrow(candidates []*gutter) (kept []*gutter) {
 		left, right := f.sides(g, kept[:len(major)])
 		widths = append(widths, weighted{left, len(g.x)}, weighted{right, len(g.x)})
 	}
-	usual := quantile(widths, 0.5)
+	usual := byWeight(widths, half)
 	minor := slices.Clone(kept[len(major):])
 	kept = kept[:len(major)]
 	for _, g := range minor {
 		left, right := f.sides(g, kept)
-		if float64(min(left, right)) >= min(narrowShare*float64(usual), 24*f.size) || f.atMargin(g, kept, left < right) {
+		if float64(min(left, right)) >= min(narrowShare*float64(usual), fullColumn*f.size) || f.atMargin(g, kept, left < right) {
 			kept = append(kept, g)
 		}
 	}
@@ -48,12 +54,13 @@ func (f *field) dropNarrow(candidates []*gutter) (kept []*gutter) {
 // atMargin reports whether a gutter is long and has only a strip beyond it, such as marginal notes
 // or the edge of the facing page.
 func (f *field) atMargin(g *gutter, others []*gutter, toLeft bool) bool {
-	if g.evidence < 2*sure || 10*(g.bottom()-g.top) < 8*f.printed.height() {
+	mostOfThePage := 5*(g.bottom()-g.top) >= 4*f.printed.height()
+	if g.evidence < 2*sure || !mostOfThePage {
 		return false
 	}
 	middle := (g.top + g.bottom()) / 2
 	return !slices.ContainsFunc(others, func(o *gutter) bool {
-		return o != g && o.passes(middle) && o.at(middle) < g.at(middle) == toLeft
+		return o != g && o.passes(middle) && (o.at(middle) < g.at(middle)) == toLeft
 	})
 }
 
@@ -79,7 +86,7 @@ func (f *field) sides(g *gutter, others []*gutter) (left, right int) {
 			rights = append(rights, weighted{extent, 1})
 		}
 	}
-	return quantile(lefts, 0.7), quantile(rights, 0.7)
+	return byWeight(lefts, fullLines), byWeight(rights, fullLines)
 }
 
 // extent returns the distance in pixels from the first covered square to the last.

@@ -10,9 +10,11 @@ import (
 const (
 	gapAcross, gapDown = 1.5, 0.7 // the widest within a broken rule
 	shortestDown       = 4.0      // the least ink along a broken vertical rule
-	shortestDash       = 0.3
-	sameFoot           = 0.12 // how far the feet of neighbouring stems may differ
-	sway               = 0.2  // how far a dash may lie to the side of the one before
+	shortestDash       = 0.3      // what is shorter is a dot
+	sameFoot           = 0.12     // how far the feet of neighbouring stems may differ
+	sway               = 0.2      // how far a dash may lie to the side of the one before
+	stemAlong          = 0.5      // how far past a dash's ends the middle of a neighbouring letter may lie
+	stemBeside         = 2.0      // and how far to its side
 )
 
 // gatherDashes finds the rules that have fallen apart, and takes their pieces from among the letters.
@@ -35,7 +37,9 @@ func (s *sheet) gatherDashes() {
 // isDash reports whether a blob could be a piece of a horizontal rule, straight or wavy.
 func (s *sheet) isDash(b blob) bool {
 	w, h := b.width(), b.height()
-	return w >= 2*h && h <= s.px(speck) && w >= s.px(shortestDash) || w >= 4*h && h < s.px(1) && b.ink < w*s.px(speck)
+	straight := w >= 2*h && h <= s.px(speck) && w >= s.px(shortestDash)
+	wavy := w >= 4*h && h < s.px(1) && b.ink < w*s.px(speck) // its box is taller than its stroke is thick
+	return straight || wavy
 }
 
 // dash is a piece of a horizontal rule: a blob, or else a stretch that is known to be a rule.
@@ -93,7 +97,7 @@ func (s *sheet) withBrokenRules(rules []box, widestGap, shortest int) (all []box
 // isStem reports whether a dash ends level with something close beside it, as the stems of a word
 // do on their baseline. The pieces of a rule end anywhere.
 func (s *sheet) isStem(dash box, ix *index) (level bool) {
-	ix.each(dash.grown(s.px(0.5), s.px(2)), func(_ int, o blob) {
+	ix.each(dash.grown(s.px(stemAlong), s.px(stemBeside)), func(_ int, o blob) {
 		level = level || o.box != dash && abs(o.x1-dash.x1) <= s.px(sameFoot) && -dash.overlapY(o.box) <= s.px(tightSpace)
 	})
 	return level

@@ -3,7 +3,8 @@
 // The page becomes runs of ink, which are levelled and sorted into letters, rules and pictures.
 // Gutters are traced down the page between the letters. They cut it into blocks, which are put in
 // reading order and split into paragraphs. Every length is a multiple of the page's own type size:
-// the height of a typical small letter.
+// the height of a typical small letter. The thresholds stand at the head of the file that uses them,
+// with their reasons. Their exact values are tuned by the scores that docs/scans.md describes.
 //
 // The files, in the order in which a page meets them:
 //
@@ -24,6 +25,12 @@ import (
 
 	"foxing/layout"
 	"foxing/page"
+)
+
+// Lengths in type sizes, of the blobs by which the slope of the lines is measured.
+const (
+	tallestLetter = 2.5 // a capital, or a letter with both ascender and descender
+	widestLetter  = 8.0 // heavy ink joins the letters of a whole word
 )
 
 // Detector analyses pages. The zero value is ready. It keeps its buffers between pages, so each
@@ -93,7 +100,7 @@ func (d *Detector) sheet(grey page.Image, mayTurn bool) *sheet {
 		return s
 	}
 	letters := slices.DeleteFunc(blobs, func(b blob) bool {
-		return b.height() < s.px(smallLetter) || b.height() > s.px(2.5) || b.width() > s.px(8)
+		return b.height() < s.px(smallLetter) || b.height() > s.px(tallestLetter) || b.width() > s.px(widestLetter)
 	})
 	s.tilt = findTilt(letters, s.size, grey.Width, grey.Height)
 	if mayTurn && liesSideways(letters, s.size, grey.Width, grey.Height, s.tilt.across) {

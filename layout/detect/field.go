@@ -10,7 +10,7 @@ const (
 	barred        // a picture, a horizontal rule or a headline: what no gutter crosses
 )
 
-// field is the sheet in squares one type size high and a quarter wide, with the evidence in each
+// field is the sheet in squares one type size high and a fifth wide, with the evidence in each
 // that a gutter passes through it.
 type field struct {
 	*sheet
@@ -29,10 +29,21 @@ const (
 	widestGutter = 25.0
 	// headline is the least height of display letters, whose word spaces are as wide as a gutter.
 	headline = 1.9
+	// squareWidth is fine enough for the narrowest gutters, which are little wider than a word space.
+	squareWidth = 0.2
+	// A horizontal rule and a picture often reach into the gutter beside them by this much, and do not end it.
+	ruleOverhang, pictureOverhang = 2.0, 1.0
+)
+
+// The evidence in one square.
+const (
+	ruleEvidence = 1.5 // a printed rule says more than any white space
+	// A gap gives from a little less than nothing, where it touches a letter, to 1, where it is half a type size clear.
+	touchingEvidence, evidencePerSize = -0.25, 2.5
 )
 
 func (s *sheet) field() *field {
-	f := &field{sheet: s, dx: max(s.px(0.2), 1), dy: s.px(1), nearby: s.index(s.letters), printed: around(s.letters)}
+	f := &field{sheet: s, dx: max(s.px(squareWidth), 1), dy: s.px(1), nearby: s.index(s.letters), printed: around(s.letters)}
 	f.columns, f.rows = s.width/f.dx+1, s.height/f.dy+1
 	f.cover, f.evidence = make([]cover, f.columns*f.rows), make([]float32, f.columns*f.rows)
 	for _, b := range s.letters {
@@ -51,11 +62,11 @@ func (s *sheet) field() *field {
 	f.barRunningHead()
 	f.barHeadlines()
 	for _, rule := range s.across {
-		f.paint(rule.grown(-s.px(2), 0), barred)
+		f.paint(rule.grown(-s.px(ruleOverhang), 0), barred)
 	}
 	paintRules(s.px(2 * ruleLength)) // a shorter one in a headline may be the stem of a letter
 	for _, picture := range s.pictures {
-		f.paint(picture.grown(-s.px(1), 0), barred)
+		f.paint(picture.grown(-s.px(pictureOverhang), 0), barred)
 	}
 	f.merged = make([]cover, len(f.cover))
 	for y := range f.rows {
@@ -78,9 +89,12 @@ func (f *field) mergedRow(y int) []cover { return f.merged[y*f.columns:][:f.colu
 
 // gap returns the squares around x that are not written on or barred.
 func gap(row []cover, x int) (left, right int) {
-	for left = x; left > 0 && row[left-1] < written; left-- {
+	left, right = x, x
+	for left > 0 && row[left-1] < written {
+		left--
 	}
-	for right = x; right < len(row) && row[right] < written; right++ {
+	for right < len(row) && row[right] < written {
+		right++
 	}
 	return left, right
 }
@@ -97,8 +111,9 @@ func (f *field) weigh(y int) {
 	row, near, evidence := f.row(y), f.mergedRow(y), f.evidence[y*f.columns:]
 	above, below := f.row(max(y-1, 0)), f.row(min(y+1, f.rows-1))
 	for x := range near {
-		if near[x] = max(above[x], row[x], below[x]); row[x] == ruled {
-			evidence[x] = 1.5
+		near[x] = max(above[x], row[x], below[x])
+		if row[x] == ruled {
+			evidence[x] = ruleEvidence
 		}
 	}
 	perSquare := float32(f.dx) / float32(f.size)
@@ -111,7 +126,7 @@ func (f *field) weigh(y int) {
 		for ; flanked && x < right; x++ {
 			if row[x] != ruled {
 				clearance := (float32(min(x-left, right-1-x)) + 0.5) * perSquare
-				evidence[x] = min(float32(2.5*clearance)-0.25, 1) // converted as in product
+				evidence[x] = min(float32(evidencePerSize*clearance)+touchingEvidence, 1) // converted as in product
 			}
 		}
 		x = right

@@ -12,7 +12,12 @@ const (
 	likely    = 4.0  // is enough in line with a sure one
 	collision = 1.0  // the cost of passing through a row of text
 	swerve    = 0.7  // the cost of moving one square aside
+	// dense is the least evidence in each row of a gutter that is only likely: that of a plain gap.
+	dense = 0.7
 )
+
+// drift is how many type sizes a gutter may stray from its seed, on a page that is curled or badly levelled.
+const drift = 4.0
 
 // gutter is a path down the page between two columns.
 type gutter struct {
@@ -51,9 +56,10 @@ func (s *sheet) gutters() (gutters []*gutter) {
 		if remaining < sure {
 			continue // the same gutter as an earlier seed's
 		}
-		if traces--; traces < 0 {
+		if traces == 0 {
 			break
 		}
+		traces--
 		middle := (seed.top + seed.bottom) / 2
 		path := make([]int, f.rows)
 		f.trace(path, seed.x, middle, -1)
@@ -90,39 +96,51 @@ func (f *field) seeds() (seeds []seed) {
 }
 
 // trace finds the best path from a square to the head or foot of the page, by dynamic programming.
+// The step is -1 for up and +1 for down.
 func (f *field) trace(path []int, x, y, step int) {
-	reach := f.px(4) / f.dx
-	low, high := max(x-reach, 0), min(x+reach+1, f.columns)
-	scores, next := make([]float32, high-low), make([]float32, high-low)
-	for i := range scores {
-		scores[i] = -1e6
+	const unreached = -1e6
+	reach := f.px(drift) / f.dx
+	low := max(x-reach, 0)
+	width := min(x+reach+1, f.columns) - low
+	rows := y
+	if step > 0 {
+		rows = f.rows - 1 - y
 	}
+	// scores holds the best sum on the way to each square of the latest row, and moves where each way came from.
+	scores, next := slices.Repeat([]float32{unreached}, width), make([]float32, width)
 	scores[x-low] = 0
-	var moves []int8
-	last := y
-	for row := y + step; 0 <= row && row < f.rows; row, last = row+step, row {
-		for i := range scores {
-			best, move := scores[i], 0
-			for _, aside := range [...]int{-1, 1} {
-				if j := i + aside; 0 <= j && j < len(scores) && scores[j]-swerve > best {
-					best, move = scores[j]-swerve, aside
-				}
-			}
-			if at := row*f.columns + low + i; f.cover[at] >= written {
+	moves := make([]int8, rows*width)
+	for n := range rows {
+		first := (y+(n+1)*step)*f.columns + low
+		for i := range width {
+			best, move := bestBefore(scores, i)
+			if f.cover[first+i] >= written {
 				best -= collision
 			} else {
-				best += f.evidence[at]
+				best += f.evidence[first+i]
 			}
-			next[i], moves = best, append(moves, int8(move))
+			next[i], moves[n*width+i] = best, move
 		}
 		scores, next = next, scores
 	}
 	i := slices.Index(scores, slices.Max(scores))
-	for row := last; row != y; row -= step {
-		path[row], moves = low+i, moves[:len(moves)-len(scores)]
-		i += int(moves[:cap(moves)][len(moves)+i])
+	for n := rows - 1; n >= 0; n-- {
+		path[y+(n+1)*step] = low + i
+		i += int(moves[n*width+i])
 	}
 	path[y] = x
+}
+
+// bestBefore returns the best score with which square i can be entered, and from which side.
+func bestBefore(scores []float32, i int) (best float32, move int8) {
+	best = scores[i]
+	if i > 0 && scores[i-1]-swerve > best {
+		best, move = scores[i-1]-swerve, -1
+	}
+	if i+1 < len(scores) && scores[i+1]-swerve > best {
+		best, move = scores[i+1]-swerve, +1
+	}
+	return best, move
 }
 
 // claim makes a gutter of a stretch that has enough evidence, and uses that evidence up.
@@ -136,10 +154,11 @@ func (f *field) claim(path []int, top, bottom int, inLineWithCertain bool) *gutt
 		}
 		g.x = append(g.x, path[y]*f.dx+f.dx/2)
 	}
-	if g.evidence < likely || g.evidence < sure && g.evidence < 0.7*float32(counted) {
-		return nil
-	}
-	if !inLineWithCertain && f.isRiver(g, path, top, bottom, counted) || g.evidence < certain && !f.partsLines(g) {
+	switch {
+	case g.evidence < likely,
+		g.evidence < sure && g.evidence < dense*float32(counted),
+		!inLineWithCertain && f.isRiver(g, path, top, bottom, counted),
+		g.evidence < certain && !f.partsLines(g):
 		return nil
 	}
 	for y := top; y < bottom; y++ {

@@ -7,7 +7,10 @@ type index struct {
 	first, next   []int32 // lists by the square that holds the centre, numbered from 1
 }
 
-func (s *sheet) index(blobs []blob) *index { return newIndex(blobs, s.width, s.height, s.px(3)) }
+func (s *sheet) index(blobs []blob) *index {
+	const side = 3 // type sizes, so that a square holds a handful of letters
+	return newIndex(blobs, s.width, s.height, s.px(side))
+}
 
 func newIndex(blobs []blob, width, height, side int) *index {
 	ix := &index{blobs: blobs, side: side, columns: width/side + 1, next: make([]int32, len(blobs))}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 
+	"foxing/internal/quantile"
 	"foxing/page"
 )
 
@@ -19,12 +20,17 @@ const (
 	dimmest = 0.45
 	// faintest is the lightest ink, as a share of the paper level. Show-through and stains are lighter.
 	faintest = 0.82
+	// paperShare is the quantile of a tile's levels that is paper: even dense type leaves a fifth bare.
+	paperShare = 0.8
+	// samplesAlong gives some 600 samples in a tile, which fix its quantile to a level or two.
+	samplesAlong = 24
 )
 
 // reduce returns the page in grey, made smaller by a whole factor if it is large.
 func (d *Detector) reduce(im page.Image) (page.Image, int) {
 	factor := int(math.Ceil(math.Sqrt(float64(im.Width) * float64(im.Height) / workingPixels)))
-	if factor = min(factor, im.Width, im.Height); factor <= 1 && im.Channels == 1 {
+	factor = min(factor, im.Width, im.Height)
+	if factor <= 1 && im.Channels == 1 {
 		return im, 1
 	}
 	d.grey.Reshape(im.Width/factor, im.Height/factor, 1)
@@ -98,24 +104,11 @@ func below(levels uint64, limit uint8) uint64 {
 
 type histogram [256]int32
 
-func (h *histogram) quantile(share float64) int {
-	var total, sum int32
-	for _, n := range h {
-		total += n
-	}
-	for level, n := range h {
-		if sum += n; float64(sum) >= share*float64(total) {
-			return level
-		}
-	}
-	return 255
-}
-
 // inkLimits returns for each tile the level below which a pixel is ink.
 func (d *Detector) inkLimits(grey page.Image, tile, columns int) []uint8 {
 	d.tiles = append(d.tiles[:0], make([]histogram, columns*((grey.Height+tile-1)/tile))...)
 	tiles := d.tiles
-	step := max(tile/24, 1) // some 600 samples a tile
+	step := max(tile/samplesAlong, 1)
 	for y := 0; y < grey.Height; y += step {
 		row, x := grey.Row(y), 0
 		for column := range columns {
@@ -128,10 +121,10 @@ func (d *Detector) inkLimits(grey page.Image, tile, columns int) []uint8 {
 	papers := make([]int, len(tiles))
 	var all, relative histogram
 	for i := range tiles {
-		papers[i] = tiles[i].quantile(0.8)
+		papers[i] = quantile.Bin(tiles[i][:], paperShare)
 		all[papers[i]]++
 	}
-	floor := max(int(dimmest*float64(all.quantile(0.8))), 1)
+	floor := max(int(dimmest*float64(quantile.Bin(all[:], paperShare))), 1)
 	for i := range tiles {
 		if papers[i] < floor {
 			continue
@@ -145,7 +138,8 @@ func (d *Detector) inkLimits(grey page.Image, tile, columns int) []uint8 {
 	share := min(relative.otsu()/255, faintest)
 	limits := make([]uint8, len(tiles))
 	for i, paper := range papers {
-		if limits[i] = uint8(math.Ceil(share * float64(paper))); paper < floor {
+		limits[i] = uint8(math.Ceil(share * float64(paper)))
+		if paper < floor {
 			limits[i] = uint8(floor) // solid, so that its grain is not taken for letters
 		}
 	}

@@ -5,6 +5,13 @@ import (
 	"sort"
 )
 
+const (
+	// plainLetter is the least height, in type sizes, of a letter that makes a line. Commas and quotes are lower.
+	plainLetter = 0.7
+	// valleyParts says that a line ends at a valley under a third of the peaks on both sides of it.
+	valleyParts = 3
+)
+
 // line is a row of letters in a block.
 type line struct {
 	box
@@ -15,8 +22,9 @@ type line struct {
 
 // adorns reports whether l is only a few small marks that reach into the other line.
 func (l line) adorns(o line) bool {
-	return l.overlapY(o.box) > 0 && 3*l.height() < 2*o.height() && 3*len(l.letters) < len(o.letters) &&
-		2*l.letters[0].area() < o.letters[len(o.letters)/2].area()
+	lower, few := 3*l.height() < 2*o.height(), 3*len(l.letters) < len(o.letters)
+	small := 2*l.letters[0].area() < o.letters[len(o.letters)/2].area()
+	return l.overlapY(o.box) > 0 && lower && few && small
 }
 
 // lines groups letters by the bands that their middles form.
@@ -39,7 +47,7 @@ func (s *sheet) lines(letters []blob) (lines []line) {
 		for _, b := range l.letters {
 			heights, middles = append(heights, weighted{b.height(), b.width()}), append(middles, weighted{b.centreY(), b.width()})
 		}
-		lines[i].size, lines[i].middle = quantile(heights, 0.5), quantile(middles, 0.5)
+		lines[i].size, lines[i].middle = byWeight(heights, half), byWeight(middles, half)
 	}
 	return lines
 }
@@ -50,16 +58,16 @@ func (s *sheet) lineCuts(letters []blob) (cuts []int) {
 	profile := make([]int, all.height()+1)
 	for _, b := range letters {
 		if b.height() >= s.px(smallLetter) {
+			// Only the middle half of a letter counts, since ascenders and descenders bridge the lines.
 			for y := b.y0 + b.height()/4; y < b.y1-b.height()/4; y++ {
 				profile[y-all.y0] += b.width()
 			}
 		}
 	}
-	// A line ends at a valley that is less than a third of the peaks on both sides of it.
 	peak, valley := 0, 0
 	for y, n := range profile {
 		switch {
-		case 3*profile[valley] < min(peak, n):
+		case valleyParts*profile[valley] < min(peak, n):
 			floor := valley
 			for floor+1 < y && profile[floor+1] == profile[valley] {
 				floor++
@@ -80,7 +88,7 @@ func measure(lines []line) (left, right int) {
 	for _, l := range lines {
 		starts, ends = append(starts, weighted{l.x0, l.width()}), append(ends, weighted{l.x1, l.width()})
 	}
-	return quantile(starts, 0.3), quantile(ends, 0.7)
+	return byWeight(starts, 1-fullLines), byWeight(ends, fullLines)
 }
 
 func lettersOf(lines []line) []blob {
@@ -93,5 +101,5 @@ func lettersOf(lines []line) []blob {
 
 // isText reports whether letters are more than dirt.
 func (s *sheet) isText(letters []blob) bool {
-	return slices.ContainsFunc(letters, func(b blob) bool { return !s.slim(b) && b.height() >= s.px(0.7) })
+	return slices.ContainsFunc(letters, func(b blob) bool { return !s.slim(b) && b.height() >= s.px(plainLetter) })
 }

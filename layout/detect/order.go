@@ -5,6 +5,9 @@ import (
 	"slices"
 )
 
+// ragged is how many type sizes the edges of blocks and rules in one column may differ, as indents do.
+const ragged = 3
+
 // inOrder sorts blocks for reading. A horizontal rule outside them parts the sections above and below it.
 func (s *sheet) inOrder(blocks []*block, rightToLeft bool) (ordered []*block) {
 	var boxes []box
@@ -12,7 +15,9 @@ func (s *sheet) inOrder(blocks []*block, rightToLeft bool) (ordered []*block) {
 		boxes = append(boxes, b.box)
 	}
 	for _, rule := range s.across {
-		within := func(b *block) bool { return b.grown(s.px(3), 0).holds(rule) && b.width()+s.px(6) > rule.width() }
+		within := func(b *block) bool {
+			return b.grown(s.px(ragged), 0).holds(rule) && b.width()+s.px(2*ragged) > rule.width()
+		}
 		if rule.width() > s.px(narrowestColumn) && !slices.ContainsFunc(blocks, within) {
 			boxes = append(boxes, rule)
 		}
@@ -39,13 +44,13 @@ func (s *sheet) order(boxes []box, rightToLeft bool) (ordered []int) {
 	if len(boxes) > mostOrdered {
 		return fromTop
 	}
-	ragged := s.px(3)
-	stacked := func(a, b box) bool { return a.overlapX(b) > min(ragged, a.width()/2, b.width()/2) }
+	overlap := s.px(ragged)
+	stacked := func(a, b box) bool { return a.overlapX(b) > min(overlap, a.width()/2, b.width()/2) }
 	precedes := func(a, b box) bool {
 		if stacked(a, b) {
 			return a.centreY() < b.centreY()
 		}
-		if a.centreX() > b.centreX() != rightToLeft {
+		if (a.centreX() > b.centreX()) != rightToLeft {
 			return false
 		}
 		return a.centreY() < b.y1 || !slices.ContainsFunc(boxes, func(c box) bool {
@@ -63,7 +68,7 @@ func (s *sheet) order(boxes []box, rightToLeft bool) (ordered []int) {
 	for range boxes {
 		// The rules can form a cycle, so the next box is the highest of those that wait least.
 		next := slices.Index(waiting, slices.Min(waiting))
-		waiting[next] = 2 * len(boxes)
+		waiting[next] = 2 * len(boxes) // more than its leaders can count down
 		for _, j := range followers[next] {
 			waiting[j]--
 		}

@@ -6,7 +6,15 @@ import "slices"
 const (
 	wideGap = 2.5 // more than the word spaces of a loose line
 	flush   = 0.3 // how far the ends of justified lines stray
+	// Narrower gaps lie between letters, and wider ones between columns or after a line's end.
+	narrowestSpace, widestSpace = 0.5, 3.0
 )
+
+// Quantiles of the gaps along a stretch. The ends of paragraphs make some of them wide, so the narrow ones tell.
+const narrowGaps, narrowestGaps = 0.25, 0.2
+
+// A gutter has at least two lines on both sides, or so many on one, as beside a picture.
+const linesOnOneSide = 4
 
 // isRiver reports whether a stretch of a path is no more than word spaces that line up by chance.
 // Of its rows, that many have evidence.
@@ -19,7 +27,7 @@ func (f *field) isRiver(g *gutter, path []int, top, bottom, counted int) bool {
 	}
 	var heights []weighted
 	f.nearby.each(g.surroundings(f.px(widestGutter/2)), func(_ int, b blob) { heights = append(heights, weighted{b.height(), b.area()}) })
-	letterHeight := quantile(heights, 0.5)
+	letterHeight := byWeight(heights, half)
 	oneLine := counted*f.dy < 2*letterHeight
 	return oneLine || !f.widerThanSpaces(path, top, bottom, letterHeight)
 }
@@ -40,8 +48,12 @@ func (f *field) narrowAndRagged(path []int, top, bottom int) bool {
 			lefts, rights, widths = append(lefts, weighted{left, 1}), append(rights, weighted{right, 1}), append(widths, weighted{right - left, 1})
 		}
 	}
-	ragged := func(edge []weighted) bool { return (quantile(edge, 0.75)-quantile(edge, 0.25))*f.dx > f.px(flush) }
-	return 3*rules <= len(widths) && quantile(widths, 0.25)*f.dx < f.px(wideGap) && ragged(lefts) && ragged(rights)
+	const lowerQuartile, upperQuartile = 0.25, 0.75
+	uneven := func(edge []weighted) bool {
+		return (byWeight(edge, upperQuartile)-byWeight(edge, lowerQuartile))*f.dx > f.px(flush)
+	}
+	hardlyRuled := 3*rules <= len(widths)
+	return hardlyRuled && byWeight(widths, narrowGaps)*f.dx < f.px(wideGap) && uneven(lefts) && uneven(rights)
 }
 
 // widerThanSpaces reports whether a stretch is ruled, or plainly wider than the word spaces around it.
@@ -59,13 +71,14 @@ func (f *field) widerThanSpaces(path []int, top, bottom, letterHeight int) bool 
 				own = append(own, weighted{f.width, 1})
 			case left <= path[y] && path[y] < right:
 				own = append(own, weighted{width, 1})
-			case f.px(0.5) <= width && width <= f.px(3):
+			case f.px(narrowestSpace) <= width && width <= f.px(widestSpace):
 				spaces = append(spaces, weighted{width, 1})
 			}
 			x = right
 		}
 	}
-	return quantile(own, 0.2) >= max(3*quantile(spaces, 0.5)/2, letterHeight) // large type has wider spaces than any counted
+	halfAsWideAgain := 3 * byWeight(spaces, half) / 2
+	return byWeight(own, narrowestGaps) >= max(halfAsWideAgain, letterHeight) // large type has wider spaces than any counted
 }
 
 // partsLines reports whether a gutter has several lines beside it. A wide space in one large line
@@ -80,5 +93,5 @@ func (f *field) partsLines(g *gutter) bool {
 		}
 	})
 	lefts, rights := len(f.lines(left)), len(f.lines(right))
-	return min(lefts, rights) >= 2 || max(lefts, rights) >= 4
+	return min(lefts, rights) >= 2 || max(lefts, rights) >= linesOnOneSide
 }

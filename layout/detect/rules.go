@@ -12,6 +12,8 @@ const (
 	ruleLength  = 6.0 // the shortest rule
 	// ruleSlimness is the least ratio of length to thickness. The stems of display type stay under it.
 	ruleSlimness = 20
+	doubled      = 0.3 // the most white between the two strokes of a double rule
+	ruleBreak    = 2.0 // the widest gap at which a rule has merely failed to print
 )
 
 // liftRules finds the rules and takes their ink off the page, which frees the letters that touch them.
@@ -58,7 +60,7 @@ func (d *Detector) liftRules(s *sheet) {
 func (d *Detector) rulesIn(long []run, s *sheet, erase func(box)) (rules []box) {
 	blobs := d.connect(long)
 	isRule := func(b blob) bool {
-		return b.width() >= s.px(ruleLength) && b.width()*b.width() >= ruleSlimness*b.ink && b.width() >= 8*b.height()
+		return b.width() >= s.px(ruleLength) && b.width()*b.width() >= ruleSlimness*b.ink && b.width() >= ruleShape*b.height()
 	}
 	for i, r := range long {
 		if isRule(blobs[d.labels[i]]) {
@@ -104,8 +106,9 @@ type bitRow []uint64
 
 // set sets the pixels from x0 up to x1.
 func (r bitRow) set(x0, x1 int) {
-	for x := uint(x0); int(x) < x1; x = x | 63 + 1 {
-		r[x/64] |= ^uint64(0) >> (64 - min(uint(x1)-x, 64)) << (x % 64)
+	for x := uint(x0); int(x) < x1; x = (x/64 + 1) * 64 {
+		ones := ^uint64(0) >> (64 - min(uint(x1)-x, 64))
+		r[x/64] |= ones << (x % 64)
 	}
 }
 
@@ -115,7 +118,7 @@ func (s *sheet) joinRules() {
 	var mended []box
 	for _, rule := range s.across {
 		i := slices.IndexFunc(mended, func(left box) bool {
-			if left.overlapY(rule) < -s.px(0.3) || left.overlapX(rule) < -s.px(2) {
+			if left.overlapY(rule) < -s.px(doubled) || left.overlapX(rule) < -s.px(ruleBreak) {
 				return false
 			}
 			gap := box{left.x1 - 1, rule.y0, rule.x0 + 1, rule.y1}

@@ -8,15 +8,23 @@ import (
 // smallestType is the least height in pixels at which a letter can be told from a speck.
 const smallestType = 4
 
+const (
+	// A letter, or a word whose letters touch, is less than so many times as wide as it is tall, and as tall as it is wide.
+	widestShape, tallestShape = 8, 6
+	// smallLetters is the quantile of the heights that is a small letter's: over a third have ascenders or descenders.
+	smallLetters = 0.4
+)
+
 // typeSize returns the height of a typical small letter, or 0 if nothing looks like one. Only blobs
 // with a like neighbour count, which leaves out dirt. Weighing them by width discounts what dirt
 // remains, and taking less than the median discounts capitals and headlines.
 func typeSize(blobs []blob, width, height int) float64 {
 	candidates, dots := make([]blob, 0, len(blobs)), 0
 	for _, b := range blobs {
-		letterShaped := b.height() >= smallestType && b.width() < 8*b.height() && b.height() < 6*b.width()
-		if letterShaped && b.height() < max(width, height)/6 && b.x0 > 0 && b.y0 > 0 && b.x1 < width && b.y1 < height {
-			if candidates = append(candidates, b); isDot(b) {
+		letterShaped := b.height() >= smallestType && b.width() < widestShape*b.height() && b.height() < tallestShape*b.width()
+		if letterShaped && b.height() < max(width, height)/linesToAPage && b.x0 > 0 && b.y0 > 0 && b.x1 < width && b.y1 < height {
+			candidates = append(candidates, b)
+			if isDot(b) {
 				dots++
 			}
 		}
@@ -24,19 +32,23 @@ func typeSize(blobs []blob, width, height int) float64 {
 	if 2*dots > len(candidates) { // the dots of a halftone outnumber the letters
 		candidates = slices.DeleteFunc(candidates, isDot)
 	}
-	const sample, side = 4000, 32
+	const (
+		sample     = 4000 // blobs, which fix the size to the pixel
+		side       = 32   // of the index's squares in pixels, since the type size is not yet known
+		sixteenths = 16   // keeps the width of a thin stroke from being rounded away
+	)
 	ix := newIndex(candidates, width, height, side)
 	heights := make([]weighted, 0, min(len(candidates), sample))
 	for i := 0; i < len(candidates); i += len(candidates)/sample + 1 {
 		b, paired := candidates[i], false
 		ix.each(b.grown(2*b.height(), 2*b.height()), func(j int, o blob) { // either way, as the page may lie sideways
-			paired = paired || j != i && (alike(b.box, o.box, 1) || alike(b.transposed(), o.transposed(), 1))
+			paired = paired || j != i && (alike(b.box, o.box, withinWords) || alike(b.transposed(), o.transposed(), withinWords))
 		})
 		if paired {
-			heights = append(heights, weighted{b.height(), b.ink * 16 / b.height()})
+			heights = append(heights, weighted{b.height(), b.ink * sixteenths / b.height()})
 		}
 	}
-	return float64(quantile(heights, 0.4))
+	return float64(byWeight(heights, smallLetters))
 }
 
 // isDot reports whether a blob is small, round and solid.
@@ -52,8 +64,8 @@ func isDot(b blob) bool {
 // isNoise reports whether many would-be letters form lines no better at their best slope than at a far one.
 func isNoise(letters []blob, size float64, t tilt) bool {
 	const (
-		many = 1000
-		gain = 1.2 // speckle reaches 1.1, and the worst print 1.4
+		many = 1000 // fewer can line up by chance
+		gain = 1.2  // speckle reaches 1.1, and the worst print 1.4
 	)
 	if len(letters) < many {
 		return false

@@ -1,5 +1,21 @@
 package detect
 
+// Lengths in type sizes.
+const (
+	// The printed area reaches so far beyond its long lines: a hanging quote to the side, a page number or a catchword above and below.
+	printedAside, printedAbove = 1.0, 8.0
+	fullLetter                 = 0.9 // the least height of what can stand alone
+	afterWord                  = 1.2 // how far from its word a stop or a quote may stand; twice that in the printed area
+)
+
+// The least lengths of chains, in heights of their letters. The less sure the place, the more is asked.
+const (
+	lineLength, lineBlobs             = 8, 4 // text wherever it is
+	wordLength                        = 1.5  // in the printed area
+	joinedWordLength                  = 3    // there, for one blob whose letters have run together
+	marginWordLength, marginWordBlobs = 2, 3 // outside it
+)
+
 // chain is a row of like blobs, close together: a line of text or a part of one, if it is long enough.
 type chain struct {
 	box
@@ -7,8 +23,17 @@ type chain struct {
 	heights       int // the sum of their heights, each times its width
 }
 
+func (c *chain) add(b blob) {
+	c.box = c.union(b.box)
+	c.blobs++
+	c.length += b.width()
+	c.heights += b.width() * b.height()
+}
+
+func (c *chain) isLine() bool { return c.blobs >= lineBlobs && c.reaches(lineLength) }
+
 // reaches reports whether the chain is that many times as long as its letters are tall.
-func (c chain) reaches(times float64) bool {
+func (c *chain) reaches(times float64) bool {
 	return c.blobs > 0 && float64(c.length*c.length) >= times*float64(c.heights)
 }
 
@@ -25,9 +50,9 @@ func (s *sheet) chains(ix *index) []*chain {
 		for len(pending) > 0 {
 			b := s.letters[pending[len(pending)-1]]
 			pending = pending[:len(pending)-1]
-			c.box, c.blobs, c.length, c.heights = c.union(b.box), c.blobs+1, c.length+b.width(), c.heights+b.width()*b.height()
-			ix.each(b.grown(3*b.height(), b.height()/4), func(i int, o blob) {
-				if chains[i] == nil && s.whole(o) && alike(b.box, o.box, 2) {
+			c.add(b)
+			ix.each(b.grown(rowReach*b.height(), b.height()/4), func(i int, o blob) {
+				if chains[i] == nil && s.whole(o) && alike(b.box, o.box, acrossWords) {
 					chains[i], pending = c, append(pending, i)
 				}
 			})
@@ -41,41 +66,58 @@ func (s *sheet) chains(ix *index) []*chain {
 func (s *sheet) dropStrays() {
 	ix := s.index(s.letters)
 	chains := s.chains(ix)
-	var printed box
+	var lines box
 	for _, c := range chains {
-		if c != nil && c.blobs >= 4 && c.reaches(8) {
-			printed = printed.union(c.box)
+		if c != nil && c.isLine() {
+			lines = lines.union(c.box)
 		}
 	}
-	clipping := printed == box{} // a few words, which may well reach the edge
-	printed = printed.grown(s.px(1), s.px(8))
+	printed, hasLines := lines.grown(s.px(printedAside), s.px(printedAbove)), lines != box{}
 	inWord := make([]bool, len(s.letters))
 	for i, c := range chains {
-		switch {
-		case c == nil:
-		case c.blobs >= 4 && c.reaches(8):
-			inWord[i] = true
-		case printed.holds(c.box):
-			inWord[i] = c.reaches(1.5) && (c.blobs > 1 || c.reaches(3) && c.height() >= s.px(0.9))
-		default:
-			inWord[i] = c.blobs >= 3 && c.reaches(2) && c.height() >= s.px(0.9) && (clipping || !s.tilt.nearEdge(c.box, s.px(2)))
-		}
+		inWord[i] = c != nil && s.isWord(c, printed, hasLines)
 	}
 	kept := make([]blob, 0, len(s.letters))
 	for i, b := range s.letters {
-		keep := inWord[i]
-		if !keep {
-			reach := max(s.px(1.2), b.height()/2)
-			if printed.holds(b.box) {
-				reach *= 2
-			}
-			ix.each(b.grown(reach+s.px(1), 0), func(j int, o blob) { keep = keep || inWord[j] && -b.overlapX(o.box) < reach })
-		}
-		lone := !keep && chains[i] != nil && b.height() >= s.px(0.9) && b.width() < 2*b.height() && 5*b.ink > b.area() &&
-			printed.holds(b.box) && !s.tilt.nearEdge(b.box, s.px(2))
-		if keep || lone {
+		if inWord[i] || s.isNearWord(b, printed, ix, inWord) || s.isPageNumber(b, printed) {
 			kept = append(kept, b)
 		}
 	}
 	s.letters = kept
+}
+
+// isWord reports whether a chain is text. On a page with no lines, such as a clipping, a word may reach the edge.
+func (s *sheet) isWord(c *chain, printed box, hasLines bool) bool {
+	tall := c.height() >= s.px(fullLetter)
+	switch {
+	case c.isLine():
+		return true
+	case printed.holds(c.box) && c.blobs > 1:
+		return c.reaches(wordLength)
+	case printed.holds(c.box):
+		return tall && c.reaches(joinedWordLength)
+	case !tall || c.blobs < marginWordBlobs || !c.reaches(marginWordLength):
+		return false
+	}
+	return !hasLines || !s.tilt.nearEdge(c.box, s.px(edgeZone))
+}
+
+func (s *sheet) isNearWord(b blob, printed box, ix *index, inWord []bool) (near bool) {
+	reach := max(s.px(afterWord), b.height()/2)
+	if printed.holds(b.box) {
+		reach *= 2
+	}
+	ix.each(b.grown(reach+s.px(1), 0), func(j int, o blob) {
+		if inWord[j] && -b.overlapX(o.box) < reach {
+			near = true
+		}
+	})
+	return near
+}
+
+// isPageNumber reports whether a blob that stands alone has the size, the shape and the place of a figure.
+func (s *sheet) isPageNumber(b blob, printed box) bool {
+	narrow := b.width() < 2*b.height()
+	solid := 5*b.ink > b.area() // unlike a hair or a scratch
+	return s.whole(b) && b.height() >= s.px(fullLetter) && narrow && solid && printed.holds(b.box) && !s.tilt.nearEdge(b.box, s.px(edgeZone))
 }

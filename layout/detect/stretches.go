@@ -1,13 +1,26 @@
 package detect
 
-import "slices"
+import (
+	"slices"
+
+	"foxing/internal/quantile"
+)
+
+// Lengths in type sizes, to either side of a path.
+const (
+	shortWord = 2.0 // a blot covers at most a third of what is so near
+	setOff    = 8.0 // so much white above or below marks a heading
+)
+
+// gutterWidth is the quantile of the gaps along a path that is its gutter's own width. Short lines widen most.
+const gutterWidth = 0.15
 
 // smoothed takes out the swerves by which a path slips through the word spaces of a spanning line.
 func smoothed(path []int) []int {
-	const reach = 10 // rows
+	const reach = 10 // rows, which outnumber those of a headline
 	smooth, window := make([]int, len(path)), make([]int, 0, 2*reach+1)
 	for y := range path {
-		smooth[y] = median(append(window, path[max(y-reach, 0):min(y+reach+1, len(path))]...))
+		smooth[y] = quantile.Median(append(window, path[max(y-reach, 0):min(y+reach+1, len(path))]...))
 	}
 	return smooth
 }
@@ -24,14 +37,16 @@ func (f *field) obstacles(path []int, from seed) []cover {
 			met[y] = ruled
 		}
 		if f.evidence[y*f.columns+x] > 0 {
-			if all = append(all, weighted{widths[y], 1}); from.top <= y && y < from.bottom {
+			all = append(all, weighted{widths[y], 1})
+			if from.top <= y && y < from.bottom {
 				seeded = append(seeded, weighted{widths[y], 1})
 			}
 		}
 	}
-	narrow := min(quantile(seeded, 0.15), 2*quantile(all, 0.15))
+	narrow := min(byWeight(seeded, gutterWidth), 2*byWeight(all, gutterWidth))
 	for y := range met {
-		if met[y] == free && 5*widths[y] < 3*narrow {
+		muchNarrower := 5*widths[y] < 3*narrow
+		if met[y] == free && muchNarrower {
 			met[y] = written
 		}
 	}
@@ -57,7 +72,7 @@ func (f *field) stretches(path []int, from seed) (spans [][2]int) {
 // blemish reports whether what blocks a path is only a blot or a stray letter: it is short, the
 // gutter is plain both above and below it, and no white space sets it off as a heading.
 func (f *field) blemish(path []int, met []cover, top, bottom int) bool {
-	const tallest, context = 4, 8 // rows
+	const tallest, context = 4, 8 // rows: two lines of type, and four
 	if bottom-top > tallest || top == 0 || bottom == f.rows {
 		return false
 	}
@@ -65,7 +80,8 @@ func (f *field) blemish(path []int, met []cover, top, bottom int) bool {
 	for _, from := range []int{top - context, bottom} {
 		blocked, evidence := 0, float32(0)
 		for y := max(from, 0); y < min(from+context, f.rows); y++ {
-			switch evidence += f.evidence[y*f.columns+path[y]]; met[y] {
+			evidence += f.evidence[y*f.columns+path[y]]
+			switch met[y] {
 			case barred:
 				return false
 			case written:
@@ -82,7 +98,7 @@ func (f *field) blemish(path []int, met []cover, top, bottom int) bool {
 
 // isBlot reports whether what blocks a path is shorter than a word.
 func (f *field) isBlot(path []int, top, bottom int) bool {
-	reach := f.px(2) / f.dx
+	reach := f.px(shortWord) / f.dx
 	for y := top; y < bottom; y++ {
 		covered := 0
 		for x := max(path[y]-reach, 0); x < min(path[y]+reach, f.columns); x++ {
@@ -100,6 +116,6 @@ func (f *field) isBlot(path []int, top, bottom int) bool {
 // open reports whether a row is white for some way on both sides of the path.
 func (f *field) open(path []int, y int) bool {
 	left, right := gap(f.row(y), path[y])
-	reach := f.px(8) / f.dx
+	reach := f.px(setOff) / f.dx
 	return f.cover[y*f.columns+path[y]] == free && (left == 0 || path[y]-left > reach) && (right == f.columns || right-path[y] > reach)
 }

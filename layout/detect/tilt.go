@@ -14,6 +14,18 @@ const (
 	maxShear = 0.026
 	// tiltSample is how many letters are enough to measure a slope.
 	tiltSample = 8000
+	// stripWidth, in type sizes, is about a newspaper's column.
+	stripWidth = 30
+	// binsToASize resolves the feet of letters, which stray by about a quarter of the type size.
+	binsToASize = 4
+	// skewStep is the first step between slopes: it tilts a strip by one bin, so no peak is missed.
+	skewStep = 0.008
+	// shearStep is finer, since a column is longer than it is wide.
+	shearStep = 0.002
+	// Centred or ragged text has no edges to go by, so the columns lean only if that is this much sharper.
+	shearGain = 1.1
+	// A search has so many rounds, each so many times finer, and ends near a thirtieth of a degree.
+	rounds, refinement = 3, 4
 )
 
 // tilt is how a page lies: its lines drop by across pixels per pixel to the right, and its
@@ -25,22 +37,21 @@ type tilt struct {
 
 func findTilt(letters []blob, size float64, width, height int) tilt {
 	t := tilt{width: width, height: height}
-	t.across = bestSlope(lineSharpness(letters, size, width, height), 0, maxSkew, 0.008, 1)
-	// Centred or ragged text has no edges to go by, so the columns lean only on good evidence.
-	t.down = bestSlope(edgeSharpness(letters, size, width, height), -t.across, maxShear, 0.002, 1.1)
+	t.across = bestSlope(lineSharpness(letters, size, width, height), 0, maxSkew, skewStep, 1)
+	t.down = bestSlope(edgeSharpness(letters, size, width, height), -t.across, maxShear, shearStep, shearGain)
 	return t
 }
 
 // bestSlope searches around a slope, coarsely and then finely. It moves only for that much gain.
 func bestSlope(sharpness func(float64) float64, start, reach, step, gain float64) float64 {
 	best, most := start, gain*sharpness(start)
-	for range 3 {
+	for range rounds {
 		for centre, slope := best, best-reach; slope <= centre+reach; slope += step {
 			if value := sharpness(slope); value > most {
 				best, most = slope, value
 			}
 		}
-		reach, step = step, step/4
+		reach, step = step, step/refinement
 	}
 	return best
 }
@@ -48,7 +59,7 @@ func bestSlope(sharpness func(float64) float64, start, reach, step, gain float64
 // lineSharpness measures how well the letters' feet gather in rows. It does so in strips, since
 // the lines of neighbouring columns need not meet.
 func lineSharpness(letters []blob, size float64, width, height int) func(float64) float64 {
-	strip, bin := int(30*size), size/4
+	strip, bin := int(stripWidth*size), size/binsToASize
 	rows := int((float64(height)+product(2*maxSkew, float64(strip)))/bin) + 4
 	counts := make([]float32, (width/strip+1)*rows)
 	keep := len(letters)/tiltSample + 1
@@ -79,7 +90,7 @@ func lineSharpness(letters []blob, size float64, width, height int) func(float64
 
 // edgeSharpness measures how abruptly the amount of text changes from left to right.
 func edgeSharpness(letters []blob, size float64, width, height int) func(float64) float64 {
-	bin, margin := size/4, product(2*(maxSkew+maxShear), float64(height))
+	bin, margin := size/binsToASize, product(2*(maxSkew+maxShear), float64(height))
 	changes := make([]int, int((float64(width)+2*margin)/bin)+1)
 	return func(slope float64) (sum float64) {
 		clear(changes)
@@ -96,7 +107,7 @@ func edgeSharpness(letters []blob, size float64, width, height int) func(float64
 	}
 }
 
-// degrees returns the angle by which to turn the page clockwise.
+// degrees returns the angle by which to turn the page clockwise, to a hundredth.
 func (t tilt) degrees() float64 { return -math.Round(math.Atan(t.across)*18000/math.Pi) / 100 }
 
 // drop is what levelling adds to y in column x, and shift what it then adds to x in levelled row y.

@@ -10,6 +10,15 @@ import (
 // enoughLetters is about three lines: too little to turn a page on.
 const enoughLetters = 150
 
+// sidewaysGain is how much better the lines must run down the page. Tables and columns of figures line up both ways.
+const sidewaysGain = 1.5
+
+// Lengths in type sizes.
+const (
+	shortLine = 6.0 // a line that lacks this much is no full one
+	ascender  = 0.2 // more than round letters overshoot
+)
+
 // liesSideways reports whether the letters form lines much better down the page than across it.
 func liesSideways(letters []blob, size float64, width, height int, across float64) bool {
 	if len(letters) < enoughLetters {
@@ -20,7 +29,7 @@ func liesSideways(letters []blob, size float64, width, height int, across float6
 		turned[i].box = b.transposed()
 	}
 	down := lineSharpness(turned, size, height, width)
-	return down(bestSlope(down, 0, maxSkew, 0.016, 1)) > 1.5*lineSharpness(letters, size, width, height)(across)
+	return down(bestSlope(down, 0, maxSkew, 2*skewStep, 1)) > sidewaysGain*lineSharpness(letters, size, width, height)(across)
 }
 
 // upsideDown reports whether two signs agree that the page stands on its head: most scripts have
@@ -34,17 +43,17 @@ func (s *sheet) upsideDown(blocks []*block, rightToLeft, laySideways bool) bool 
 		left, right := measure(lines)
 		for _, l := range lines {
 			switch start, end := l.x0-left, right-l.x1; {
-			case start < s.px(1) && end > s.px(6):
+			case start < s.px(1) && end > s.px(shortLine):
 				flushLeft++
-			case end < s.px(1) && start > s.px(6):
+			case end < s.px(1) && start > s.px(shortLine):
 				flushRight++
 			}
 			slices.SortStableFunc(l.letters, byLeft)
 			for i := 1; i < len(l.letters); i++ { // neighbours that agree at one end and differ at the other
 				top, foot := abs(l.letters[i].y0-l.letters[i-1].y0), abs(l.letters[i].y1-l.letters[i-1].y1)
-				if top > s.px(0.2) && 3*foot < top {
+				if top > s.px(ascender) && 3*foot < top {
 					ascenders++
-				} else if foot > s.px(0.2) && 3*top < foot {
+				} else if foot > s.px(ascender) && 3*top < foot {
 					descenders++
 				}
 			}
@@ -56,7 +65,8 @@ func (s *sheet) upsideDown(blocks []*block, rightToLeft, laySideways bool) bool 
 	if laySideways {
 		return (descenders+1)*(flushRight+1) > (ascenders+1)*(flushLeft+1)
 	}
-	return len(s.letters) >= enoughLetters && 2*descenders > 3*ascenders && flushRight > 2*flushLeft+1
+	lettersHang, linesEndFlush := 2*descenders > 3*ascenders, flushRight > 2*flushLeft+1 // each by a clear margin
+	return len(s.letters) >= enoughLetters && lettersHang && linesEndFlush
 }
 
 // turned returns a page after one, two or three quarter turns clockwise.
