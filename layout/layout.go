@@ -1,7 +1,7 @@
 // Package layout describes where the text of a scanned page is, and in which order it is read.
 //
 // Its sub-packages do one job each: markup reads and writes layout files, detect finds the layout
-// from the pixels, and ribbon joins the regions into one column and cuts it into crops.
+// from the pixels, and crop joins the regions into one column and cuts it into crops.
 package layout
 
 import (

@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 
 	"foxing/internal/files"
+	"foxing/internal/overlay"
 	"foxing/internal/png"
 	"foxing/layout/markup"
-	"foxing/layout/overlay"
 	"foxing/scan/archive"
 )
 

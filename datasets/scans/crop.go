@@ -11,7 +11,7 @@ import (
 	"foxing/datasets"
 	"foxing/internal/chance"
 	"foxing/internal/vips"
-	"foxing/layout/ribbon"
+	"foxing/layout/crop"
 	"foxing/page"
 	"foxing/pipeline"
 	"foxing/scan"
@@ -35,7 +35,7 @@ type Row struct {
 	Page    int32 // in the source file, from 1
 	Issue   string
 	Offset  int32
-	Regions []ribbon.Part
+	Regions []crop.Part
 	Text    *string
 }
 
@@ -70,7 +70,7 @@ func Crop(ctx context.Context, options CropOptions, out datasets.Output) (datase
 		return datasets.Summary{}, err
 	}
 	options.Layout, options.Issue = cmp.Or(options.Layout, scan.Auto), cmp.Or(options.Issue, "auto")
-	options.Stride = cmp.Or(options.Stride, ribbon.DefaultStride)
+	options.Stride = cmp.Or(options.Stride, crop.DefaultStride)
 	scans, err := options.Find()
 	if err != nil {
 		return datasets.Summary{}, err
@@ -92,7 +92,7 @@ func Crop(ctx context.Context, options CropOptions, out datasets.Output) (datase
 		},
 		Units: pipeline.Each(scans), Count: int64(len(scans)), ShardSize: filesPerShard,
 		NewMaker: func() (datasets.Maker[archive.Scan, Row], error) {
-			reader := scan.Reader{Input: options.Input, Grey: out.Channels == 1, Halvings: ribbon.Halvings}
+			reader := scan.Reader{Input: options.Input, Grey: out.Channels == 1, Halvings: crop.Halvings}
 			return &cropper{CropOptions: options, reader: reader, issues: issues, held: held}, nil
 		},
 	}, out)
@@ -132,7 +132,7 @@ type cropper struct {
 	reader scan.Reader
 	issues []string // of each file
 	held   map[string]bool
-	cutter ribbon.Cutter
+	cutter crop.Cutter
 }
 
 func (c *cropper) Make(ctx context.Context, number int64, file archive.Scan, out *datasets.Rows[Row]) error {
@@ -147,15 +147,15 @@ func (c *cropper) Make(ctx context.Context, number int64, file archive.Scan, out
 			return err
 		}
 		before := made
-		for crop := range c.cutter.Crops(p.Image, l, c.Stride) {
+		for window := range c.cutter.Crops(p.Image, l, c.Stride) {
 			if made == cropsPerFile {
 				return scan.Unfit(fmt.Errorf("the file gives more than %d crops; split it", cropsPerFile))
 			}
-			for i := range crop.Regions {
-				crop.Regions[i].Box = p.UnstretchBox(crop.Regions[i].Box)
+			for i := range window.Regions {
+				window.Regions[i].Box = p.UnstretchBox(window.Regions[i].Box)
 			}
-			row := Row{file.Name, int32(p.Index + 1), issue, int32(crop.Offset), crop.Regions, crop.Text}
-			if err := out.Add(number*cropsPerFile+made, split, crop.Image, &row); err != nil {
+			row := Row{file.Name, int32(p.Index + 1), issue, int32(window.Offset), window.Regions, window.Text}
+			if err := out.Add(number*cropsPerFile+made, split, window.Image, &row); err != nil {
 				return err
 			}
 			made++

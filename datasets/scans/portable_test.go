@@ -7,8 +7,8 @@ import (
 
 	"foxing/degrade"
 	"foxing/internal/testenv"
+	"foxing/layout/crop"
 	"foxing/layout/detect"
-	"foxing/layout/ribbon"
 	"foxing/page"
 	"foxing/recipe"
 	"foxing/synth"
@@ -29,9 +29,9 @@ func TestCropsAreTheSameEverywhere(t *testing.T) {
 		var p page.Page
 		testenv.Must(typesetter.Fill(&p, 0, index))
 		degrade.New(r.Degrade, 1).Apply(&p, 0, index)
-		for crop := range new(ribbon.Cutter).Crops(p.Image, new(detect.Detector).Layout(p.Image), ribbon.DefaultStride) {
-			hash.Write(crop.Pix)
-			fmt.Fprint(hash, crop.Regions)
+		for window := range new(crop.Cutter).Crops(p.Image, new(detect.Detector).Layout(p.Image), crop.DefaultStride) {
+			hash.Write(window.Pix)
+			fmt.Fprint(hash, window.Regions)
 			crops++
 		}
 	}

@@ -55,7 +55,7 @@ type splitRow struct {
 }
 
 // crop returns the rows of a streamed dataset, and its warnings.
-func crop(t *testing.T, options CropOptions, paths ...string) (rows []splitRow, warnings string) {
+func cropped(t *testing.T, options CropOptions, paths ...string) (rows []splitRow, warnings string) {
 	t.Helper()
 	var stream, warned bytes.Buffer
 	options.Paths = paths
@@ -82,7 +82,7 @@ func TestLayoutSources(t *testing.T) {
 	for source, want := range map[scan.LayoutSource]map[string]bool{
 		scan.Auto: {"a.png": true, "b.png": false}, scan.Detect: {"a.png": false, "b.png": false}, scan.Files: {"a.png": true},
 	} {
-		rows, warnings := crop(t, CropOptions{Input: scan.Input{Layout: source}}, folder)
+		rows, warnings := cropped(t, CropOptions{Input: scan.Input{Layout: source}}, folder)
 		hasText := map[string]bool{}
 		for _, row := range rows {
 			hasText[row.Source] = row.Text != nil && *row.Text == "given"
@@ -100,7 +100,7 @@ func TestIssuesStayWholeAndStayPut(t *testing.T) {
 		for i := range 2 * issues {
 			addPage(t, fmt.Sprintf("%s/issue %d/%d", folder, 20-i/2, i%2), "text")
 		}
-		rows, _ := crop(t, CropOptions{Validation: 0.4}, folder)
+		rows, _ := cropped(t, CropOptions{Validation: 0.4}, folder)
 		held := 0
 		for _, row := range rows {
 			if before, seen := splits[row.Issue]; seen && before != row.split || filepath.Dir(row.Source) != row.Issue {
@@ -130,7 +130,7 @@ func TestBadFilesAreSetAsideAndTheRunGoesOn(t *testing.T) {
 	write(t, folder+"/huge.png", new(png.Encoder).Encode(nil, page.NewImage(1000, 1100, 1)))
 	input := scan.Input{Paths: []string{folder}, MaxMegapixels: 1}
 
-	rows, fromCrop := crop(t, CropOptions{Input: input}, folder)
+	rows, fromCrop := cropped(t, CropOptions{Input: input}, folder)
 	var fromLayout strings.Builder
 	summary, err := scan.WriteLayouts(t.Context(), scan.LayoutOptions{Input: input, Output: scan.Output{Folder: t.TempDir(), Warnings: &fromLayout}})
 	if err != nil || summary != (scan.Summary{Pages: 2, Rejects: 5}) || len(rows) == 0 || !strings.Contains(fromCrop, "bad layout.xml: line 2: the file is truncated") {
@@ -165,7 +165,7 @@ func TestAStreamHasAnIssueOnEachSide(t *testing.T) {
 	addPage(t, folder+"/a", "text")
 	addPage(t, folder+"/b", "text")
 	for share, want := range map[float64]int{0: 1, 1e-9: 2, 1 - 1e-9: 2, 1: 1} {
-		rows, _ := crop(t, CropOptions{Validation: share}, folder)
+		rows, _ := cropped(t, CropOptions{Validation: share}, folder)
 		splits := map[string]bool{}
 		for _, row := range rows {
 			splits[row.split] = true

@@ -1,6 +1,6 @@
-// Package ribbon linearises a page as PHD does: each text region is scaled to the width of a crop,
+// Package crop linearises a page as PHD does: each text region is scaled to the width of a crop,
 // the regions are joined in reading order into one long column, and a window slides down it.
-package ribbon
+package crop
 
 import (
 	"iter"
