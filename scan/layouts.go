@@ -2,7 +2,6 @@ package scan
 
 import (
 	"context"
-	"path/filepath"
 
 	"foxing/internal/files"
 	"foxing/internal/overlay"
@@ -23,16 +22,23 @@ type LayoutOptions struct {
 
 // WriteLayouts finds the layout of every page and writes it as PAGE XML, under the scan's own
 // folders and base name. A page that is damaged or blank is set aside, and the run goes on.
+//
+// Layouts are listed in METS only by a run that is not divided into parts, since those would all write one file.
 func WriteLayouts(ctx context.Context, options LayoutOptions) (Summary, error) {
 	options.Layout = Detect
 	scans, err := options.Find()
 	if err != nil {
 		return Summary{}, err
 	}
-	return options.run(ctx, job{
-		noun: "layouts", settings: options.Overlay, reader: Reader{Input: options.Input, Grey: true}, scans: scans,
+	summary, err := options.run(ctx, job{
+		noun: "layouts", settings: []bool{options.Overlay, options.AddToMETS},
+		reader: Reader{Input: options.Input, Grey: true}, scans: scans,
 		newMaker: func() (maker, error) { return options.writePage, nil },
 	})
+	if err == nil && options.Part.Count <= 1 {
+		err = options.listInMETS(scans, &summary)
+	}
+	return summary, err
 }
 
 func (o LayoutOptions) writePage(_ context.Context, p *Page, save saver) error {
@@ -49,5 +55,9 @@ func (o LayoutOptions) writePage(_ context.Context, p *Page, save saver) error {
 		made = append(made, file{archive.OverlaySuffix, new(png.Encoder).Encode(nil, overlay.Draw(p.Image, l))})
 	}
 	p.Unstretch(l)
-	return save(append(made, file{".xml", markup.MarshalPAGE(l, filepath.Base(p.Scan.Path), info.ModTime())})...)
+	if p.Scan.METS.File != "" && p.Count == 1 {
+		l.ID = p.Scan.METS.LayoutID()
+	}
+	image := archive.Reference(o.imageBase(p.Scan, o.path(p, ".xml")), p.Scan.Path)
+	return save(append(made, file{".xml", markup.MarshalPAGE(l, image, info.ModTime())})...)
 }
