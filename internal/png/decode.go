@@ -3,13 +3,17 @@ package png
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"image"
 	"image/color"
 	"image/draw"
 	"image/png"
+	"io"
 	"sync"
+
+	"github.com/klauspost/compress/zlib"
 
 	"foxing/internal/pixel"
 	"foxing/page"
@@ -36,11 +40,32 @@ func Decode(data []byte, into *page.Image) error {
 var decoders = sync.Pool{New: func() any { return new(decoder) }}
 
 type decoder struct {
-	inflater
-	rows []byte
+	stream   bytes.Reader
+	inflater io.ReadCloser
+	rows     []byte
 }
 
-// decodeOwn reports false for any file that [Encoder] would not have written, damaged ones included.
+// inflate fills rows, and fails unless the stream is sound and holds just that much.
+func (d *decoder) inflate(stream []byte) (err error) {
+	d.stream.Reset(stream)
+	if d.inflater == nil {
+		d.inflater, err = zlib.NewReader(&d.stream)
+	} else {
+		err = d.inflater.(zlib.Resetter).Reset(&d.stream, nil)
+	}
+	if err != nil {
+		return err
+	}
+	if _, err := io.ReadFull(d.inflater, d.rows); err != nil {
+		return err
+	}
+	if _, err := io.ReadFull(d.inflater, make([]byte, 1)); !errors.Is(err, io.EOF) || d.stream.Len() > 0 { // which checks the sum
+		return zlib.ErrChecksum
+	}
+	return nil
+}
+
+// decodeOwn reports false for a damaged file, and for one with chunks or filters that [Encoder] does not use.
 func (d *decoder) decodeOwn(data []byte, into *page.Image) bool {
 	rest, _ := bytes.CutPrefix(data, []byte(signature))
 	if len(rest) == len(data) {
@@ -69,8 +94,8 @@ func (d *decoder) decodeOwn(data []byte, into *page.Image) bool {
 		return false
 	}
 
-	d.rows = resized(d.rows, stride*height+slack)[:stride*height]
-	if !d.inflate(d.rows, stream) {
+	d.rows = resized(d.rows, stride*height)
+	if d.inflate(stream) != nil {
 		return false
 	}
 	into.Reshape(width, height, channels)

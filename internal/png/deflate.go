@@ -126,7 +126,7 @@ func lengthSymbol(length int) (symbol, extra, extraBits int) {
 	return 257 + 4*extraBits + n>>extraBits, n & (1<<extraBits - 1), extraBits
 }
 
-// Every stream opens in the same way, which is how the decoder knows its own files.
+// Every stream opens in the same way.
 var opening = [...]struct {
 	value uint64
 	bits  int
