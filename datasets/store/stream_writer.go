@@ -5,11 +5,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 	"github.com/apache/arrow-go/v18/arrow/memory"
+
+	"foxing/internal/pixel"
 )
 
 // manifestKey is where a stream's schema metadata holds the manifest.
@@ -18,16 +21,10 @@ const manifestKey = "foxing.manifest"
 // labelBuffer gathers the many small buffers of a batch into one write; pixels mostly bypass it.
 const labelBuffer = 64 << 10
 
-// A flushWriter holds data back until it is flushed, and remembers its first error.
-type flushWriter interface {
-	io.Writer
-	Flush() error
-}
-
 // StreamWriter writes an Arrow IPC stream.
 type StreamWriter struct {
-	buffer flushWriter
-	rgb    rgbWriter
+	buffer *bufio.Writer
+	rgb    []byte
 	ipc    *ipc.Writer
 	schema *arrow.Schema
 }
@@ -52,12 +49,9 @@ func NewStreamWriter(w io.Writer, schema *Schema) (*StreamWriter, error) {
 		fields = append(fields, label.arrowField())
 	}
 	metadata := arrow.NewMetadata([]string{manifestKey}, []string{string(manifest)})
-	s := &StreamWriter{buffer: newPipeWriter(w), schema: arrow.NewSchema(fields, &metadata)}
-	if s.buffer == nil {
-		s.buffer = bufio.NewWriterSize(w, labelBuffer)
-	}
-	s.rgb.Writer = s.buffer
-	s.ipc = ipc.NewWriter(&s.rgb, ipc.WithSchema(s.schema))
+	widenPipe(w)
+	s := &StreamWriter{buffer: bufio.NewWriterSize(w, labelBuffer), schema: arrow.NewSchema(fields, &metadata)}
+	s.ipc = ipc.NewWriter(s.buffer, ipc.WithSchema(s.schema))
 	return s, nil
 }
 
@@ -78,7 +72,7 @@ func (s *StreamWriter) writeRows(b *Batch, first, end int) error {
 		return nil
 	}
 	fields := s.schema.Fields()
-	bytes := s.rgb.standIn(b.imageBytes(), int(fields[2].Type.(*arrow.FixedSizeListType).Len()))
+	bytes := s.pixels(b.imageBytes(), int(fields[2].Type.(*arrow.FixedSizeListType).Len()))
 	levels := array.NewData(arrow.PrimitiveTypes.Uint8, len(bytes), []*memory.Buffer{nil, memory.NewBufferBytes(bytes)}, nil, 0, 0)
 	pixels := array.NewData(fields[2].Type, b.Len(), []*memory.Buffer{nil}, []arrow.ArrayData{levels}, 0, 0)
 	columns := make([]arrow.Array, len(fields))
@@ -94,6 +88,25 @@ func (s *StreamWriter) writeRows(b *Batch, first, end int) error {
 		record = record.NewSlice(int64(first), int64(end))
 	}
 	return s.flush(s.ipc.Write(record))
+}
+
+// pixels returns the images at their full size. Grey ones become RGB only here, so that batches
+// hold and move a third of the bytes.
+func (s *StreamWriter) pixels(images *vector, size int) []byte {
+	total := images.length * size
+	if len(images.data) == total {
+		return images.data
+	}
+	s.rgb = slices.Grow(s.rgb[:0], total)[:total]
+	for row := range images.length {
+		image, place := images.value(row), s.rgb[row*size:(row+1)*size]
+		if len(image) == size {
+			copy(place, image)
+		} else {
+			pixel.GreyToRGB(place, image)
+		}
+	}
+	return s.rgb
 }
 
 // flush prefers the destination's own error, which the buffer remembers, to arrow-go's account of it.

@@ -12,4 +12,4 @@ func bypassCache(*os.File, bool) {}
 
 func syncFileSystem(*os.File) error { return syscall.Sync() }
 
-func newPipeWriter(io.Writer) flushWriter { return nil }
+func widenPipe(io.Writer) {}
