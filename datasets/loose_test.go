@@ -44,7 +44,7 @@ func TestLooseFormatsHoldEveryRow(t *testing.T) {
 			t.Errorf("%s: read %v of %v", format, rows, summary.Rows)
 		}
 		_, err = store.Open(folder)
-		testenv.WantError(t, err, "--format "+string(format))
+		testenv.WantError(t, err, "the format "+string(format))
 	}
 }
 

@@ -3,8 +3,6 @@ package datasets
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"iter"
 	"maps"
@@ -13,6 +11,7 @@ import (
 
 	"foxing/datasets/store"
 	"foxing/internal/files"
+	"foxing/internal/option"
 	"foxing/pipeline"
 )
 
@@ -23,21 +22,21 @@ const defaultShardSize = 10_000
 // core. It is affordable where batches are a few PNGs, not bare pixels or whole scans.
 const quickWindow = 8
 
-// Check reports settings that cannot work, in the words of the flags that set them.
+// Check reports settings that cannot work.
 func (o *Output) Check() error {
 	switch {
 	case (o.Folder == "") == (o.Stream == nil):
-		return errors.New("say where the dataset goes: --out DIR, or pipe it into a program")
+		return option.Errorf("say where the dataset goes: {set either Folder or Stream|--out DIR, or pipe it into a program}")
 	case o.Format != "" && !o.Format.Known():
-		return fmt.Errorf("--format is %q; it must be parquet, arrow, webdataset or files", o.Format)
+		return option.Errorf("{Format|--format} is %q; it must be parquet, arrow, webdataset or files", o.Format)
 	case o.Stream != nil && o.Format != "" && o.Format != store.Arrow:
-		return fmt.Errorf("a stream is always Arrow: --format %s needs --out DIR", o.Format)
+		return option.Errorf("a stream is always Arrow: {Format|--format} %s needs {a Folder|--out DIR}", o.Format)
 	case o.Channels != 0 && o.Channels != 1 && o.Channels != 3:
-		return fmt.Errorf("--channels is %d; it must be 1 or 3", o.Channels)
+		return option.Errorf("{Channels|--channels} is %d; it must be 1 or 3", o.Channels)
 	case o.ShardSize < 0:
-		return fmt.Errorf("--shard-size is %d; it must be at least 1", o.ShardSize)
+		return option.Errorf("{ShardSize|--shard-size} is %d; it must be at least 1", o.ShardSize)
 	case o.Overwrite && o.Part.Count > 1:
-		return errors.New("with --overwrite each part would delete the others' shards: empty the folder first instead")
+		return option.Errorf("with {Overwrite|--overwrite} each part would delete the others' shards: empty the folder first instead")
 	}
 	return nil
 }

@@ -200,7 +200,7 @@ func TestOtherDataIsNeverOverwrittenUnasked(t *testing.T) {
 	other.Settings, other.Inputs[0].SHA256 = map[string]any{"recipe": map[string]any{"size": 14}}, "def"
 	output := datasets.Output{Folder: folder, Seed: 1, ShardSize: 100}
 	_, err := datasets.Run(t.Context(), other, output)
-	testenv.WantError(t, err, "recipe.size was 12 and is now 14", "seed was 0 and is now 1", "book.txt (SHA-256 def)", "--overwrite")
+	testenv.WantError(t, err, "recipe.size was 12 and is now 14", "seed was 0 and is now 1", "book.txt (SHA-256 def)", "set Overwrite")
 	if !maps.Equal(contents(t, folder), before) {
 		t.Error("the refused run changed the folder")
 	}

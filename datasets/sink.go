@@ -185,7 +185,7 @@ func (s *sink) report(summary Summary) {
 	seconds := time.Since(s.started).Seconds()
 	switch {
 	case s.totals.Shards == 0:
-		fmt.Fprintf(w, "part %d/%d has nothing to do: there are fewer shards than parts (see --shard-size)\n", s.output.Part.Index, s.output.Part.Count)
+		fmt.Fprintf(w, "part %d/%d has nothing to do: there are fewer shards than parts; smaller shards would give it some\n", s.output.Part.Index, s.output.Part.Count)
 	case s.stream != nil:
 		fmt.Fprintf(w, "streamed %s in %.1f s\n", rows, seconds)
 	default:

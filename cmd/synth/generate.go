@@ -104,7 +104,7 @@ func (c *generateCommand) Run(ctx context.Context) error {
 		return err
 	}
 	if err := c.Export.Check(output); err != nil {
-		return cli.Usagef("%v", err)
+		return cli.Usagef("%w", err)
 	}
 	count := int64(defaultCount)
 	if c.Count != nil {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"foxing/internal/files"
+	"foxing/internal/option"
 )
 
 // Hugging Face takes any visible file for data, so all but the shards and the card is hidden.
@@ -28,7 +29,7 @@ const (
 // maxShards is fifty times what the paper's run needs. Every part lists them all.
 const maxShards = 1_000_000
 
-const otherFolder = "choose another folder, or add --overwrite"
+const otherFolder = "choose another folder, or {set Overwrite|add --overwrite}"
 
 // Folder is a dataset being written. Several processes may write different shards of one folder.
 type Folder struct {
@@ -49,10 +50,10 @@ func Create(path string, schema *Schema, overwrite bool, sources ...string) (*Fo
 		return nil, err
 	}
 	if files.Remote(path) && schema.manifest.Format == Files {
-		return nil, errors.New("a folder of files cannot appear in a bucket all at once: add --format webdataset, or write to a local folder")
+		return nil, option.Errorf("a folder of files cannot appear in a bucket all at once: {use the Format|add --format} webdataset, or write to a local folder")
 	}
 	if first, end := schema.manifest.Shards(); end-first > maxShards {
-		return nil, fmt.Errorf("this would make %d shards, over the limit of %d: raise --shard-size", end-first, maxShards)
+		return nil, option.Errorf("this would make %d shards, over the limit of %d: raise {ShardSize|--shard-size}", end-first, maxShards)
 	}
 	f := &Folder{path: path, schema: schema, fingerprint: fingerprint(facts)}
 	// The listing comes first: whatever another part has put in it came after the manifest.
@@ -92,13 +93,13 @@ func (f *Folder) admit(entries []fs.DirEntry, facts map[string]string) (resumed 
 	stored, err := readManifest(f.path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && len(entries) > 0:
-		return false, fmt.Errorf("%s holds other files, such as %s: %s", f.path, entries[0].Name(), otherFolder)
+		return false, option.Errorf("%s holds other files, such as %s: "+otherFolder, f.path, entries[0].Name())
 	case errors.Is(err, fs.ErrNotExist):
 		return false, nil
 	case files.Fault() != nil:
 		return false, files.Fault()
 	case err != nil:
-		return false, fmt.Errorf("%w: %s", err, otherFolder)
+		return false, option.Errorf("%w: "+otherFolder, err)
 	}
 	storedFacts, err := stored.facts()
 	if err != nil {
@@ -116,7 +117,7 @@ func (f *Folder) admit(entries []fs.DirEntry, facts map[string]string) (resumed 
 	if shards, err := receiptNumbers(f.path); err == nil && len(shards)+len(entries)+len(drafts) == 0 {
 		return false, nil // a run that failed at once left nothing to protect
 	}
-	return false, fmt.Errorf("%s holds a different dataset (%s): %s", f.path, strings.Join(found, "; "), otherFolder)
+	return false, option.Errorf("%s holds a different dataset (%s): "+otherFolder, f.path, strings.Join(found, "; "))
 }
 
 func readManifest(folder string) (*Manifest, error) {
@@ -144,7 +145,7 @@ func writeJSON(folder, name string, value any) error {
 	return writeWhole(folder, name, append(data, '\n'))
 }
 
-// stillOurs fails if a run with other settings, begun at the same moment or with --overwrite, has
+// stillOurs fails if a run with other settings, begun at the same moment or told to overwrite, has
 // taken the folder.
 func (f *Folder) stillOurs() error {
 	checker, err := NewChecker(f.path)

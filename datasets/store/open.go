@@ -97,28 +97,48 @@ func (d *Dataset) Has(column string) bool { return slices.Contains(d.columns, co
 
 func (d *Dataset) addReceipts(folder string) error {
 	if d.Manifest.Format != Parquet {
-		return fmt.Errorf("%s was made with --format %s, and %w", folder, d.Manifest.Format, ErrNotParquet)
+		return fmt.Errorf("%s is in the format %s, and %w", folder, d.Manifest.Format, ErrNotParquet)
 	}
-	shards, err := receiptNumbers(folder)
+	shards, found, err := listFiles(folder)
 	if err != nil {
 		return err
 	}
 	first, end := d.Manifest.Shards()
-	d.Unfinished = int64(len(shards)) != end-first
-	var found []splitPath
-	err = readEach(shards, func(shard int64) (*Receipt, error) { return readReceipt(folder, shard) }, func(receipt *Receipt) error {
+	d.Unfinished = int64(shards) != end-first
+	return d.addAll(found...)
+}
+
+// ListShards returns the manifest of a folder that Foxing wrote, in any format, and the paths of its
+// finished shards by split.
+func ListShards(folder string) (*Manifest, map[string][]string, error) {
+	manifest, err := readManifest(folder)
+	if err != nil {
+		return nil, nil, err
+	}
+	_, found, err := listFiles(folder)
+	paths := map[string][]string{}
+	for _, file := range found {
+		paths[file.split] = append(paths[file.split], file.path)
+	}
+	return manifest, paths, err
+}
+
+// listFiles returns the number of a folder's receipts, and the files that they name.
+func listFiles(folder string) (shards int, found []splitPath, _ error) {
+	numbers, err := receiptNumbers(folder)
+	if err != nil {
+		return 0, nil, err
+	}
+	err = readEach(numbers, func(shard int64) (*Receipt, error) { return readReceipt(folder, shard) }, func(receipt *Receipt) error {
 		for _, file := range receipt.Files {
 			found = append(found, splitPath{files.Join(folder, file.Name), file.Split})
 		}
 		return nil
 	})
-	if err != nil {
-		return err
-	}
-	return d.addAll(found...)
+	return len(numbers), found, err
 }
 
-// splitPath is a Parquet file and the split of its rows.
+// splitPath is a file and the split of its rows.
 type splitPath struct{ path, split string }
 
 func (d *Dataset) addForeign(folder string) error {

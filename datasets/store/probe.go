@@ -3,12 +3,12 @@ package store
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"hash/crc32"
 	"io/fs"
 	"slices"
 
 	"foxing/internal/files"
+	"foxing/internal/option"
 )
 
 // A manifest says what a run was asked for, but two builds of Foxing, of a font library or of a
@@ -62,7 +62,7 @@ func (f *Folder) Agree(probes []Probe) error {
 	shared := min(len(stored), len(probes))
 	for i, probe := range probes[:shared] {
 		if probe.Inputs == stored[i].Inputs && probe.Rows != stored[i].Rows {
-			return fmt.Errorf("%s was begun by a program that draws these rows differently: finish it with that one, %s", f.path, otherFolder)
+			return option.Errorf("%s was begun by a program that draws these rows differently: finish it with that one, "+otherFolder, f.path)
 		}
 	}
 	if slices.Equal(probes, stored[:shared]) {
@@ -82,8 +82,8 @@ func (f *Folder) checkProbed() error {
 	}
 	stored, err := f.readProbes()
 	if err == nil && len(stored) == 0 {
-		return fmt.Errorf("%s has no record of how its rows were drawn (%s): finish it with the program that began it, %s",
-			f.path, probeFile, otherFolder)
+		return option.Errorf("%s has no record of how its rows were drawn (%s): finish it with the program that began it, "+otherFolder,
+			f.path, probeFile)
 	}
 	return err
 }

@@ -2,7 +2,6 @@ package synthetic
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -10,6 +9,7 @@ import (
 
 	"foxing/datasets"
 	"foxing/datasets/store"
+	"foxing/internal/option"
 	"foxing/internal/tokenizer"
 	"foxing/synth/fonts"
 	"foxing/synth/strip"
@@ -32,7 +32,7 @@ func (o Options) openFonts() (*fonts.Set, error) {
 	case o.Recipe.Strip == nil:
 		return o.Recipe.Typesetting.OpenFonts(o.Fonts)
 	case o.Export != "":
-		return nil, errors.New("--export needs a recipe of pages: strips have no boxes")
+		return nil, option.Errorf("{Export|--export} needs a recipe of pages: strips have no boxes")
 	}
 	return o.Recipe.Strip.OpenFonts(o.Fonts)
 }

@@ -14,6 +14,7 @@ import (
 	"foxing/datasets"
 	"foxing/datasets/store"
 	"foxing/degrade"
+	"foxing/internal/option"
 	"foxing/page"
 	"foxing/pipeline"
 	"foxing/recipe"
@@ -68,7 +69,7 @@ func Generate(ctx context.Context, options Options, output datasets.Output) (dat
 		return datasets.Summary{}, fmt.Errorf("a folder needs a count of pages")
 	}
 	if options.Start < 0 || options.Count < 0 || options.Start > maxIndex-options.Count {
-		return datasets.Summary{}, fmt.Errorf("--start and --count must keep the indices from 0 to %d", maxIndex)
+		return datasets.Summary{}, option.Errorf("{Start and Count|--start and --count} must keep the indices from 0 to %d", maxIndex)
 	}
 	if err := options.Export.Check(output); err != nil {
 		return datasets.Summary{}, err

@@ -18,6 +18,7 @@ import (
 
 	"foxing/datasets"
 	"foxing/internal/files"
+	"foxing/internal/option"
 	"foxing/recipe"
 )
 
@@ -92,7 +93,7 @@ func run(ctx context.Context, name, description string, commands any, args []str
 	case ctx.Err() != nil && (errors.Is(err, context.Canceled) || errors.Is(err, context.Cause(ctx))):
 		err = errors.New("interrupted")
 	}
-	fmt.Fprintf(parser.Stderr, "%s: %v\n", name, err)
+	fmt.Fprintf(parser.Stderr, "%s: %s\n", name, option.Message(err))
 	if errors.As(err, new(usageError)) {
 		return statusUsage
 	}
