@@ -1,6 +1,9 @@
 package degrade
 
-import "foxing/page"
+import (
+	"foxing/internal/quantile"
+	"foxing/page"
+)
 
 // levels estimates the colours of bare paper and of solid ink on a planar page.
 func (j *job) levels() (paper, ink [3]uint8) {
@@ -24,22 +27,8 @@ func levelsOf(plane page.Image) (paper, ink uint8) {
 		counts[plane.Pix[spot(i, len(plane.Pix))]]++
 	}
 	// Even heavy type leaves a quarter of the page bare, and ink takes over a quarter of the light.
-	darker := quantile(counts[:], 0.75) * 3 / 4
-	return uint8(darker + quantile(counts[darker:], 0.6)), uint8(quantile(counts[:darker], 0.05))
-}
-
-// quantile returns the bin in which a histogram reaches a share of its sum, or 0 if it is empty.
-func quantile(counts []int, share float64) int {
-	total, sum := 0, 0
-	for _, count := range counts {
-		total += count
-	}
-	for bin, count := range counts {
-		if sum += count; float64(sum) >= share*float64(total) {
-			return bin
-		}
-	}
-	return 0
+	darker := quantile.Bin(counts[:], 0.75) * 3 / 4
+	return uint8(darker + quantile.Bin(counts[darker:], 0.6)), uint8(quantile.Bin(counts[:darker], 0.05))
 }
 
 const (
@@ -67,12 +56,12 @@ func (j *job) em() float64 {
 		for x, value := range plane.Row(spot(i, j.Height)) {
 			if inked {
 				inked = value < light
-			} else if inked = value < dark; inked {
+			} else if value < dark {
 				if x-last < len(gaps) {
 					gaps[x-last]++
 					found++
 				}
-				last = x
+				last, inked = x, true
 			}
 		}
 	}
@@ -80,7 +69,7 @@ func (j *job) em() float64 {
 	if found >= few {
 		// The mean of the gaps up to half as much again as the median leaves out those between words.
 		sum, count := 0, 0
-		for gap, n := range gaps[:min(quantile(gaps[:], 0.5)*3/2+1, len(gaps))] {
+		for gap, n := range gaps[:min(quantile.Bin(gaps[:], 0.5)*3/2+1, len(gaps))] {
 			sum, count = sum+gap*n, count+n
 		}
 		j.typeSize = min(max(float64(sum)/float64(count)/emsPerStem, minEm), maxEm)

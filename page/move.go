@@ -100,7 +100,8 @@ func (w *Word) moveLetters(warp func(Point) Point, spread float32) {
 		from, to := after.extent(letter)
 		low, high = low.least(from), high.most(to)
 	}
-	if w.Box = (Box{}); !frame.Empty() {
+	w.Box = Box{}
+	if !frame.Empty() {
 		w.Box = enclose(low, high, spread)
 	}
 }

@@ -59,7 +59,8 @@ func (c *Compositor) arrange(line Span, measure glyph.Fixed, justify bool) error
 	for _, slot := range c.slots {
 		if slot.piece == space {
 			x -= shift
-			if shift, spaces = 0, spaces-1; spaces > 0 { // the last word stays at the margin
+			shift, spaces = 0, spaces-1
+			if spaces > 0 { // the last word stays at the margin
 				shift = c.sway.shift(gap)
 			}
 			x += gap + shift

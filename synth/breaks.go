@@ -83,7 +83,8 @@ func (c *Compositor) reach(first int, room glyph.Fixed) int {
 	for i := first; i < len(c.pieces); i++ {
 		piece := &c.pieces[i]
 		for _, g := range c.glyphs[piece.first:piece.last] {
-			if room -= glyph.Fixed(g.Advance)*piece.strike.Unit + piece.tracking; room < 0 {
+			room -= glyph.Fixed(g.Advance)*piece.strike.Unit + piece.tracking
+			if room < 0 {
 				return piece.Start + int(g.At)
 			}
 		}
@@ -102,7 +103,8 @@ func (c *Compositor) lastBreak(word Span, reach int) int {
 	c.segment(text)
 	at := 0
 	for lines := c.segmenter.LineIterator(); lines.Next(); {
-		if at = skipRunes(text, at, len(lines.Line().Text)); at > reach || at == len(text) {
+		at = skipRunes(text, at, len(lines.Line().Text))
+		if at > reach || at == len(text) {
 			break
 		}
 		cut = at

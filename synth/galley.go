@@ -83,7 +83,8 @@ func (t *Typesetter) pour(frame *column) error {
 		} else if err != nil || full {
 			return err
 		}
-		if g.failures++; g.failures > maxFailures {
+		g.failures++
+		if g.failures > maxFailures {
 			return cmp.Or(err, errNothingToSet)
 		}
 	}

@@ -45,13 +45,16 @@ func (c *Compositor) DrawLine(columns []uint8, baseline int) (right int, err err
 		c.sideways = new([sidewaysSlots]sidewaysGlyph)
 	}
 	right, cut, err := c.markLine(len(columns), baseline)
-	if cut && err == nil {
-		if err = c.fitHeights(baseline); err == nil {
-			right, _, err = c.markLine(len(columns), baseline)
-		}
-	}
 	if err != nil {
 		return 0, err
+	}
+	if cut {
+		if err := c.fitHeights(baseline); err != nil {
+			return 0, err
+		}
+		if right, _, err = c.markLine(len(columns), baseline); err != nil {
+			return 0, err
+		}
 	}
 	pixel.Stamp(columns, lineHeight, c.marks)
 	return min(right, len(columns)/lineHeight), nil

@@ -60,7 +60,8 @@ func (c *Compositor) shapeWord(start int, measure glyph.Fixed) (end int, width g
 		var units int32
 		var size int
 		c.glyphs, units, size = c.strike.Font.ShapeWord(c.glyphs, c.Text[start:stop])
-		if end = start + size; size > 0 && c.emphasisOf(start, end) == 0 {
+		end = start + size
+		if size > 0 && c.emphasisOf(start, end) == 0 {
 			width = glyph.Fixed(units) * c.strike.Unit
 			c.pieces = append(c.pieces, piece{})
 			added := &c.pieces[pieces] // filled in place, as copying a literal stalls

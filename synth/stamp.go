@@ -98,7 +98,8 @@ func (c *Compositor) stampPiece(p *page.Page, piece *piece, baseline int) (ink p
 		}
 		end := int32(piece.End - piece.Start)
 		if i+1 < len(glyphs) {
-			if end = glyphs[i+1].At; end == g.At {
+			end = glyphs[i+1].At
+			if end == g.At {
 				continue
 			}
 		}
@@ -157,9 +158,9 @@ func (c *Compositor) stampAtEdge(p *page.Page, letter *page.Letter, b *glyph.Bit
 		return
 	}
 	inside := box.Intersect(p.Bounds())
-	edge := edgeGlyph{bitmap: b, box: box, cut: inside != box}
+	edge := edgeGlyph{bitmap: b, box: box, ink: box, cut: inside != box}
 	bevels := b.Bevels
-	if edge.ink = box; edge.cut {
+	if edge.cut {
 		edge.ink, bevels = b.InkIn(inside, box.X0, box.Y0), page.Bevels{}
 	}
 	c.edges = append(c.edges, edge)

@@ -169,7 +169,8 @@ func (t *Typesetter) chooseFace(text string) (face *fonts.Face) {
 	const tries = 16 // finds one face in ten four times out of five
 	faces, first := t.source.set.Faces(), firstLetter(text)
 	for range tries {
-		if face = faces[t.random.IntN(len(faces))]; face.Has(first) {
+		face = faces[t.random.IntN(len(faces))]
+		if face.Has(first) {
 			return face
 		}
 	}

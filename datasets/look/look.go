@@ -77,7 +77,8 @@ func open(options Options, openFonts func(synth.Style, []string) (*fonts.Set, er
 	if l.FontSet, err = openFonts(l.Style, options.Fonts); err != nil {
 		return nil, err
 	}
-	if l.faces = l.FontSet.Faces(); options.Recipe == nil && len(options.Fonts) == 0 {
+	l.faces = l.FontSet.Faces()
+	if options.Recipe == nil && len(options.Fonts) == 0 {
 		l.faces = l.faces[:1]
 	}
 	for r := ' '; r <= '~'; r++ {

@@ -50,7 +50,8 @@ func (f *Face) parse() (parsed *Parsed, err error) {
 		// Without rules for placing marks, the shaper goes by their outlines.
 		if !loader.HasTable(glyfTag) || !loader.HasTable(opentype.MustNewTag("GPOS")) && f.hasMarks() {
 			const perByte = 3 // PostScript outlines stay as they are in the file
-			if parsed.Bytes = size + size/4; loader.HasTable(glyfTag) {
+			parsed.Bytes = size + size/4
+			if loader.HasTable(glyfTag) {
 				parsed.Bytes = size * perByte
 			}
 			parsed.Font, err = font.NewFont(loader)
@@ -71,9 +72,11 @@ func (f *Face) parse() (parsed *Parsed, err error) {
 			return err
 		}
 		parsed.Bytes += parsed.glyphs.bytes()
-		if loader, err = opentype.NewLoader(bytes.NewReader(opentype.WriteTTF(kept))); err == nil {
-			parsed.Font, err = font.NewFont(loader)
+		slim, err := opentype.NewLoader(bytes.NewReader(opentype.WriteTTF(kept)))
+		if err != nil {
+			return err
 		}
+		parsed.Font, err = font.NewFont(slim)
 		return err
 	})
 	return parsed, err

@@ -58,13 +58,15 @@ func (t *glyphTable) table() []byte {
 	raw := t.raw.Value()
 	if raw == nil {
 		raw = new([]byte)
-		if t.face.withTables(func(loader *opentype.Loader, _ int64) (err error) {
+		err := t.face.withTables(func(loader *opentype.Loader, _ int64) (err error) {
 			*raw, err = loader.RawTable(glyfTag)
 			return err
-		}) != nil {
+		})
+		if err != nil {
 			return nil
 		}
-		if t.raw = weak.Make(raw); len(*raw) >= keptFrom {
+		t.raw = weak.Make(raw)
+		if len(*raw) >= keptFrom {
 			t.kept = raw
 		}
 	}
@@ -93,7 +95,8 @@ func (t *glyphTable) outline(segments []font.Segment, id uint16) ([]font.Segment
 	knots, origin, ok := t.knots(room[:0], t.table(), id, &parts)
 	start := 0
 	for i := range knots {
-		if knots[i].X -= origin; ok && knots[i].last {
+		knots[i].X -= origin
+		if ok && knots[i].last {
 			segments, start = appendContour(segments, knots[start:i+1]), i+1
 		}
 	}
@@ -103,7 +106,8 @@ func (t *glyphTable) outline(segments []font.Segment, id uint16) ([]font.Segment
 // knots appends a glyph's points, and returns where among them its side bearing puts the origin.
 func (t *glyphTable) knots(knots []knot, table []byte, id uint16, parts *int) (_ []knot, origin float32, ok bool) {
 	glyph, ok := t.glyph(table, id)
-	if *parts--; !ok || *parts < 0 {
+	*parts--
+	if !ok || *parts < 0 {
 		return knots, 0, false
 	}
 	first := len(knots)
@@ -118,10 +122,12 @@ func (t *glyphTable) knots(knots []knot, table []byte, id uint16, parts *int) (_
 		for _, part := range data.Glyphs {
 			before := len(knots)
 			var own float32
-			if knots, own, ok = t.knots(knots, table, part.GlyphIndex, parts); !ok {
+			knots, own, ok = t.knots(knots, table, part.GlyphIndex, parts)
+			if !ok {
 				return knots, 0, false
 			}
-			if place(knots[before:], knots[first:before], part); part.HasUseMyMetrics() {
+			place(knots[before:], knots[first:before], part)
+			if part.HasUseMyMetrics() {
 				origin = own
 			}
 		}
@@ -138,7 +144,8 @@ func place(knots, earlier []knot, part tables.CompositeGlyphPart) {
 	var by font.SegmentPoint
 	if !part.IsAnchored() {
 		x, y := part.ArgsAsTranslation()
-		if by.Move(float32(x), float32(y)); part.IsScaledOffsets() {
+		by.Move(float32(x), float32(y))
+		if part.IsScaledOffsets() {
 			by = scale(by)
 		}
 	} else if to, from := part.ArgsAsIndices(); to < len(earlier) && from < len(knots) {

@@ -70,7 +70,10 @@ func (p *Packer) Fill(seed uint64, index int64) (Sample, error) {
 		sample, err := p.try(size, chance.Source(seed, index, "text mask"))
 		if missing, ok := errors.AsType[*synth.MissingError](err); ok && !strings.ContainsRune(string(p.lacking), missing.Char) {
 			p.lacking = append(p.lacking, missing.Char)
-		} else if size *= 2; !errors.Is(err, errShort) || size > maxBytes {
+			continue
+		}
+		size *= 2
+		if !errors.Is(err, errShort) || size > maxBytes {
 			return sample, err
 		}
 	}
@@ -117,13 +120,16 @@ func (p *Packer) read(size int, newline string) (drawn synth.Drawn, err error) {
 			return drawn, err
 		}
 		if len(p.lacking) > 0 && strings.ContainsAny(text, string(p.lacking)) {
-			if drawn.Skipped, skipped = drawn.Skipped+1, skipped+1; skipped > maxSkipped {
+			drawn.Skipped++
+			skipped++
+			if skipped > maxSkipped {
 				return drawn, fmt.Errorf("paragraph after paragraph cannot be drawn: %w", &synth.MissingError{Char: p.lacking[0]})
 			}
 			number = p.random.Int64N(p.corpus.Len())
 			continue
 		}
-		if skipped = 0; len(p.buffer) == 0 {
+		skipped = 0
+		if len(p.buffer) == 0 {
 			p.direction = synth.DirectionOf(text)
 			drawn.Validation, text = heldOut, text[wordStart(text, p.random.IntN(len(text))):]
 		} else {

@@ -28,7 +28,8 @@ type stop struct{ bytes, tokens, shown int32 }
 // drawTokens draws the first tokens of a text, and gives the sample its strip and ids.
 func (p *Packer) drawTokens(text string, sample *Sample) error {
 	settings := p.style.Tokens
-	if p.ids = p.tokenizer.AppendPlain(p.ids[:0], text); len(p.ids) < settings.Drawn+settings.Following+spareTokens {
+	p.ids = p.tokenizer.AppendPlain(p.ids[:0], text)
+	if len(p.ids) < settings.Drawn+settings.Following+spareTokens {
 		return errShort
 	}
 	p.spell(settings.Drawn, settings.Mask)
@@ -86,7 +87,8 @@ func (p *Packer) spell(count int, rate float64) {
 			p.appendText(text)
 			hiding = hiding && text == ""
 		}
-		if text = p.tokenizer.Text(p.ids[i+1]); !continuesRune(text) {
+		text = p.tokenizer.Text(p.ids[i+1])
+		if !continuesRune(text) {
 			p.stops = append(p.stops, stop{int32(len(p.buffer)), int32(i + 1), int32(len(p.shown))})
 		}
 	}

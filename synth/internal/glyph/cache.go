@@ -116,7 +116,8 @@ func (a *account[T]) spend(m *memory[T], bytes int) {
 	total, largest := int64(0), m // without the fonts dropped since it was last added up
 	for _, f := range cache.fonts {
 		other := a.of(f)
-		if total += other.bytes.Load(); other.bytes.Load() > largest.bytes.Load() {
+		total += other.bytes.Load()
+		if other.bytes.Load() > largest.bytes.Load() {
 			largest = other
 		}
 	}

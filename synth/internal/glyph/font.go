@@ -90,7 +90,8 @@ func (f *Font) Has(r rune) bool {
 	const known, present = 1, 2
 	state := word.Load() >> shift
 	if state&known == 0 {
-		if state = known; f.draws(r) {
+		state = known
+		if f.draws(r) {
 			state |= present
 		}
 		word.Or(state << shift)

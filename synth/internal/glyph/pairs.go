@@ -38,7 +38,8 @@ func (f *Font) ShapeWord(glyphs []Glyph, text string) (_ []Glyph, width int32, s
 	for this != ' ' {
 		following, after := rune(' '), next
 		if next < len(text) {
-			if following, after = rune(text[next]), next+1; following >= utf8.RuneSelf || following < ' ' {
+			following, after = rune(text[next]), next+1
+			if following >= utf8.RuneSelf || following < ' ' {
 				following, after = decode(text, next)
 			}
 		}
