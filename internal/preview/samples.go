@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -138,26 +139,16 @@ func chooseSplit(path string, splits []string, wanted string) (string, error) {
 
 // readShards reads a folder in any format but Parquet.
 func readShards(folder string, selection Selection) ([]Sample, error) {
-	checker, err := store.NewChecker(folder)
+	manifest, shards, err := store.ListShards(folder)
 	if err != nil {
 		return nil, err
 	}
-	names, err := checker.ShardFiles()
+	split, err := chooseSplit(folder, slices.Sorted(maps.Keys(shards)), selection.Split)
 	if err != nil {
 		return nil, err
 	}
-	var splits []string
-	shards := map[string][]string{}
-	for _, name := range names {
-		split, _, _ := strings.Cut(name, "-")
-		splits, shards[split] = append(splits, split), append(shards[split], files.Join(folder, name))
-	}
-	split, err := chooseSplit(folder, slices.Compact(splits), selection.Split)
-	if err != nil {
-		return nil, err
-	}
-	if checker.Manifest.Format != store.Arrow {
-		return readLoose(shards[split], checker.Manifest, selection)
+	if manifest.Format != store.Arrow {
+		return readLoose(shards[split], manifest, selection)
 	}
 	return readStreamFiles(shards[split], selection)
 }
