@@ -196,7 +196,7 @@ def finetune(b: Bench) -> None:
 def evaluate(b: Bench) -> None:
     model, folder = b.phd
     peer = Peer("transformers", lambda: forward_rate(model, b.pages(2 * BATCH), 2 * BATCH))
-    job = b.job(lambda count: ["eval", folder, "--data", b.pages(count)])
+    job = b.job(lambda count: ["eval", folder, "--data", b.pages(count), "--split", "train"])
     b.table.case("`eval`, `phd`, masked pages", job, 4, "pages", peer)
 
     def answers(contexts: int) -> Result:

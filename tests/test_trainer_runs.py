@@ -41,7 +41,7 @@ def wait_for_step(process, out, step):
 
 
 def test_sigkill_changes_no_weight(run, program, model, tmp_path):
-    run("synth", "generate", "--count", 30, "--out", tmp_path / "pages")
+    run("synth", "generate", "--count", 30, "--validation", 0.2, "--out", tmp_path / "pages")
     flags = ["pretrain", *model, "--data", tmp_path / "pages", "--out"]
     run("trainer", *flags, tmp_path / "whole")
     broken = tmp_path / "broken"
@@ -80,7 +80,8 @@ def test_sigterm_saves_and_the_pipe_goes_on(run, program, model, tmp_path):
         run("trainer", *flags, stdin=synth.stdout)
     seen = [row["index"] for line in lines(out / "batches.jsonl") for row in line["rows"]]
     assert seen == sorted(set(seen))
-    assert (len(seen), seen[-1]) == (80, 81)  # two are held back
+    assert len(seen) == 80
+    assert lines(out / "metrics.jsonl")[-1]["validation_loss"] > 0  # on text that the pipe holds out
 
 
 def test_a_foreign_dataset_is_read(run, model, tmp_path):
@@ -107,5 +108,6 @@ def test_a_foreign_dataset_is_read(run, model, tmp_path):
     )
     rows = [row for line in lines(tmp_path / "run/batches.jsonl") for row in line["rows"]]
     assert {(row["origin"].rsplit("/")[-1][:5], row["index"]) for row in rows} == {
-        ("train", i) for i in range(5)
+        ("train", i) for i in range(6)
     }
+    assert "validation_loss" not in lines(tmp_path / "run/metrics.jsonl")[-1]  # its images may overlap

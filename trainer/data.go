@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"foxing/datasets/store"
 	"foxing/internal/tokenizer"
 	"foxing/page"
 	"foxing/trainer/checkpoint"
+	"foxing/trainer/feed"
 	"foxing/trainer/model"
 	"foxing/trainer/preset"
 )
@@ -87,6 +89,33 @@ func checkData(n checkpoint.Network, name string, data *store.Manifest, tokens b
 		return fmt.Errorf("--data %s: %w", name, err)
 	}
 	return nil
+}
+
+// checkStrips refuses labelled strips that are drawn otherwise than those that a network has learnt
+// from. If that is not known, they were those of its family: only PTP's begin with a prefix.
+func checkStrips(c model.Config, learnt feed.Position, name string, data *store.Manifest) error {
+	if !c.Strips() || c.TextOnly {
+		return nil
+	}
+	prefix := feed.FactsOf(data).Prefix
+	fits := (prefix != "") == (c.Family == model.PTP)
+	if len(learnt) > 0 && learnt.Recorded() {
+		fits = slices.ContainsFunc(learnt, func(p feed.Place) bool { return p.Prefix == prefix })
+	}
+	if fits {
+		return nil
+	}
+	return fmt.Errorf("the strips of %s are not drawn like those that this %s model was pretrained on; "+
+		"give `glueviz build` the recipe of its pretraining, such as `--recipe %s`", name, c.Family, preset.For(c.Family))
+}
+
+// openWhole opens a dataset for a result that is about all of it.
+func openWhole(path string) (*store.Dataset, error) {
+	dataset, err := store.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	return dataset, dataset.Whole()
 }
 
 // headOf returns the head that a dataset's labels call for. One without labels is for pretraining.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"foxing/datasets/store"
 	"foxing/pipeline"
 	"foxing/trainer/feed"
 	"foxing/trainer/model"
@@ -28,12 +27,9 @@ type cropColumns struct {
 
 // Embed stores the mean of each image's patch states. Run again, it goes on where it stopped.
 func Embed(ctx context.Context, options EmbedOptions) error {
-	dataset, err := store.Open(options.Data)
+	dataset, err := openWhole(options.Data)
 	if err != nil {
 		return err
-	}
-	if dataset.Unfinished {
-		return fmt.Errorf("%s is unfinished, so an index of it would miss rows; run the command that makes it again, or its other parts", options.Data)
 	}
 	m, err := options.load(ctx, model.Head{Kind: model.Embeddings}, options.Data, dataset.Manifest)
 	if err != nil {

@@ -1,20 +1,20 @@
 package trainer
 
 import (
-	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"iter"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
 	"foxing/datasets/store"
+	"foxing/internal/files"
 	"foxing/pipeline"
+	"foxing/trainer/checkpoint"
 	"foxing/trainer/feed"
 	"foxing/trainer/metric"
 	"foxing/trainer/model"
@@ -25,7 +25,8 @@ import (
 type EvaluateOptions struct {
 	UseOptions
 	Data string
-	// Splits default to the validation splits, or else the test splits, or else all there is.
+	// Splits default to the validation splits, or else the test splits, or else the training
+	// rows that the model is known not to have seen.
 	Splits      []string
 	Predictions string // a file for one JSON line a row
 	Submission  string // a folder for GLUE's submission files, made from the test splits
@@ -60,8 +61,8 @@ func (all Evaluations) MarshalJSON() ([]byte, error) {
 }
 
 // Evaluate scores a model on a dataset that its head fits.
-func Evaluate(ctx context.Context, options EvaluateOptions) (_ Evaluations, err error) {
-	dataset, err := store.Open(options.Data)
+func Evaluate(ctx context.Context, options EvaluateOptions) (all Evaluations, _ error) {
+	dataset, err := openWhole(options.Data)
 	if err != nil {
 		return nil, err
 	}
@@ -75,18 +76,66 @@ func Evaluate(ctx context.Context, options EvaluateOptions) (_ Evaluations, err 
 		return nil, err
 	}
 	defer m.device.Close()
-	predictions := bufio.NewWriter(io.Discard)
-	if options.Predictions != "" {
-		file, failure := os.Create(options.Predictions)
-		if failure != nil {
-			return nil, failure
+	e := evaluation{model: m, head: head, dataset: dataset, log: options.Log}
+	run, _ := checkpoint.ReadProgress(options.Checkpoint) // any other checkpoint does not say what it has seen
+	if head.Kind != model.Pretraining {
+		if err := checkStrips(m.Config, run.Position, options.Data, dataset.Manifest); err != nil && (len(run.Position) == 0 || run.Position.Recorded()) {
+			return nil, err
 		}
-		predictions.Reset(file)
-		defer func() { err = errors.Join(err, predictions.Flush(), file.Close()) }()
 	}
+	if len(options.Splits) == 0 {
+		if e.only, err = options.unseenRows(e, run, splits); err != nil {
+			return nil, err
+		}
+	}
+	if options.Predictions == "" {
+		return options.score(ctx, e, splits, io.Discard)
+	}
+	var guard files.Guard
+	if err := guard.Check(options.Predictions); err != nil {
+		return nil, err
+	}
+	writeErr := guard.Replace(options.Predictions, func(predictions io.Writer) error {
+		all, err = options.score(ctx, e, splits, predictions)
+		return err
+	})
+	return all, cmp.Or(err, writeErr)
+}
+
+// heldOut is what the rows of training that a run did not train on are reported as.
+const heldOut = "held_out"
+
+// unseenRows refuses splits that the model may have been trained on. Of training rows it returns
+// those that its run held out, or nil for all.
+func (o EvaluateOptions) unseenRows(e evaluation, run checkpoint.Progress, splits []string) (feed.Spans, error) {
+	data := feed.PlaceOf(e.dataset)
+	if !slices.Contains(splits, store.Train) {
+		if slices.ContainsFunc(run.Position, func(p feed.Place) bool { return p.ShowsTextHeldOutOf(data.Facts) }) {
+			return nil, fmt.Errorf("%s was trained on text that %s holds out; use other text, or give --split to score it all the same", o.Checkpoint, o.Data)
+		}
+		return nil, nil
+	}
+	// The run's own data must be all that the model has learnt this task from.
+	apart := len(run.Position) > 0 && run.Began != e.head.Kind
+	for _, place := range run.Position {
+		if place.Source == data.Source && len(place.Spare) > 0 && !place.Unscored {
+			return place.Spare, nil
+		}
+		apart = apart && place.Apart(data.Facts)
+	}
+	if foreign := e.model.Preset == ""; apart || foreign {
+		return nil, nil
+	}
+	return nil, fmt.Errorf("%s has only training rows, which %s may have seen; %s. If it has not seen them, give --split train",
+		o.Data, o.Checkpoint, feed.Advice(data.Facts, e.dataset.Has))
+}
+
+func (o EvaluateOptions) score(ctx context.Context, blank evaluation, splits []string, predictions io.Writer) (Evaluations, error) {
 	var all Evaluations
 	for _, split := range splits {
-		e := evaluation{Evaluation: Evaluation{Split: split}, model: m, head: head, dataset: dataset, log: options.Log}
+		e, m, head := blank, blank.model, blank.head
+		e.Split = split
+		var err error
 		if language, ok := m.objective.(*objective.Language); ok {
 			err = e.perplexities(ctx, language)
 		} else if head.Kind == model.Pretraining {
@@ -94,11 +143,14 @@ func Evaluate(ctx context.Context, options EvaluateOptions) (_ Evaluations, err 
 		} else {
 			err = e.predict(ctx, json.NewEncoder(predictions))
 		}
-		if err == nil && options.Submission != "" {
-			err = writeSubmission(options.Submission, head, split, e.submitted)
+		if err == nil && o.Submission != "" {
+			err = submit(o.Submission, e.dataset, head, split, e.submitted, o.Log)
 		}
 		if err != nil {
 			return nil, err
+		}
+		if e.only != nil {
+			e.Split = heldOut
 		}
 		all = append(all, e.Evaluation)
 	}
@@ -139,6 +191,7 @@ type evaluation struct {
 	head      model.Head
 	dataset   *store.Dataset
 	log       io.Writer
+	only      feed.Spans // the rows to score; nil for all
 	submitted []submissionRow
 }
 
@@ -148,7 +201,8 @@ func rowsOf[Note any](e *evaluation, detail string) iter.Seq2[feed.Sample, error
 		progress := pipeline.NewProgress(e.log, "rows of "+e.Split+detail, e.dataset.Rows(e.Split))
 		defer progress.Close()
 		for sample, err := range feed.InOrder[Note](e.dataset, 0, e.Split) {
-			if progress.Add(1); !yield(sample, err) {
+			progress.Add(1)
+			if (err != nil || e.only == nil || e.only.Has(sample.Draw)) && !yield(sample, err) {
 				return
 			}
 		}
@@ -171,7 +225,7 @@ func (e *evaluation) perplexities(ctx context.Context, language *objective.Langu
 		for name, score := range scores {
 			if name == "perplexity" {
 				e.Scores[name+"_"+string(form)] = score
-			} else if name == "rows" || strings.HasPrefix(name, "patch") {
+			} else if name == "rows" || name == metric.Constant+"perplexity" || strings.HasPrefix(name, "patch") {
 				e.Scores[name] = score
 			}
 		}

@@ -8,6 +8,7 @@ import (
 
 	"foxing/datasets/store"
 	"foxing/pipeline"
+	"foxing/trainer/checkpoint"
 	"foxing/trainer/feed"
 	"foxing/trainer/metric"
 	"foxing/trainer/model"
@@ -65,6 +66,9 @@ func (o RunOptions) head(ctx context.Context, from *origin, manifests []*store.M
 			return head, fmt.Errorf("%s is for %s, but %s is for %s", o.Data[0], first, o.Data[i], head)
 		}
 		if err := checkData(*n, o.Data[i], manifest, false); err != nil {
+			return first, err
+		}
+		if err := checkStrips(n.Config, from.learnt, o.Data[i], manifest); err != nil && !checkpoint.HasState(o.Out) {
 			return first, err
 		}
 	}

@@ -1,6 +1,7 @@
 package trainer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,6 +38,11 @@ type ready struct {
 
 // loop takes steps until the plan, the data or the context ends, and saves.
 func (r *run) loop(ctx context.Context, stopReading func()) error {
+	if r.progress.Step > 0 && r.record.Unvalidated == r.progress.Step {
+		if err := cmp.Or(r.checkpoint(ctx, true), context.Cause(ctx)); err != nil {
+			return err
+		}
+	}
 	left := r.plan.Steps - r.progress.Step
 	if left <= 0 || r.outOfPatience() {
 		r.log.Say(fmt.Sprintf("%s is finished, at step %d", r.options.Out, r.progress.Step))
@@ -51,7 +57,7 @@ func (r *run) loop(ctx context.Context, stopReading func()) error {
 	err := pipeline.Map(ctx, packersEach*r.device.Replicas, r.feed.Batches(r.plan.Batch, batches), packer, func(batch ready) error {
 		defer device.Free(slices.Concat(batch.parts...)...)
 		err := batch.End
-		r.progress.Held = append(r.progress.Held, batch.held...)
+		r.hold(batch.held)
 		for use := int64(0); use < uses && err == nil; use++ {
 			err = r.step(ctx, batch, idle)
 			idle = time.Now()
@@ -137,7 +143,7 @@ func (r *run) describe(samples []feed.Sample) []report.Row {
 func (r *run) finish(ctx context.Context, cause error) error {
 	out, step := r.options.Out, r.progress.Step
 	ended := errors.Is(cause, feed.ErrEnded) && ctx.Err() == nil
-	if step > r.savedStep && !errors.Is(cause, learn.ErrNotFinite) {
+	if (step > r.savedStep || ended && step > 0 && r.unscored) && !errors.Is(cause, learn.ErrNotFinite) {
 		if err := r.checkpoint(ctx, ended); errors.Is(err, learn.ErrNotFinite) {
 			cause = err
 		} else if err != nil {
@@ -170,5 +176,8 @@ func (r *run) finish(ctx context.Context, cause error) error {
 		message += fmt.Sprintf("; its model is that of step %d, which scored best", r.progress.Published)
 	}
 	r.log.Say(message)
+	if len(r.validation()) == 0 {
+		r.log.Say("there is no validation score: " + r.feed.Advice())
+	}
 	return cause
 }

@@ -8,6 +8,7 @@ import (
 
 	"foxing/datasets/store"
 	"foxing/trainer/checkpoint"
+	"foxing/trainer/feed"
 	"foxing/trainer/model"
 	"foxing/trainer/preset"
 )
@@ -17,7 +18,8 @@ type origin struct {
 	preset  *preset.Preset
 	init    *checkpoint.Model // nil for new weights, and for a run that resumes
 	network checkpoint.Network
-	began   model.Kind // of the checkpoint that the run began from, which decides between plans
+	began   model.Kind    // of the checkpoint that the run began from, which decides between plans
+	learnt  feed.Position // by init, if it says
 }
 
 func (o origin) close() {
@@ -44,7 +46,7 @@ func (o RunOptions) origin(ctx context.Context, data *store.Manifest) (from orig
 		if from.init, err = checkpoint.Open(ctx, o.Init); err != nil {
 			return from, err
 		}
-		from.network, from.began = from.init.Network, from.init.Head.Kind
+		from.network, from.began, from.learnt = from.init.Network, from.init.Head.Kind, positionOf(o.Init)
 	case o.Model == "":
 		return from, errors.New("give --model or --init")
 	}

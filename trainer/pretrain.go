@@ -45,7 +45,7 @@ func Pretrain(ctx context.Context, options RunOptions) error {
 			if err != nil || len(tiles) == 0 {
 				return scores, err
 			}
-			return scores, sheet.Save(filepath.Join(options.Out, "reconstructions.png"), tiles, report.CompletionTiles)
+			return scores, sheet.Save(filepath.Join(options.Out, picturesName), tiles, report.CompletionTiles)
 		}
 		goal := pretrainingObjective(n.Config, options.Seed, shapes)
 		return course{head: model.Head{Kind: model.Pretraining}, plan: plan, objective: goal, validate: validate}, nil
@@ -66,10 +66,10 @@ func scorePretraining(ctx context.Context, r *runner, samples iter.Seq2[feed.Sam
 	var tiles []sheet.Tile
 	masked, _ := r.objective.(*objective.Masked)
 	err := r.each(ctx, samples, func(sample feed.Sample, results [][]float32) error {
-		totals.Add(results)
+		totals.Add(sample, results)
 		if masked != nil && masked.Paints() && len(tiles) < shown*report.CompletionTiles {
 			var own objective.Totals
-			own.Add(results)
+			own.Add(sample, results)
 			completed := masked.Complete(sample, results[objective.PretrainingPatches])
 			caption := fmt.Sprintf("loss %.3f", own.Scores()["loss"])
 			tiles = append(tiles, report.Completion(sample.Image, completed, masked.Mask(sample), caption)...)

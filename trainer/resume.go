@@ -3,9 +3,11 @@ package trainer
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"foxing/trainer/checkpoint"
+	"foxing/trainer/feed"
 	"foxing/trainer/model"
 )
 
@@ -21,6 +23,12 @@ func (r *run) resume(ctx context.Context, head model.Head) (checkpoint.State, er
 	}
 	if state.Seed != r.options.Seed {
 		return state, fmt.Errorf("%s was started with --seed %d; with another it would replay data that it has seen", out, state.Seed)
+	}
+	if err := r.checkInit(ctx, state.Began); err != nil {
+		return state, err
+	}
+	if len(state.Position) > 0 && !state.Position[:1].Recorded() {
+		state.Held = nil // they overlap with rows that were trained on
 	}
 	// A kill between the two writes of a checkpoint leaves the model behind the state.
 	published := int64(-1)
@@ -40,7 +48,40 @@ func (r *run) resume(ctx context.Context, head model.Head) (checkpoint.State, er
 			return state, err
 		}
 	}
-	return state, r.feed.Resume(state.Position, len(state.Held))
+	return state, nil
+}
+
+// checkInit refuses to resume for other first weights than the run had. Those may have moved, and
+// need not be there any more.
+func (r *run) checkInit(ctx context.Context, began model.Kind) error {
+	given, was := r.options.Init, r.record.Init
+	if given == "" {
+		return nil
+	}
+	same := began != ""
+	start, err := checkpoint.Open(ctx, given)
+	switch {
+	case err != nil:
+		same = same && (was == nil || was.Name == filepath.Base(given))
+	case was == nil: // release 0.1.0 kept only the kind
+		start.Close()
+		same = start.Head.Kind == began
+	default:
+		defer start.Close()
+		weights := make([]float32, r.objective.Layout().Size)
+		_, err := start.Weights(weights, r.objective.Layout(), r.head, r.options.Seed)
+		same = err == nil && identifyInit(given, weights).Fingerprint == was.Fingerprint
+	}
+	if !same {
+		return fmt.Errorf("%s did not start from the weights in %s; leave out --init to resume it, or use another --out", r.options.Out, given)
+	}
+	return nil
+}
+
+// positionOf returns what a checkpoint was trained on, if it is the folder of a run.
+func positionOf(folder string) feed.Position {
+	progress, _ := checkpoint.ReadProgress(folder) // any other checkpoint does not say
+	return progress.Position
 }
 
 // Position returns the index from which `synth generate --start` goes on for a run: 0 if it has

@@ -4,12 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"syscall"
 	"time"
 
-	"foxing/internal/files"
 	"foxing/trainer/checkpoint"
 	"foxing/trainer/device"
 	"foxing/trainer/feed"
@@ -42,6 +38,8 @@ type run struct {
 	validator *runner
 	micro     int // samples in a micro-batch
 	progress  checkpoint.Progress
+	record    record
+	unscored  bool // validation rows have come since the last validation
 	savedStep int64
 	savedAt   time.Time
 	log       *report.Log
@@ -55,6 +53,9 @@ func train(ctx context.Context, options RunOptions, plan func(*origin, *feed.Fee
 	}
 	defer unlock()
 	r := &run{options: options}
+	if r.record, err = readRecord(options.Out); err != nil {
+		return err
+	}
 	if r.device, err = device.Open(options.Device); err != nil {
 		return err
 	}
@@ -81,30 +82,6 @@ func train(ctx context.Context, options RunOptions, plan func(*origin, *feed.Fee
 	return errors.Join(err, r.log.Close())
 }
 
-// claim makes the run folder and keeps other trainers out of it.
-func claim(folder string) (release func(), err error) {
-	if err := os.MkdirAll(folder, 0o777); err != nil {
-		return nil, err
-	}
-	handle, err := os.Open(folder)
-	if err != nil {
-		return nil, err
-	}
-	// A file system without locks gives another error, and is no reason to stop.
-	if errors.Is(syscall.Flock(int(handle.Fd()), syscall.LOCK_EX|syscall.LOCK_NB), syscall.EWOULDBLOCK) {
-		err = fmt.Errorf("another trainer is running in %s", folder)
-	} else if checkpoint.HasModel(folder) && !checkpoint.HasState(folder) {
-		err = fmt.Errorf("%s holds a model but no run to resume; start from it with --init %[1]s and another --out", folder)
-	}
-	if err != nil {
-		return nil, errors.Join(err, handle.Close())
-	}
-	return func() {
-		_ = os.Remove(folder) // only if nothing came of the run
-		_ = handle.Close()
-	}, nil
-}
-
 // start puts new, given or resumed weights on the device, and opens the log.
 func (r *run) start(ctx context.Context, from origin) (err error) {
 	r.network = from.network
@@ -113,7 +90,7 @@ func (r *run) start(ctx context.Context, from origin) (err error) {
 	if r.micro, err = microBatch(r.plan, r.options.Accumulate, layout, r.device); err != nil {
 		return err
 	}
-	if err := r.feed.Reserve(r.plan.ValidationRows); err != nil {
+	if err := r.record.own(out, r.fileNames()); err != nil {
 		return err
 	}
 	state := checkpoint.State{Progress: checkpoint.Progress{Seed: r.options.Seed, Began: from.began}}
@@ -124,10 +101,25 @@ func (r *run) start(ctx context.Context, from origin) (err error) {
 	case from.init != nil:
 		state.Optimiser.Weights = make([]float32, layout.Size)
 		fresh, err = from.init.Weights(state.Optimiser.Weights, layout, r.head, r.options.Seed)
+		r.record.Init = identifyInit(r.options.Init, state.Optimiser.Weights)
 	default:
+		r.record.Init = nil
 		state.Optimiser.Weights = layout.Initial(r.options.Seed)
 	}
 	if err != nil {
+		return err
+	}
+	history := feed.History{Position: state.Position, Held: len(state.Held), Inherited: from.learnt}
+	if err := r.feed.Start(ctx, r.plan.ValidationRows, history); errors.Is(err, feed.ErrOtherData) {
+		return fmt.Errorf("%s: %w; to go on with this, pass %[1]s as --init and use another --out", out, err)
+	} else if err != nil {
+		return err
+	}
+	if r.feed.Changed {
+		state.Best, state.Stale = nil, 0
+	}
+	r.record.Plan = r.plan
+	if err := r.record.write(out); err != nil {
 		return err
 	}
 	r.progress, r.savedStep, r.savedAt = state.Progress, state.Step, time.Now()
@@ -149,5 +141,5 @@ func (r *run) start(ctx context.Context, from origin) (err error) {
 	}
 	r.log.Say(fmt.Sprintf("training %.1f million weights for %s, on %s, in batches of %d, from step %d to %d",
 		float64(layout.Count(model.Decayed, model.Undecayed))/1e6, r.head, r.device, r.plan.Batch, state.Step, r.plan.Steps))
-	return files.ReplaceJSON(filepath.Join(out, "training.json"), r.plan)
+	return nil
 }

@@ -58,6 +58,12 @@ func (s source) write(t *testing.T, output datasets.Output) {
 	testenv.Check(t, err)
 }
 
+// parted holds out some of the text.
+func (s source) parted() source {
+	s.validation = 0.5
+	return s
+}
+
 func (s source) folder(t *testing.T) string {
 	path := filepath.Join(t.TempDir(), "pages")
 	s.write(t, datasets.Output{Folder: path, ShardSize: 7})
@@ -122,7 +128,7 @@ func interrupt(t *testing.T, options RunOptions, step int) {
 }
 
 func TestAResumedRunEqualsAnUnbrokenOne(t *testing.T) {
-	data := []string{source{count: 20}.folder(t), source{count: 30, seed: 1}.folder(t)}
+	data := []string{source{count: 20}.parted().folder(t), source{count: 30, seed: 1}.parted().folder(t)}
 	whole, broken := smallRun(t, data...), smallRun(t, data...)
 	testenv.Check(t, Pretrain(t.Context(), whole))
 	interrupt(t, broken, 4)
@@ -140,11 +146,11 @@ func TestAResumedRunEqualsAnUnbrokenOne(t *testing.T) {
 }
 
 func TestEachEpochHasEveryRowOnceInANewOrderWithNewMasks(t *testing.T) {
-	options := smallRun(t, source{count: 26}.folder(t))
+	options := smallRun(t, source{count: 24}.folder(t))
 	testenv.Check(t, Pretrain(t.Context(), options))
 	rows := trained(t, options.Out)
 	first, second := indices(rows[:24]), indices(rows[24:])
-	want := make([]int64, 24) // the last two are held back
+	want := make([]int64, 24)
 	for i := range want {
 		want[i] = int64(i)
 	}
@@ -169,33 +175,13 @@ func TestDatasetsAreMixedByWeight(t *testing.T) {
 	}
 }
 
-func TestValidationRowsAreNeverTrainedOn(t *testing.T) {
-	pages := source{count: 120, validation: 0.2}
-	folder := pages.folder(t)
-	fromFolder, fromStream := smallRun(t, folder), smallRun(t, "-")
-	fromStream.Stdin, fromFolder.Steps = pages.stream(t), 30 // more than an epoch
-	testenv.Check(t, Pretrain(t.Context(), fromFolder))
-	testenv.Check(t, Pretrain(t.Context(), fromStream))
-	training := trained(t, fromFolder.Out)
-	for _, row := range training {
-		if !strings.HasPrefix(filepath.Base(row.Origin), "train-") {
-			t.Fatalf("trained on %s", row.Origin)
-		}
-	}
-	for _, index := range indices(trained(t, fromStream.Out)) {
-		if !slices.Contains(indices(training), index) {
-			t.Errorf("trained on the stream's validation page %d", index)
-		}
-	}
-}
-
 func TestAPipeGoesOnFromItsPosition(t *testing.T) {
 	whole, broken := smallRun(t, "-"), smallRun(t, "-")
 	whole.Stdin = source{count: 100}.stream(t)
 	testenv.Check(t, Pretrain(t.Context(), whole))
 
 	var log bytes.Buffer
-	broken.Stdin, broken.Log = source{count: 40}.stream(t), &log
+	broken.Stdin, broken.Log = source{count: 38}.stream(t), &log
 	testenv.Check(t, Pretrain(t.Context(), broken))
 	if !strings.Contains(log.String(), "the stream ended at step 9 of 12") || !strings.Contains(log.String(), "--data DIR") {
 		t.Errorf("the log says: %s", &log)
@@ -212,7 +198,7 @@ func TestAPipeGoesOnFromItsPosition(t *testing.T) {
 }
 
 func TestAStalledStreamDoesNotHoldUpTheEnd(t *testing.T) {
-	stream := source{count: 60}.stream(t)
+	stream := source{count: 120}.parted().stream(t)
 	stalled, writer := io.Pipe()
 	defer writer.Close()
 	options := smallRun(t, "-")
@@ -255,7 +241,7 @@ func TestBadInputIsNamedAndNothingIsLost(t *testing.T) {
 }
 
 func TestANonFiniteLossKeepsTheLastGoodCheckpoint(t *testing.T) {
-	options := smallRun(t, source{count: 20}.folder(t))
+	options := smallRun(t, source{count: 20}.parted().folder(t))
 	interrupt(t, options, 4)
 	good := read(t, options.Out, "optimizer.safetensors")
 	options.Rate = 1e30

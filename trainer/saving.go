@@ -2,6 +2,7 @@ package trainer
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 	"time"
@@ -25,13 +26,33 @@ func (r *run) validation() []feed.Sample {
 	return samples
 }
 
+// hold adds a stream's rows to those for validation. Scores on the rows before do not compare with
+// those to come.
+func (r *run) hold(rows []checkpoint.HeldRow) {
+	p := &r.progress
+	rows = slices.DeleteFunc(rows, func(row checkpoint.HeldRow) bool { // those at a stream's end come again if it is resumed
+		return slices.ContainsFunc(p.Held, func(held checkpoint.HeldRow) bool { return held.Index == row.Index })
+	})
+	if len(rows) == 0 {
+		return
+	}
+	r.unscored = true
+	index := func(row checkpoint.HeldRow) int64 { return row.Index }
+	p.Held, p.Best, p.Stale = feed.Fairest(r.feed, append(p.Held, rows...), index), nil, 0
+}
+
 // checkpoint saves the run, after validating it if there is time for that.
 func (r *run) checkpoint(ctx context.Context, validate bool) error {
 	var scores metric.Scores
 	if samples := r.validation(); validate && len(samples) > 0 {
-		var err error
 		r.validator.weights = r.learner.Weights()
-		if scores, err = r.validate(ctx, r.validator, samples); err != nil && ctx.Err() == nil {
+		whole, err := r.validate(ctx, r.validator, samples)
+		switch {
+		case err == nil:
+			scores, r.record.Unvalidated, r.unscored = whole, 0, false
+		case ctx.Err() != nil: // the scores of some of the rows mean nothing
+			r.record.Unvalidated = r.progress.Step
+		default:
 			return err
 		}
 	}
@@ -82,5 +103,5 @@ func (r *run) save() error {
 		return err
 	}
 	r.savedStep, r.savedAt = r.progress.Step, time.Now()
-	return r.log.Plot()
+	return errors.Join(r.record.write(out), r.log.Plot())
 }

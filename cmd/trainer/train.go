@@ -12,6 +12,7 @@ import (
 
 	"foxing/internal/cli"
 	"foxing/trainer"
+	"foxing/trainer/checkpoint"
 	"foxing/trainer/device"
 	"foxing/trainer/feed"
 	"foxing/trainer/model"
@@ -64,7 +65,7 @@ func (f *runFlags) options() (trainer.RunOptions, error) {
 		options.Data = []string{feed.Stdin}
 	}
 	switch {
-	case f.Model == "" && f.Init == "":
+	case f.Model == "" && f.Init == "" && !checkpoint.HasState(f.Out):
 		return options, cli.Usagef("give --model (%s) or --init", strings.Join(preset.Names(), ", "))
 	case slices.Contains(options.Data, feed.Stdin) && term.IsTerminal(int(os.Stdin.Fd())):
 		return options, cli.Usagef("give --data DATASET, or pipe a stream in: synth generate | trainer …")

@@ -21,7 +21,7 @@ func publishedName(family model.Family, name string) string {
 // spellings turn a published name into those that transformers also writes.
 var spellings = []*strings.Replacer{
 	strings.NewReplacer(),
-	strings.NewReplacer("vit.", ""),                                  // a ViTMAEModel saved on its own
+	strings.NewReplacer("vit.", ""), // a ViTMAEModel saved on its own
 	strings.NewReplacer("decoder_layers.", "decoder_encoder.layer."), // save_pretrained in version 5
 	strings.NewReplacer( // state_dict in version 5
 		"encoder.layer.", "layers.", "attention.query", "q_proj", "attention.key", "k_proj", "attention.value", "v_proj",

@@ -11,7 +11,7 @@ import (
 
 func ExampleOpen() {
 	mixed := testenv.Must(feed.Open(context.Background(), feed.Options{Data: []string{"pages", "crops"}, Weights: []float64{3, 1}}))
-	if err := mixed.Reserve(64); err != nil {
+	if err := mixed.Start(context.Background(), 64, feed.History{}); err != nil {
 		log.Fatal(err)
 	}
 	for batch, err := range mixed.Batches(8, 100) {

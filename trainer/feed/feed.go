@@ -25,30 +25,13 @@ type Options struct {
 	Seed    uint64
 }
 
-// Place is how far a run has come in one dataset.
-type Place struct {
-	Source    string `json:"source"` // identifies the dataset by its contents
-	Drawn     int64  `json:"drawn"`
-	NextIndex int64  `json:"next_index,omitempty"` // of a stream of synthetic pages
-}
-
-// Position is how far a run has come in all that it has ever read, the current datasets first.
-type Position []Place
-
-// NextIndex returns the index from which a stream of synthetic pages should go on.
-func (p Position) NextIndex() int64 {
-	for _, place := range p {
-		if place.NextIndex > 0 {
-			return place.NextIndex
-		}
-	}
-	return 0
-}
-
 type source interface {
 	place() *Place
-	// reserve sets up to count rows aside for validation, and returns those that are at hand.
-	reserve(count int) ([]Sample, error)
+	// upgrade goes on from a place of release 0.1.0, and reports whether that costs it its validation.
+	upgrade() bool
+	// validates reports whether there are validation rows, or may yet be, and advice how to get some.
+	validates() bool
+	advice() string
 	// next returns a training row, and hands any validation rows that it meets to hold.
 	next(hold func(Sample)) (Sample, error)
 }
@@ -58,12 +41,14 @@ type Feed struct {
 	Manifests  []*store.Manifest // nil for a foreign dataset
 	Validation []Sample          // from folders; a stream's come with the batches
 	Notes      []string          // for the user
+	Changed    bool              // the validation rows are not those that the resumed run was scored on
 
 	names   []string
 	sources []source
 	weights []float64 // adding up to 1
 	former  Position  // in datasets that the run no longer reads
 	draws   int64
+	sides   sides
 }
 
 // Open opens the datasets. Reading from a stream stops when ctx ends.
@@ -74,7 +59,7 @@ func Open(ctx context.Context, options Options) (*Feed, error) {
 	if len(options.Weights) > 0 && len(options.Weights) != len(options.Data) {
 		return nil, fmt.Errorf("there are %d weights for %d datasets", len(options.Weights), len(options.Data))
 	}
-	f := &Feed{names: options.Data}
+	f := &Feed{names: options.Data, sides: sides{keySet{}, keySet{}}}
 	for i, path := range options.Data {
 		if slices.Contains(options.Data[:i], path) {
 			return nil, fmt.Errorf("%s is given twice; --weight sets a dataset's share", path)
@@ -107,7 +92,7 @@ func Open(ctx context.Context, options Options) (*Feed, error) {
 // open adds one source and returns its rows, if it knows them.
 func (f *Feed) open(ctx context.Context, path string, options Options) (int64, error) {
 	if path == Stdin {
-		s, err := openStream(ctx, options)
+		s, err := openStream(ctx, options, f.sides)
 		if err != nil {
 			return 0, err
 		}
@@ -126,43 +111,7 @@ func (f *Feed) open(ctx context.Context, path string, options Options) (int64, e
 		return 0, err
 	}
 	f.sources, f.Manifests = append(f.sources, s), append(f.Manifests, dataset.Manifest)
-	return s.rows, nil
-}
-
-// Reserve sets up to count rows aside for validation: marked rows where a dataset has them, and
-// otherwise training rows, which are then never drawn. It comes before any other method.
-func (f *Feed) Reserve(count int) error {
-	for _, s := range f.sources {
-		samples, err := s.reserve(max(count/len(f.sources), 1))
-		if err != nil {
-			return err
-		}
-		f.Validation = append(f.Validation, samples...)
-	}
-	return nil
-}
-
-// Resume moves to where an earlier run stopped, which has kept held validation rows of its stream.
-func (f *Feed) Resume(position Position, held int) error {
-	f.former = slices.Clone(position)
-	for _, place := range position {
-		f.draws += place.Drawn
-	}
-	for i, s := range f.sources {
-		known := slices.IndexFunc(f.former, func(p Place) bool { return p.Source == s.place().Source })
-		if known < 0 {
-			f.Notes = append(f.Notes, fmt.Sprintf("the data of --data %s is new to this run, and is read from its start", f.names[i]))
-		} else {
-			*s.place() = f.former[known]
-			f.former = slices.Delete(f.former, known, known+1)
-		}
-		if piped, ok := s.(*stream); ok {
-			if err := piped.resume(held); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return dataset.Rows(store.Train), nil
 }
 
 // Batch is the samples of one step.
@@ -192,16 +141,13 @@ func (f *Feed) batch(size int) Batch {
 	for range size {
 		sample, err := f.sourceOf(f.draws).next(hold)
 		if err != nil {
-			return Batch{End: err}
+			return Batch{Validation: batch.Validation, End: err}
 		}
 		sample.Draw = f.draws
 		f.draws++
 		batch.Samples = append(batch.Samples, sample)
 	}
-	for _, s := range f.sources {
-		batch.After = append(batch.After, *s.place())
-	}
-	batch.After = append(batch.After, f.former...)
+	batch.After = f.position()
 	return batch
 }
 

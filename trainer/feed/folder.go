@@ -10,25 +10,29 @@ import (
 
 	"foxing/datasets/store"
 	"foxing/internal/chance"
+	"foxing/internal/files"
 )
 
 // windowRows is how many rows are shuffled together: some forty row groups from all over the
 // dataset, and 150 MB of PNG.
 const windowRows = 4096
 
-// heldBackShare is the most of a dataset that is taken for validation where it marks none.
-const heldBackShare = 10
-
 // folder draws a dataset's training rows for ever, in a new order each epoch. Which row comes when
 // depends only on the seed and the number drawn so far.
 type folder struct {
+	path    string
 	dataset *store.Dataset
-	groups  []numberedGroup
-	rows    int64 // to draw from; the groups may hold more
-	seed    uint64
+	groups  []numberedGroup // of training
+	marked  []string        // the splits for validation
 	at      Place
-	window  []Sample
-	coming  chan loadedWindow
+
+	validated int  // rows
+	upgraded  bool // the run is one of release 0.1.0
+
+	training *shuffler
+	window   []Sample
+	coming   chan loadedWindow
+	seed     uint64
 }
 
 type loadedWindow struct {
@@ -37,36 +41,76 @@ type loadedWindow struct {
 }
 
 func openFolder(path string, dataset *store.Dataset, options Options) (*folder, error) {
-	f := &folder{
-		dataset: dataset, groups: groupsOf(dataset, store.Train), rows: dataset.Rows(store.Train),
-		seed: options.Seed,
-	}
-	if f.rows == 0 {
+	f := &folder{path: path, dataset: dataset, groups: groupsOf(dataset, store.Train), seed: options.Seed}
+	if len(f.groups) == 0 {
 		return nil, fmt.Errorf("%s has no rows to train on, only the splits %s", path, strings.Join(dataset.Splits(), ", "))
 	}
-	f.at.Source = identify(dataset.Manifest, f.groups)
+	f.marked = slices.DeleteFunc(dataset.Splits(), func(split string) bool { return !strings.HasPrefix(split, store.Validation) })
+	f.at = PlaceOf(dataset)
+	if dataset.Manifest != nil {
+		return f, nil
+	}
+	sizes := map[string]int64{} // are all that tells foreign files of the same names and rows apart
+	for _, group := range f.groups {
+		if group.Number == 0 {
+			info, err := files.Stat(group.Path)
+			if err != nil {
+				return nil, err
+			}
+			sizes[filepath.Base(group.Path)] += info.Size()
+		}
+	}
+	f.at.Recipe = digest(sizes)
 	return f, nil
 }
 
-func (f *folder) reserve(count int) ([]Sample, error) {
-	marked := slices.DeleteFunc(f.dataset.Splits(), func(split string) bool { return !strings.HasPrefix(split, store.Validation) })
-	if len(marked) == 0 {
-		return f.holdBack(min(int64(count), max(f.rows/heldBackShare, min(f.rows-1, 1))))
+// PlaceOf returns the start of a dataset's training rows.
+func PlaceOf(dataset *store.Dataset) Place {
+	return Place{Source: identify(dataset.Manifest, groupsOf(dataset, store.Train)), Facts: FactsOf(dataset.Manifest)}
+}
+
+func (f *folder) upgrade() bool {
+	f.upgraded = true
+	if len(f.marked) > 0 {
+		return false
 	}
-	// The same rows whatever the seed, so that runs can be compared.
-	other := folder{groups: groupsOf(f.dataset, marked...)}
-	for _, split := range marked {
-		other.rows += f.dataset.Rows(split)
+	f.at.Unscored = true
+	return true
+}
+
+// reserve parts the rows, and returns a random sample of those for validation: the same whatever
+// the seed, so that runs can be compared.
+func (f *folder) reserve(count int) ([]Sample, error) {
+	if f.upgraded && f.at.Unscored { // the rows that it held back stay out, to keep the order of the rest
+		rows := f.dataset.Rows(store.Train)
+		f.at.Spare = Spans{{rows - min(int64(count), max(rows/10, min(rows-1, 1))), rows}}
+	}
+	f.training = newShuffler(f.groups, f.seed, func(row int64) bool { return !f.at.Spare.Has(row) })
+	if f.at.Unscored {
+		return nil, nil
+	}
+	held := newShuffler(f.groups, 0, f.at.Spare.Has)
+	if len(f.marked) > 0 {
+		held = newShuffler(groupsOf(f.dataset, f.marked...), 0, func(int64) bool { return true })
 	}
 	var validation []Sample
-	for count := int(min(int64(count), other.rows)); len(validation) < count; {
-		window, err := other.windowFrom(int64(len(validation)))
+	for count := int(min(int64(count), held.rows)); len(validation) < count; {
+		window, err := held.windowFrom(int64(len(validation)))
 		if err != nil {
 			return nil, err
 		}
 		validation = append(validation, window[:min(len(window), count-len(validation))]...)
 	}
 	return validation, nil
+}
+
+func (f *folder) validates() bool { return f.validated > 0 }
+
+func (f *folder) advice() string {
+	if f.dataset.Manifest == nil {
+		return Advice(Facts{}, f.dataset.Has)
+	}
+	return adviceFor(f.at, f.dataset.Has)
 }
 
 // identify names a dataset by what it holds, wherever it is kept.
@@ -79,42 +123,43 @@ func identify(manifest *store.Manifest, groups []numberedGroup) string {
 	return fmt.Sprintf("%x", hash.Sum(nil)[:12])
 }
 
-// holdBack takes the last rows out of training. Neighbours may overlap, as newspaper crops do, so
-// one run of rows shares less with the rest than scattered rows would.
-func (f *folder) holdBack(count int64) ([]Sample, error) {
-	f.rows -= count
-	var held []Sample
-	for _, group := range f.groups {
-		if f.share(group) < group.Rows {
-			samples, err := group.read()
-			if err != nil {
-				return nil, err
-			}
-			held = append(held, samples[f.share(group):]...)
-		}
-	}
-	return held, nil
+// shuffler puts some of the rows of row groups in a new order each epoch.
+type shuffler struct {
+	groups []numberedGroup
+	wanted func(row int64) bool
+	shares []int64 // how many of each group's rows are wanted
+	rows   int64
+	seed   uint64
 }
 
-// share returns how many of a group's rows are drawn.
-func (f *folder) share(group numberedGroup) int {
-	return int(min(max(f.rows-group.first, 0), int64(group.Rows)))
+func newShuffler(groups []numberedGroup, seed uint64, wanted func(row int64) bool) *shuffler {
+	s := &shuffler{groups: groups, wanted: wanted, shares: make([]int64, len(groups)), seed: seed}
+	for i, group := range groups {
+		for row := range int64(group.Rows) {
+			if wanted(group.first + row) {
+				s.shares[i]++
+			}
+		}
+		s.rows += s.shares[i]
+	}
+	return s
 }
 
 // windowFrom returns the rows from the given draw to the end of its window.
-func (f *folder) windowFrom(draw int64) ([]Sample, error) {
-	epoch, wanted := draw/f.rows, draw%f.rows
-	order := chance.Stream(f.seed, epoch, "row groups").Perm(len(f.groups))
+func (s *shuffler) windowFrom(draw int64) ([]Sample, error) {
+	epoch, place := draw/s.rows, draw%s.rows
 	var start, end int64
 	var members []numberedGroup
-	for _, i := range order {
+	for _, i := range chance.Stream(s.seed, epoch, "row groups").Perm(len(s.groups)) {
 		if end-start >= windowRows {
-			if end > wanted {
+			if end > place {
 				break
 			}
 			start, members = end, members[:0]
 		}
-		members, end = append(members, f.groups[i]), end+int64(f.share(f.groups[i]))
+		if s.shares[i] > 0 {
+			members, end = append(members, s.groups[i]), end+s.shares[i]
+		}
 	}
 	var window []Sample
 	for _, group := range members {
@@ -122,10 +167,14 @@ func (f *folder) windowFrom(draw int64) ([]Sample, error) {
 		if err != nil {
 			return nil, err
 		}
-		window = append(window, samples[:f.share(group)]...)
+		for i, sample := range samples {
+			if s.wanted(group.first + int64(i)) {
+				window = append(window, sample)
+			}
+		}
 	}
-	shuffle(window, f.seed, epoch*f.rows+start)
-	return window[wanted-start:], nil
+	shuffle(window, s.seed, epoch*s.rows+start)
+	return window[place-start:], nil
 }
 
 func shuffle(samples []Sample, seed uint64, first int64) {
@@ -137,7 +186,7 @@ func (f *folder) readAhead(draw int64) {
 	coming := make(chan loadedWindow, 1)
 	f.coming = coming
 	go func() {
-		samples, err := f.windowFrom(draw)
+		samples, err := f.training.windowFrom(draw)
 		coming <- loadedWindow{samples, err}
 	}()
 }

@@ -16,8 +16,7 @@ type Labels struct {
 	TextPatches   int32 // the patches down to the last row of text, or in use in a strip; 0 means all
 	// Tokens are the text to predict. The other two are what is drawn: masked, or the text before.
 	Tokens, InputTokens, ContextTokens []int32
-	Sentence1                          string  `column:"sentence1"`
-	Sentence2                          *string `column:"sentence2"`
+	Material
 }
 
 // Sample is one image on its way to a network.

@@ -6,77 +6,100 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"foxing/datasets/store"
+	"foxing/internal/chance"
 )
 
 // ErrEnded is the end of a stream whose writer finished.
 var ErrEnded = errors.New("the stream ended")
 
-const (
-	// shuffledRows of any other stream are shuffled together, in at most 830 MB of pixels.
-	shuffledRows = 2048
-	// holdEvery makes the validation set of a stream that marks none fill up soon, but not at the
-	// cost of all of a short stream.
-	holdEvery = 8
-	// markedWithin is the number of rows after which a stream that promised validation rows and
-	// sent none is taken to have none.
-	markedWithin = 2000
-)
+// shuffledRows of a stream that is not typeset are shuffled together, in at most 830 MB of pixels.
+const shuffledRows = 2048
 
-// synthetic reports whether a stream's rows are independent, and whether it can start at any index.
-func synthetic(manifest *store.Manifest) bool {
-	return manifest.Kind == "synthetic pages" || manifest.Kind == "text strips"
-}
-
-// stream draws the training rows of an Arrow stream, each once.
+// stream draws the training rows of an Arrow stream, each once. It validates only on rows that its
+// writer marked, since it cannot know what the rows still to come will show.
 type stream struct {
-	rows       *store.Stream
-	options    Options
-	at         Place
-	block      []Sample
-	blockRows  int
-	read, kept int64 // rows, and those of them that are for training
-	emitted    int64
-	room       int // for more validation rows
-	promised   bool
-	marked     bool
-	ended      error
+	rows      *store.Stream
+	seed      uint64
+	at        Place
+	sides     sides
+	block     []Sample
+	blockRows int
+	kept      int64 // the rows read for training
+	emitted   int64
+	room      int      // for validation rows
+	held      []uint64 // their lots, sorted
+	ended     error
 }
 
-func openStream(ctx context.Context, options Options) (*stream, error) {
+func openStream(ctx context.Context, options Options, sides sides) (*stream, error) {
 	rows, err := store.ReadStream(interruptible{ctx, options.Stdin})
 	if err != nil {
 		return nil, fmt.Errorf("stdin: %w", err)
 	}
 	manifest := rows.Manifest
-	s := &stream{rows: rows, options: options, blockRows: shuffledRows, promised: manifest.Number("validation") > 0}
-	s.at.Source = identify(manifest, nil)
-	if synthetic(manifest) {
+	s := &stream{rows: rows, seed: options.Seed, sides: sides, blockRows: shuffledRows}
+	s.at = Place{Source: identify(manifest, nil), Facts: FactsOf(manifest)}
+	if s.at.Typeset {
 		s.at.Source, s.blockRows = fmt.Sprint(manifest.Kind, ", seed ", manifest.Seed), 1
 	}
 	return s, nil
 }
 
-func (s *stream) reserve(count int) ([]Sample, error) {
-	s.room = count
-	return nil, nil
+// upgrade cannot tell whether the text that a typeset stream now holds out was trained on before.
+func (s *stream) upgrade() bool {
+	s.at.Unscored = s.at.Typeset
+	return true
 }
 
-// resume goes on from where an earlier run, which holds some validation rows, left this stream.
-func (s *stream) resume(held int) error {
-	manifest := s.rows.Manifest
-	if !synthetic(manifest) {
+// start makes room for count validation rows, of which a resumed run holds some already.
+func (s *stream) start(count, held int) error {
+	if !s.at.Unscored {
+		s.room = count
+	}
+	if !s.at.Typeset {
 		return nil // next reads it from the start, exactly as before, and passes over what was used
 	}
-	s.room, s.emitted = s.room-held, s.at.Drawn
-	if manifest.Start < s.at.NextIndex {
+	s.held, s.emitted = make([]uint64, held), s.at.Drawn
+	if start := s.rows.Manifest.Start; start < s.at.NextIndex {
 		return fmt.Errorf("the stream starts at index %d, but the run has already seen those up to %d; "+
-			"go on with `synth generate --start %d`, which `trainer position RUN` prints",
-			manifest.Start, s.at.NextIndex-1, s.at.NextIndex)
+			"go on with `synth generate --start %d`, which `trainer position RUN` prints", start, s.at.NextIndex-1, s.at.NextIndex)
 	}
 	return nil
+}
+
+func (s *stream) validates() bool { return s.room > 0 && (!s.at.Typeset || s.at.Validation > 0) }
+
+func (s *stream) advice() string {
+	if s.at.Typeset && s.at.Validation > 0 && !s.at.Unscored {
+		return "no held-out row has come through the pipe yet"
+	}
+	if s.rows.Has("sentence1") || s.rows.Has("answer_patches") {
+		return "a pipe may bring its validation rows last, or none, so write a folder and train on that"
+	}
+	return adviceFor(s.at, s.rows.Has)
+}
+
+func lotOf(index int64) uint64 { return chance.Hash(strconv.FormatInt(index, 10)) }
+
+// admit reports whether a marked row joins the validation rows. Typeset rows come in no order, so
+// the first will do; of others, those with the lowest lots stay.
+func (s *stream) admit(sample Sample) bool {
+	keys, lot := sample.keys(), lotOf(sample.Index)
+	at, _ := slices.BinarySearch(s.held, lot)
+	if s.at.Typeset {
+		at = len(s.held)
+	}
+	if at >= s.room || s.sides.training.hasAny(keys) {
+		return false
+	}
+	s.sides.validation.add(keys)
+	s.held = slices.Insert(s.held, at, lot)
+	s.held = s.held[:min(len(s.held), s.room)]
+	return true
 }
 
 func (s *stream) place() *Place { return &s.at }
@@ -92,9 +115,10 @@ func (s *stream) next(hold func(Sample)) (Sample, error) {
 			return Sample{}, s.ended
 		}
 		sample := pop(&s.block)
-		if s.emitted++; s.emitted > s.at.Drawn {
+		s.emitted++
+		if s.emitted > s.at.Drawn {
 			s.at.Drawn = s.emitted
-			if synthetic(s.rows.Manifest) {
+			if s.at.Typeset {
 				s.at.NextIndex = sample.Index + 1
 			}
 			return sample, nil
@@ -109,23 +133,21 @@ func (s *stream) fill(hold func(Sample)) {
 	}
 	for s.ended == nil && len(s.block) < s.blockRows {
 		sample, split, err := readRow(s.rows)
-		s.read++
-		marked := strings.HasPrefix(split, store.Validation)
-		s.marked = s.marked || marked
-		spare := !s.marked && (!s.promised || s.read > markedWithin) && (s.rows.Manifest.Start+s.read)%holdEvery == 0
 		switch {
 		case errors.Is(err, io.EOF):
 			s.ended = ErrEnded
 		case err != nil:
 			s.ended = err
-		case s.room > 0 && (marked || spare && split == store.Train):
-			s.room--
-			hold(sample)
-		case split == store.Train:
+		case strings.HasPrefix(split, store.Validation):
+			if s.admit(sample) {
+				hold(sample)
+			}
+		case split == store.Train && !s.sides.validation.hasAny(sample.keys()):
+			s.sides.training.add(sample.keys())
 			s.block = append(s.block, sample)
 		}
 	}
-	shuffle(s.block, s.options.Seed, s.kept)
+	shuffle(s.block, s.seed, s.kept)
 	s.kept += int64(len(s.block))
 }
 

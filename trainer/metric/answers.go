@@ -1,6 +1,10 @@
 package metric
 
-import "slices"
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
 
 // Threshold is the probability above which a patch is taken to hold the answer.
 const Threshold = 0.5
@@ -24,8 +28,14 @@ func NewAnswer(gold []int32, probabilities []float32) Answer {
 
 // Answers adds up PHD's three measures of question answering. The zero value is empty.
 type Answers struct {
-	rows, answerable, agreed, overlapping float64
-	overUnion, authors                    float64
+	sums      answerSums
+	questions []question
+}
+
+// question is what a constant guess is scored against. Being equally sure of every window, it takes the first.
+type question struct {
+	answerable bool
+	gold       []int32
 }
 
 // Add counts one question, shown in one image or in several windows. The model's answer is that of
@@ -38,33 +48,83 @@ func (a *Answers) Add(windows ...Answer) {
 			chosen = window
 		}
 	}
-	shared := 0.0
+	shared := 0
 	for _, patch := range chosen.Predicted {
 		if slices.Contains(chosen.Gold, patch) {
 			shared++
 		}
 	}
-	differing := float64(len(chosen.Gold)+len(chosen.Predicted)) - 2*shared
-	a.rows++
-	if answerable == (len(chosen.Predicted) > 0) {
-		a.agreed++
+	a.sums.add(answerable, len(chosen.Gold), len(chosen.Predicted), shared)
+	a.questions = append(a.questions, question{answerable, windows[0].Gold})
+}
+
+// Scores returns the measures, and those of the best constant guess: no patch, or some number of
+// those that most often hold an answer.
+func (a *Answers) Scores() Scores {
+	holders := map[int32][]int{} // the questions whose answer is on each patch
+	for i, q := range a.questions {
+		for _, patch := range q.gold {
+			holders[patch] = append(holders[patch], i)
+		}
 	}
+	commonest := slices.SortedFunc(maps.Keys(holders), func(p, q int32) int {
+		return cmp.Or(cmp.Compare(len(holders[q]), len(holders[p])), cmp.Compare(p, q))
+	})
+	scores, shared := a.sums.scores(), make([]int, len(a.questions))
+	for guessed := range len(commonest) + 1 {
+		if guessed > 0 {
+			for _, i := range holders[commonest[guessed-1]] {
+				shared[i]++
+			}
+		}
+		var sums answerSums
+		for i, q := range a.questions {
+			sums.add(q.answerable, len(q.gold), guessed, shared[i])
+		}
+		scores.keepBest(sums.scores())
+	}
+	scores["rows"], scores["answerable"] = float64(len(a.questions)), a.sums.with.rows
+	return scores
+}
+
+// answerSums are over the questions with an answer, and over those without.
+type answerSums struct {
+	with, without          kindSums
+	overlapping, overUnion float64
+}
+
+type kindSums struct{ rows, agreed, authors float64 }
+
+// add takes the numbers of patches that hold the answer, that were picked, and that are both.
+func (s *answerSums) add(answerable bool, gold, predicted, shared int) {
+	kind, both, differing := &s.without, float64(shared), float64(gold+predicted-2*shared)
 	if answerable {
-		a.answerable++
-		a.overlapping += min(shared, 1)
-		a.overUnion += ratioOrZero(shared, shared+differing)
-		a.authors += ratioOrZero(shared, shared+2*differing)
+		kind = &s.with
+		s.overlapping += min(both, 1)
+		s.overUnion += ratioOrZero(both, both+differing)
+		kind.authors += ratioOrZero(both, both+2*differing)
 	} else if differing == 0 {
-		a.authors++
+		kind.authors++
+	}
+	kind.rows++
+	if answerable == (predicted > 0) {
+		kind.agreed++
 	}
 }
 
-// Scores returns the measures. Patch accuracy and one-overlap are over the answerable rows; the
-// authors' code averages its own formula over all.
-func (a *Answers) Scores() Scores {
+// scores gives patch accuracy and one-overlap over the answerable rows; the authors' code averages its
+// own formula over all. The paper thins out the commoner kind of row until both are equally many.
+// A balanced figure is the mean of what that gives, over all the ways to thin them out.
+func (s *answerSums) scores() Scores {
+	with, without := s.with, s.without
+	rows := with.rows + without.rows
 	return Scores{
-		"rows": a.rows, "answerable": a.answerable, "binary_accuracy": a.agreed / a.rows,
-		"patch_accuracy": a.overUnion / a.answerable, "authors_patch_accuracy": a.authors / a.rows,
-		"one_overlap": a.overlapping / a.answerable, "score": a.overUnion / a.answerable,
+		"binary_accuracy":                 (with.agreed + without.agreed) / rows,
+		"balanced_binary_accuracy":        (with.agreed/with.rows + without.agreed/without.rows) / 2,
+		"authors_patch_accuracy":          (with.authors + without.authors) / rows,
+		"balanced_authors_patch_accuracy": (with.authors/with.rows + without.authors/without.rows) / 2,
+		"patch_accuracy":                  s.overUnion / with.rows,
+		"one_overlap":                     s.overlapping / with.rows,
+		"score":                           s.overUnion / with.rows,
 	}
 }

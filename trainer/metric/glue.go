@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 )
 
@@ -28,6 +29,25 @@ func (s Scores) Values() map[string]any {
 // MarshalJSON writes undefined scores as null.
 func (s Scores) MarshalJSON() ([]byte, error) { return json.Marshal(s.Values()) }
 
+// Constant comes before a figure's name for the best that it can be with one guess for every row.
+const Constant = "constant_"
+
+// keepBest notes the figures of a constant guess where they are the highest so far.
+func (s Scores) keepBest(guess Scores) {
+	for name, score := range guess {
+		if best, ok := s[Constant+name]; !ok || score > best {
+			s[Constant+name] = score
+		}
+	}
+}
+
+// Entropy is the lowest cross-entropy that one guess can have on outcomes with these counts.
+func Entropy(counts []float64) float64 {
+	shares := slices.Sorted(slices.Values(counts)) // for a sum that does not depend on their order
+	floats.Scale(1/floats.Sum(shares), shares)
+	return math.Abs(stat.Entropy(shares)) // never -0
+}
+
 // Classification scores predicted classes, numbered from 0 up to classes.
 func Classification(task string, classes int, labels, predictions []float64) Scores {
 	right, labelled, predicted := make([]float64, classes), make([]float64, classes), make([]float64, classes)
@@ -38,7 +58,21 @@ func Classification(task string, classes int, labels, predictions []float64) Sco
 			right[int(label)]++
 		}
 	}
-	n := float64(len(labels))
+	scores := scoreClasses(task, right, labelled, predicted)
+	// A figure is best on the commonest class, but for F1, which asks about class 1 alone.
+	for _, class := range []int{floats.MaxIdx(labelled), min(1, classes-1)} {
+		clear(right)
+		clear(predicted)
+		right[class], predicted[class] = labelled[class], float64(len(labels))
+		scores.keepBest(scoreClasses(task, right, labelled, predicted))
+	}
+	scores[Constant+"loss"] = Entropy(labelled)
+	return scores
+}
+
+// scoreClasses takes, for each class, how many rows were rightly given it, have it, and were given it.
+func scoreClasses(task string, right, labelled, predicted []float64) Scores {
+	n, classes := floats.Sum(labelled), len(labelled)
 	var correct, chance, labelSquares, predictionSquares, f1Sum, present float64
 	for class := range classes {
 		correct += right[class]
@@ -71,10 +105,12 @@ func ratioOrZero(a, b float64) float64 {
 	return a / b
 }
 
-// Regression scores predicted numbers.
+// Regression scores predicted numbers. A constant is counted as having no correlation.
 func Regression(labels, predictions []float64) Scores {
 	spearman := correlation(ranks(labels), ranks(predictions))
-	return Scores{"pearson": correlation(labels, predictions), "spearman": spearman, "score": spearman}
+	scores := Scores{"pearson": correlation(labels, predictions), "spearman": spearman, "score": spearman}
+	scores.keepBest(Scores{"pearson": 0, "spearman": 0, "score": 0, "loss": stat.PopVariance(labels, nil)})
+	return scores
 }
 
 func correlation(a, b []float64) float64 {

@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"os/exec"
+	"slices"
 	"testing"
 
 	"foxing/internal/testenv"
@@ -68,6 +69,43 @@ func TestScoresEqualScikitLearnsAndSciPys(t *testing.T) {
 			if got, ok := scores[name]; !ok || math.IsNaN(got) != (want == nil) || want != nil && math.Abs(got-*want) > 1e-12 {
 				t.Errorf("%s of %v is %g; Python's is %s", name, trial, got, output)
 			}
+		}
+	}
+}
+
+func TestNoConstantGuessBeatsTheOneReported(t *testing.T) {
+	r := rand.New(rand.NewPCG(7, 8))
+	for range 100 {
+		classes, labels := 2+r.IntN(3), make([]float64, 1+r.IntN(20))
+		for i := range labels {
+			labels[i] = float64(r.IntN(classes))
+		}
+		reported, best := Classification("mrpc", classes, labels, labels), Scores{}
+		for class := range classes {
+			for name, score := range Classification("mrpc", classes, labels, slices.Repeat([]float64{float64(class)}, len(labels))) {
+				best[name] = max(best[name], score)
+			}
+		}
+		for _, name := range []string{"accuracy", "f1", "macro_f1", "matthews_correlation", "score"} {
+			if reported[Constant+name] != best[name] {
+				t.Fatalf("on %v a constant's %s can be %g, not %g", labels, name, best[name], reported[Constant+name])
+			}
+		}
+	}
+}
+
+func TestAnsweringNothingIsAtChanceOnceBalanced(t *testing.T) {
+	var answers Answers
+	for _, gold := range [][]int32{{0, 1}, {1}, nil, nil, nil, nil, nil, nil} {
+		answers.Add(NewAnswer(gold, []float32{0, 0, 0}))
+	}
+	scores := answers.Scores()
+	for name, want := range map[string]float64{
+		"binary_accuracy": 0.75, "constant_binary_accuracy": 0.75, "balanced_binary_accuracy": 0.5, "constant_balanced_binary_accuracy": 0.5,
+		"balanced_authors_patch_accuracy": 0.5, "patch_accuracy": 0, "constant_patch_accuracy": 0.75, "constant_one_overlap": 1,
+	} {
+		if scores[name] != want {
+			t.Errorf("%s is %g, not %g", name, scores[name], want)
 		}
 	}
 }

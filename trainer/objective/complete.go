@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"foxing/internal/quantile"
 	"foxing/page"
 	"foxing/trainer/feed"
 	"foxing/trainer/model"
@@ -50,7 +51,7 @@ func (o *Masked) paint(pixels []uint8, values []float32, paper [model.Channels]f
 	for channel := range model.Channels {
 		scale, shift := page.White*o.config.Deviation[channel], page.White*o.config.Mean[channel]
 		if o.config.NormalisePatches {
-			scale, shift = spread, paper[channel]-spread*quantile(every(values, channel), paperQuantile)
+			scale, shift = spread, paper[channel]-spread*quantile.Of(every(values, channel), paperQuantile)
 		}
 		for i := channel; i < len(values); i += model.Channels {
 			pixels[i] = uint8(min(max(values[i]*scale+shift+0.5, 0), page.White))
@@ -70,9 +71,9 @@ func paperAndSpread(patches [][]uint8) (paper [model.Channels]float32, spread fl
 	}
 	levels := slices.Concat(patches...)
 	for channel := range paper {
-		paper[channel] = float32(quantile(every(levels, channel), paperQuantile))
+		paper[channel] = float32(quantile.Of(every(levels, channel), paperQuantile))
 	}
-	return paper, quantile(spreads, inkedQuantile)
+	return paper, quantile.Of(spreads, inkedQuantile)
 }
 
 // every returns one channel of interleaved values.
@@ -82,10 +83,4 @@ func every[T any](values []T, channel int) []T {
 		picked[i] = values[i*model.Channels+channel]
 	}
 	return picked
-}
-
-// quantile sorts values and returns the one that the given share lies below.
-func quantile[T uint8 | float32](values []T, share float64) T {
-	slices.Sort(values)
-	return values[int(share*float64(len(values)-1))]
 }

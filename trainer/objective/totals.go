@@ -1,11 +1,14 @@
 package objective
 
 import (
+	"maps"
 	"math"
+	"slices"
 
 	"github.com/gomlx/compute/dtypes"
 	"github.com/gomlx/gomlx/core/graph"
 
+	"foxing/trainer/feed"
 	"foxing/trainer/metric"
 	"foxing/trainer/model"
 )
@@ -50,12 +53,19 @@ func pretrainingResults(sums [totalColumns]*model.Node) []*model.Node {
 
 // Totals adds up samples' totals. The zero value is empty.
 type Totals struct {
-	sums [totalColumns]float64
-	rows float64
+	sums   [totalColumns]float64
+	rows   float64
+	tokens map[int32]float64 // how often each is a target
 }
 
 // Add counts one sample's results.
-func (t *Totals) Add(results [][]float32) {
+func (t *Totals) Add(sample feed.Sample, results [][]float32) {
+	if t.tokens == nil {
+		t.tokens = map[int32]float64{}
+	}
+	for _, token := range sample.Tokens {
+		t.tokens[token]++
+	}
 	for i, value := range results[PretrainingTotals] {
 		t.sums[i] += float64(value)
 	}
@@ -74,6 +84,8 @@ func (t *Totals) Scores() metric.Scores {
 		}
 		text := t.sums[textLoss] / tokens
 		scores["loss"], scores["text_loss"], scores["perplexity"] = scores["loss"]+text, text, math.Exp(text)
+		guess := metric.Entropy(slices.Collect(maps.Values(t.tokens)))
+		scores[metric.Constant+"text_loss"], scores[metric.Constant+"perplexity"] = guess, math.Exp(guess)
 	}
 	return scores
 }

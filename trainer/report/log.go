@@ -118,11 +118,13 @@ func (l *Log) Step(step Step) error {
 		}
 	}
 	l.step, l.pending = l.step+1, append(l.pending, step)
-	line := l.summary()
-	l.progress.Status(fmt.Sprintf("loss %.4f, %.1f samples a second, %.1f%% waiting for input",
-		line["loss"], line["samples_per_second"], 100*line["input_wait"]))
+	l.progress.Status(status(l.summary()))
 	l.progress.Add(1)
 	return nil
+}
+
+func status(line metric.Scores) string {
+	return fmt.Sprintf("loss %.4f, %.1f samples a second, %.1f%% waiting for input", line["loss"], line["samples_per_second"], 100*line["input_wait"])
 }
 
 // summary averages the steps since the last line.
@@ -142,18 +144,24 @@ func (l *Log) summary() metric.Scores {
 
 // Flush writes a line for the steps that have none, with the scores of a validation after them.
 func (l *Log) Flush(validation metric.Scores) error {
-	if len(l.pending) == 0 {
+	line, heading := metric.Scores{"step": float64(l.step)}, fmt.Sprintf("step %d:", l.step)
+	if len(l.pending) > 0 {
+		line = l.summary()
+		heading += " " + status(line) + ";"
+	} else if len(validation) == 0 {
 		return nil
 	}
-	line := l.summary()
 	var said []string
 	for _, name := range slices.Sorted(maps.Keys(validation)) {
 		line[validationPrefix+name] = validation[name]
-		said = append(said, fmt.Sprintf("%s %.4g", name, validation[name]))
+		if guess, ok := validation[metric.Constant+name]; ok {
+			said = append(said, fmt.Sprintf("%s %.4g (constant %.4g)", name, validation[name], guess))
+		} else if !strings.HasPrefix(name, metric.Constant) {
+			said = append(said, fmt.Sprintf("%s %.4g", name, validation[name]))
+		}
 	}
 	if len(said) > 0 {
-		l.Say(fmt.Sprintf("step %d: loss %.4f, %.1f samples a second, %.1f%% waiting for input; validation: %s",
-			l.step, line["loss"], line["samples_per_second"], 100*line["input_wait"], strings.Join(said, ", ")))
+		l.Say(heading + " validation: " + strings.Join(said, ", "))
 	}
 	l.history, l.pending = append(l.history, line), l.pending[:0]
 	return json.NewEncoder(l.metrics).Encode(line)
