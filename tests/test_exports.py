@@ -13,7 +13,8 @@ import webdataset
 from kraken.lib.arrow_dataset import parse_path
 from kraken.lib.segmentation import extract_polygons
 from kraken.lib.xml import XMLPage
-from layout_checks import layout_scores, validate
+from layout_checks import layout_scores, ocrd_errors, validate
+from lxml import etree
 from PIL import Image
 from recognition import tesseract
 
@@ -35,16 +36,45 @@ def test_xml_is_valid_and_kraken_cuts_its_lines(run, tmp_path, recipe, export):
     files = sorted(out.glob("train-*/*.xml"))
     assert len(files) == RUNS[recipe][3]
     validate(files, export)
+    assert export == "alto" or not ocrd_errors(files)
     for file in files:
         labels = json.loads(file.with_suffix(".json").read_text("utf-8"))
         document = XMLPage(file)
-        assert [line.text for line in document.get_sorted_lines()] == labels["text"].split("\n")
+        whole = [line["text"] for line in labels["lines"] if not line["cut"]]
+        assert [line.text for line in document.get_sorted_lines()] == whole
         kinds = {region["type"] for region in labels.get("regions", [{"type": "paragraph"}])}
         assert set(document.regions) - {"graphic"} >= kinds - {"separator"}
         segmentation = document.to_container()
         with Image.open(segmentation.imagename) as image:
             cut = list(extract_polygons(image.convert("L"), segmentation))
-        assert len(cut) == len(labels["lines"])
+        assert len(cut) == len(whole)
+
+
+@pytest.mark.parametrize("export", ["page", "alto"])
+def test_bent_lines_hold_their_words_and_cut_ones_are_left_out(run, tmp_path, export):
+    recipe, out = tmp_path / "bent.yaml", tmp_path / "out"
+    recipe.write_text(
+        "typesetting: {width: 600, height: 300, size: [14, 30], margin: 4}\n"
+        "degrade: [{effect: rotation}, {effect: wavy_lines}, {effect: gutter}]\n"
+    )
+    run("synth", "generate", "--recipe", recipe, "--count", 5, "--export", export, "--out", out)
+    files = sorted(out.glob("train-*/*.xml"))
+    assert export == "alto" or not ocrd_errors(files)
+    lines = [line for file in files for line in json.loads(file.with_suffix(".json").read_text("utf-8"))["lines"]]
+    offered = [line.text for file in files for line in XMLPage(file).get_sorted_lines()]
+    assert offered == [line["text"] for line in lines if not line["cut"]]
+    assert 0 < len(offered) < len(lines)
+
+
+@pytest.mark.parametrize(("export", "schema"), [("page", "page"), ("alto", "alto 4.3")])
+def test_hebrew_is_marked_as_read_from_the_right(run, tmp_path, export, schema):
+    text, out = tmp_path / "text.txt", tmp_path / "out"
+    text.write_text(("האונייה הגיעה אל הנמל ביום שלישי עם סוכר וקפה. " * 8 + "\n\n") * 5, "utf-8")
+    run("synth", "generate", "--count", 2, "--text", text, "--export", export, "--out", out)
+    files = sorted(out.glob("train-*/*.xml"))
+    validate(files, schema)
+    assert export == "alto" or not ocrd_errors(files)
+    assert {line.base_dir for file in files for line in XMLPage(file).get_sorted_lines()} == {"R"}
 
 
 def test_tesseract_reads_straightened_lines_as_kraken_labels_them(run, tmp_path):
@@ -128,6 +158,96 @@ def test_scans_layout_finds_the_columns_of_broadsheets(run, tmp_path):
     assert means["covered"] >= 0.985
     assert means["intact"] >= 0.96
     assert means["order"] >= 0.94
+    assert not ocrd_errors(found.glob("*.xml"))
+
+
+def test_crops_of_a_broadsheet_show_their_text_and_all_of_it(run, tmp_path):
+    pages, crops = tmp_path / "pages", tmp_path / "crops"
+    run("synth", "generate", *RUNS["broadsheet"], "--count", 1, "--severity", 0, "--export", "alto", "--out", pages)
+    run("scans", "crop", pages / "train-00000", "--layout", "files", "--validation", 0, "--out", crops)
+    rows = pq.read_table(crops / "train-00000.parquet").to_pylist()
+    (labels,) = (json.loads(file.read_text("utf-8")) for file in pages.glob("train-*/0*.json"))
+    whole = {line["text"] for line in labels["lines"] if not line["cut"]}
+    assert {line for row in rows for line in row["text"].split("\n")} == whole
+    sample = rows[2::5][:4]
+    read = tesseract.read((Image.open(io.BytesIO(row["image"]["bytes"])) for row in sample), tesseract.BLOCK)
+    for row, text in zip(sample, read, strict=True):
+        assert difflib.SequenceMatcher(None, row["text"], text, autojunk=False).ratio() >= 0.7
+
+
+METS = """<?xml version="1.0" encoding="UTF-8"?>
+<mets:mets xmlns:mets="http://www.loc.gov/METS/" xmlns:xlink="http://www.w3.org/1999/xlink">
+  <mets:fileSec><mets:fileGrp USE="OCR-D-IMG">{files}</mets:fileGrp></mets:fileSec>
+  <mets:structMap TYPE="PHYSICAL"><mets:div TYPE="physSequence">{pages}</mets:div></mets:structMap>
+</mets:mets>
+"""
+
+
+@pytest.fixture
+def mets(run, tmp_path):
+    """A workspace of two pages."""
+    run("synth", "generate", "--count", 2, "--severity", 0, "--format", "files", "--out", tmp_path / "made")
+    folder, files, pages = tmp_path / "work space", "", ""
+    (folder / "OCR-D-IMG").mkdir(parents=True)
+    for n, image in enumerate(sorted(tmp_path.glob("made/train-*/*.png"))):
+        image.rename(folder / f"OCR-D-IMG/a&{n}.png")
+        location = f'<mets:FLocat LOCTYPE="OTHER" OTHERLOCTYPE="FILE" xlink:href="OCR-D-IMG/a&amp;{n}.png"/>'
+        files += f'<mets:file ID="I{n}" MIMETYPE="image/png">{location}</mets:file>'
+        pages += f'<mets:div TYPE="page" ID="P{n}"><mets:fptr FILEID="I{n}"/></mets:div>'
+    (folder / "mets.xml").write_text(METS.format(files=files, pages=pages))
+    return folder / "mets.xml"
+
+
+def listed_layouts(mets):
+    """Holds a workspace to what OCR-D expects of it, and returns its layout files."""
+    from ocrd_models import OcrdMets
+
+    validate([mets], "mets")
+    document, layouts = OcrdMets(filename=str(mets)), []
+    for page in ("P0", "P1"):
+        (image,) = document.find_files(fileGrp="OCR-D-IMG", pageId=page)
+        (layout,) = document.find_files(fileGrp="OCR-D-SEG-FOXING", pageId=page)
+        layouts.append(mets.parent / layout.local_filename)
+        root = etree.parse(layouts[-1]).getroot()
+        assert (root.get("pcGtsId"), root.find("{*}Page").get("imageFilename")) == (layout.ID, image.local_filename)
+        assert not image.local_filename.startswith("/") and (mets.parent / image.local_filename).is_file()
+    assert not ocrd_errors(layouts)
+    return layouts
+
+
+def test_ocrd_and_kraken_find_the_images_of_layouts(run, mets, tmp_path):
+    (tmp_path / "far/away").mkdir(parents=True)
+    (tmp_path / "link").symlink_to(tmp_path / "far/away")
+    before = mets.read_bytes()
+    run("scans", "layout", mets, "--out", tmp_path / "link/out")
+    assert mets.read_bytes() == before
+    for file in listed_layouts(tmp_path / "link/out/OCR-D-IMG/mets.foxing.xml"):
+        assert XMLPage(file).imagename.samefile(mets.parent / "OCR-D-IMG" / f"{file.stem}.png")
+
+
+def test_layouts_are_added_to_the_users_mets_once_if_asked(run, mets):
+    results = []
+    for _ in range(2):
+        run("scans", "layout", mets, "--add-to-mets", "--out", mets.parent / "layouts")
+        results.append(mets.read_bytes())
+    assert results[0] == results[1]
+    assert len(listed_layouts(mets)) == 2
+
+
+def test_layouts_never_replace_ground_truth_or_a_workspace_in_use(run, mets):
+    truth, copy = mets.parent / "OCR-D-IMG/a&0.xml", mets.parent / "OCR-D-IMG/mets.foxing.xml"
+    truth.write_text("<PcGts>corrected</PcGts>")
+    run("scans", "layout", mets, "--overwrite", "--out", mets.parent, status=3)
+    assert truth.read_text() == "<PcGts>corrected</PcGts>"
+    assert "a&amp;1.xml" in copy.read_text() and "a&amp;0.xml" not in copy.read_text()
+    copy.write_text(copy.read_text() + "<!-- OCR-D was here -->")
+    assert "mets.foxing.xml" in run("scans", "layout", mets, "--out", mets.parent, status=3).stderr
+    assert "OCR-D was here" in copy.read_text()
+
+
+def test_pages_of_mets_that_have_no_image_are_counted(run, mets, tmp_path):
+    (mets.parent / "OCR-D-IMG/a&1.png").unlink()
+    assert "no image on disk" in run("scans", "layout", mets, "--out", tmp_path / "out", status=3).stderr
 
 
 def test_a_recipe_works_without_its_optional_fonts_and_says_so(run, tmp_path):
