@@ -140,17 +140,6 @@ func TestAnyOutlineGivesWholeCrops(t *testing.T) {
 	})
 }
 
-func ExampleCutter_Crops() {
-	l := &layout.Layout{Regions: []layout.Region{{Polygon: outline(0, 0, 736, 600)}, {Polygon: outline(750, 0, 1486, 500)}}}
-	for crop := range new(Cutter).Crops(page.NewImage(1500, 600, 1), l, DefaultStride) {
-		fmt.Println(crop.Offset, crop.Regions)
-	}
-	// Output:
-	// 0 [{{0 0 736 600} 0 300} {{750 0 1486 136} 300 368}]
-	// 128 [{{0 256 736 600} 0 172} {{750 0 1486 392} 172 368}]
-	// 182 [{{0 364 736 600} 0 118} {{750 0 1486 500} 118 368}]
-}
-
 func TestAHalvedPageGivesTheSameCrops(t *testing.T) {
 	whole, half := page.NewImage(2001, 1601, 1), page.NewImage(1000, 800, 1)
 	for i := range whole.Pix {

@@ -29,8 +29,9 @@ const (
 type piece struct {
 	region layout.Region
 	// outlines holds the region's own, and those of the lines that jut out of it.
-	outlines [][]page.Point
-	box      page.Box // around them
+	outlines   [][]page.Point
+	box        page.Box // around them
+	hasColumns bool     // so its lines are not read from the top
 	frame
 	extent // of the outlines
 
@@ -161,7 +162,7 @@ func (p *piece) placeText() {
 			row = min(max(int((top+bottom)/2), 0), p.height-1)
 		}
 		at := len(p.lines) // some files list their lines out of order
-		for at > 0 && row != anywhere && float64(p.lines[at-1].row) > bottom {
+		for at > 0 && row != anywhere && !p.hasColumns && float64(p.lines[at-1].row) > bottom {
 			at--
 		}
 		p.lines = slices.Insert(p.lines, at, textLine{line.Text, row})

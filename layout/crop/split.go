@@ -11,6 +11,8 @@ const (
 	// A line may jut out of its region by these shares of its height, to the side and above or below.
 	// Outlines of lines are drawn loosely, and so little is no more than a hyphen or a descender.
 	jutAside, jutAbove = 0.5, 1.0 / 3
+	// fewestLines make a column. Fewer are a caption or a signature beside a paragraph, and stay with it.
+	fewestLines = 5
 	// mostLines bounds the search for columns, which compares every line with every other. A broadsheet has 2,000.
 	mostLines = 10_000
 )
@@ -28,7 +30,8 @@ func (f frame) pieces(region layout.Region) []piece {
 	for i, line := range region.Lines {
 		lines[i] = placed{line, f.extentOf(line.Polygon)}
 	}
-	if columns := columnsOf(lines); len(columns) > 1 {
+	columns := columnsOf(lines)
+	if runSideBySide(columns) {
 		var pieces []piece
 		for i, column := range columns {
 			pieces = append(pieces, f.blocks(column, slices.Concat(slices.Concat(columns[:i]...), slices.Concat(columns[i+1:]...)))...)
@@ -63,7 +66,9 @@ func (f frame) pieces(region layout.Region) []piece {
 	if len(inside) < len(lines) {
 		region.Text = layout.JoinLines(region.Lines)
 	}
-	return slices.Concat(f.blocks(before, inside), []piece{f.piece(region, outlines)}, f.blocks(after, inside))
+	main := f.piece(region, outlines)
+	main.hasColumns = len(columns) > 1
+	return slices.Concat(f.blocks(before, inside), []piece{main}, f.blocks(after, inside))
 }
 
 func (f frame) piece(region layout.Region, outlines [][]page.Point) piece {
@@ -96,6 +101,17 @@ func columnsOf(lines []placed) (columns [][]placed) {
 		}
 	}
 	return append(columns, lines[start:])
+}
+
+// runSideBySide reports whether any column has several lines beside the one before it.
+func runSideBySide(columns [][]placed) bool {
+	for i := 1; i < len(columns); i++ {
+		foot := columns[i-1][len(columns[i-1])-1].y1
+		if len(columns[i]) >= fewestLines && columns[i][fewestLines-1].middle() < foot {
+			return true
+		}
+	}
+	return false
 }
 
 // blocks returns a piece for each run of lines that stand together, and whose box takes in none of the others.

@@ -52,6 +52,15 @@ func TestARegionOfTwoColumnsIsReadInItsFilesOrder(t *testing.T) {
 	expectShown(t, im, layout.Region{Polygon: outline(0, 0, 900, 1400), Lines: lines}, 62)
 }
 
+func TestACaptionStaysWithItsParagraphAndKeepsItsOrder(t *testing.T) {
+	im := page.NewImage(900, 400, 1)
+	region := layout.Region{Polygon: outline(50, 20, 850, 300), Lines: append(printLines(im, 0, 6, 400, 850, 20), printLines(im, 6, 2, 50, 300, 100)...)}
+	crop := crops(im, &layout.Layout{Regions: []layout.Region{region}}, DefaultStride)[0]
+	if len(crop.Regions) != 1 || strings.ReplaceAll(*crop.Text, "\n", "") != "01234567" {
+		t.Errorf("%q in %v", *crop.Text, crop.Regions)
+	}
+}
+
 func TestLinesOutsideTheirRegionAreShown(t *testing.T) {
 	im := page.NewImage(900, 900, 1)
 	lines := printLines(im, 0, 20, 50, 450, 20)

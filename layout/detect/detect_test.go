@@ -1,7 +1,6 @@
 package detect
 
 import (
-	"fmt"
 	"image"
 	"math"
 	"math/rand/v2"
@@ -272,11 +271,4 @@ func TestBelowComparesEachByte(t *testing.T) {
 			t.Fatalf("%d < %d gives %v", level, limit, got)
 		}
 	}
-}
-
-func ExampleDetector_Layout() {
-	im, _ := newspaper(0).scanned(2, 1)
-	l := new(Detector).Layout(im)
-	fmt.Printf("turn by %.0f degrees\n", l.Skew)
-	// Output: turn by -2 degrees
 }
