@@ -40,7 +40,9 @@ def ocrd_errors(files):
     """Returns what `ocrd validate page --check-coords --check-baseline` finds."""
     from ocrd_validators import PageValidator
 
-    reports = [PageValidator.validate(filename=str(file), check_coords=True, check_baseline=True) for file in files]
+    reports = [
+        PageValidator.validate(filename=str(file), check_coords=True, check_baseline=True) for file in files
+    ]
     assert reports
     return [str(error) for report in reports for error in report.errors]
 

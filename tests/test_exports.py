@@ -60,7 +60,9 @@ def test_bent_lines_hold_their_words_and_cut_ones_are_left_out(run, tmp_path, ex
     run("synth", "generate", "--recipe", recipe, "--count", 5, "--export", export, "--out", out)
     files = sorted(out.glob("train-*/*.xml"))
     assert export == "alto" or not ocrd_errors(files)
-    lines = [line for file in files for line in json.loads(file.with_suffix(".json").read_text("utf-8"))["lines"]]
+    lines = [
+        line for file in files for line in json.loads(file.with_suffix(".json").read_text("utf-8"))["lines"]
+    ]
     offered = [line.text for file in files for line in XMLPage(file).get_sorted_lines()]
     assert offered == [line["text"] for line in lines if not line["cut"]]
     assert 0 < len(offered) < len(lines)
@@ -163,7 +165,19 @@ def test_scans_layout_finds_the_columns_of_broadsheets(run, tmp_path):
 
 def test_crops_of_a_broadsheet_show_their_text_and_all_of_it(run, tmp_path):
     pages, crops = tmp_path / "pages", tmp_path / "crops"
-    run("synth", "generate", *RUNS["broadsheet"], "--count", 1, "--severity", 0, "--export", "alto", "--out", pages)
+    run(
+        "synth",
+        "generate",
+        *RUNS["broadsheet"],
+        "--count",
+        1,
+        "--severity",
+        0,
+        "--export",
+        "alto",
+        "--out",
+        pages,
+    )
     run("scans", "crop", pages / "train-00000", "--layout", "files", "--validation", 0, "--out", crops)
     rows = pq.read_table(crops / "train-00000.parquet").to_pylist()
     (labels,) = (json.loads(file.read_text("utf-8")) for file in pages.glob("train-*/0*.json"))
@@ -209,7 +223,10 @@ def listed_layouts(mets):
         (layout,) = document.find_files(fileGrp="OCR-D-SEG-FOXING", pageId=page)
         layouts.append(mets.parent / layout.local_filename)
         root = etree.parse(layouts[-1]).getroot()
-        assert (root.get("pcGtsId"), root.find("{*}Page").get("imageFilename")) == (layout.ID, image.local_filename)
+        assert (root.get("pcGtsId"), root.find("{*}Page").get("imageFilename")) == (
+            layout.ID,
+            image.local_filename,
+        )
         assert not image.local_filename.startswith("/") and (mets.parent / image.local_filename).is_file()
     assert not ocrd_errors(layouts)
     return layouts

@@ -1,12 +1,11 @@
 package synthetic
 
 import (
-	"errors"
-	"fmt"
 	"time"
 
 	"foxing/datasets"
 	"foxing/datasets/store"
+	"foxing/internal/option"
 	"foxing/layout"
 	"foxing/layout/markup"
 	"foxing/page"
@@ -22,13 +21,13 @@ const (
 	Lines Export = "lines"
 )
 
-// Check reports an export that cannot go to the output, in the words of the flags.
+// Check reports an export that cannot go to the output.
 func (e Export) Check(output datasets.Output) error {
 	switch {
 	case e != "" && e != PAGE && e != ALTO && e != Lines:
-		return fmt.Errorf("--export is %q; it must be page, alto or lines", e)
+		return option.Errorf("{Export|--export} is %q; it must be page, alto or lines", e)
 	case e == Lines && (output.Stream != nil || output.Format == store.Arrow):
-		return errors.New("lines vary in size, so Arrow cannot hold them: --export lines needs --out DIR, in any other format")
+		return option.Errorf("lines vary in size, so Arrow cannot hold them: {Export|--export} lines needs {a folder|--out DIR}, in any other format")
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"foxing/datasets"
+	"foxing/internal/option"
 	"foxing/page"
 )
 
@@ -25,7 +26,7 @@ type LineRow struct {
 
 func (j job) lines(ctx context.Context) (datasets.Summary, error) {
 	if last := int64(maxIndex / linesToAPage); j.Start+j.Count > last {
-		return datasets.Summary{}, fmt.Errorf("with --export lines, --start and --count must keep the pages' indices below %d", last)
+		return datasets.Summary{}, option.Errorf("with {Export|--export} lines, {Start|--start} and {Count|--count} must keep the pages' indices below %d", last)
 	}
 	dataset, err := describe[LineRow](j)
 	if err != nil {
