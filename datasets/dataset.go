@@ -2,7 +2,7 @@
 // turn each into rows, and the rows come out in order as shards in a folder or as an Arrow stream.
 // The bytes never depend on the number of workers, on parts, or on how often a run was resumed.
 //
-// The sub-packages are the datasets themselves, and [store], which writes and reads the files.
+// The sub-packages are the datasets themselves, and [store], which reads them.
 package datasets
 
 import (
@@ -19,8 +19,12 @@ const Version = "0.1.0"
 
 // Dataset describes how to make rows from input units: page numbers, scanned files, table rows.
 //
-// Row is a struct of the columns besides index, split and the image; [store.NewSchema] gives the
-// rules. It is declared once and serves every format.
+// Row is a struct of the columns besides index, split and the image. It is declared once and serves
+// every format. A column is named by the tag `column:"name"`, or else by the field's name in snake
+// case; the tag "-" leaves a field out, and the fields of an embedded struct count as the outer
+// struct's own. Fields may be bool, int32, int64, int, float32, float64, string or []byte, pointers
+// to these (nil is null), structs, and slices (lists). Where rows are files, a string with the tag
+// `file:"xml"` becomes a file with that extension.
 type Dataset[Unit, Row any] struct {
 	Kind        string // such as "synthetic pages"; the title of the card
 	Description string // Markdown for the card

@@ -6,7 +6,8 @@ import (
 	"slices"
 	"syscall"
 
-	"foxing/datasets/store"
+	"foxing/datasets/internal/receipt"
+	"foxing/datasets/internal/shard"
 	"foxing/page"
 )
 
@@ -23,14 +24,14 @@ const (
 // parcel is what a worker sends to the output: rows, and what else there is to tell of their units.
 type parcel struct {
 	shard   int64
-	kept    *store.Receipt // the whole shard was there already
-	last    bool           // of its shard, unless the input ends within that
-	batch   *store.Batch
+	kept    *receipt.Receipt // the whole shard was there already
+	last    bool             // of its shard, unless the input ends within that
+	batch   *shard.Batch
 	units   int64 // finished since the last parcel
-	rejects []store.Reject
+	rejects []receipt.Reject
 	tallies []tally
 	inputs  string        // see [Dataset.ShardInputs]
-	probes  []store.Probe // of those of its units that are among the first
+	probes  []shard.Probe // of those of its units that are among the first
 }
 
 type tally struct {
@@ -40,7 +41,7 @@ type tally struct {
 
 // Rows receives what a [Maker] makes of a unit.
 type Rows[Row any] struct {
-	encoder *store.Encoder[Row]
+	encoder *shard.Encoder[Row]
 	fresh   func() *parcel
 	emit    func(*parcel) error
 	parcel  *parcel
@@ -48,7 +49,7 @@ type Rows[Row any] struct {
 	inputs  string
 	unit    int64
 
-	probe   *store.Probe // of the unit, if it is among the first
+	probe   *shard.Probe // of the unit, if it is among the first
 	failure error        // see [Rows.Reject]
 }
 
@@ -80,7 +81,7 @@ func (r *Rows[Row]) Reject(source string, reason error) {
 		return
 	}
 	p := r.open()
-	p.rejects = append(p.rejects, store.Reject{Unit: r.unit, Source: source, Reason: reason.Error()})
+	p.rejects = append(p.rejects, receipt.Reject{Unit: r.unit, Source: source, Reason: reason.Error()})
 }
 
 var systemFailures = []syscall.Errno{
@@ -122,7 +123,7 @@ func (r *Rows[Row]) send() error {
 // parcelPool recycles parcels, whose batches are megabytes. Unlike a sync.Pool it keeps them
 // through garbage collections, and has no reserve for each CPU.
 type parcelPool struct {
-	schema *store.Schema
+	schema *shard.Schema
 	free   chan *parcel
 }
 

@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"sync"
 
+	"foxing/datasets/internal/shard"
 	"foxing/datasets/store"
 	"foxing/internal/files"
 	"foxing/internal/option"
@@ -91,7 +92,7 @@ type run[Unit, Row any] struct {
 	dataset  Dataset[Unit, Row]
 	part     pipeline.Part
 	manifest *store.Manifest
-	schema   *store.Schema
+	schema   *shard.Schema
 	sink     *sink
 	pool     parcelPool
 	options  pipeline.Options
@@ -103,7 +104,7 @@ type run[Unit, Row any] struct {
 
 func newRun[Unit, Row any](dataset Dataset[Unit, Row], output Output) (*run[Unit, Row], error) {
 	manifest := dataset.manifest(output)
-	schema, err := store.NewSchema[Row](manifest, dataset.Omit...)
+	schema, err := shard.NewSchema[Row](manifest, dataset.Omit...)
 	if err != nil {
 		return nil, err
 	}
@@ -160,7 +161,7 @@ func (r *run[Unit, Row]) newWorker() (pipeline.Worker[task[Unit], *parcel], erro
 		r.closers = append(r.closers, closer)
 		r.mutex.Unlock()
 	}
-	out := &Rows[Row]{encoder: store.NewEncoder[Row](r.schema), fresh: r.pool.get}
+	out := &Rows[Row]{encoder: shard.NewEncoder[Row](r.schema), fresh: r.pool.get}
 	return func(ctx context.Context, t task[Unit], emit func(*parcel) error) error {
 		out.emit = emit
 		return r.do(ctx, t, maker, out)
@@ -177,7 +178,7 @@ func (r *run[Unit, Row]) do(ctx context.Context, t task[Unit], maker Maker[Unit,
 			if err != nil {
 				return err
 			}
-			out.probe = &store.Probe{Inputs: inputs}
+			out.probe = &shard.Probe{Inputs: inputs}
 		}
 		if err := maker.Make(ctx, out.unit, unit, out); err != nil {
 			return err

@@ -18,6 +18,7 @@ import (
 	"go.uber.org/goleak"
 
 	"foxing/datasets"
+	"foxing/datasets/internal/shard"
 	"foxing/datasets/store"
 	"foxing/internal/testenv"
 	"foxing/page"
@@ -129,7 +130,7 @@ func TestEveryRowArrivesInItsSplit(t *testing.T) {
 	if summary.Rejects != 3 || summary.Tallies["units seen"] != 30 || dataset.Manifest.Count != 30 || dataset.Unfinished {
 		t.Errorf("got %+v and %+v", summary, dataset)
 	}
-	if rejects := files[store.RejectsFile]; strings.Count(rejects, "\n") != 3 || !strings.HasPrefix(rejects, `{"unit":3,"source":"line 3","reason":"it is odd"}`) {
+	if rejects := files[shard.RejectsFile]; strings.Count(rejects, "\n") != 3 || !strings.HasPrefix(rejects, `{"unit":3,"source":"line 3","reason":"it is odd"}`) {
 		t.Errorf("the rejects are %s", rejects)
 	}
 }

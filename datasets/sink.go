@@ -10,7 +10,8 @@ import (
 	"syscall"
 	"time"
 
-	"foxing/datasets/store"
+	"foxing/datasets/internal/receipt"
+	"foxing/datasets/internal/shard"
 	"foxing/internal/files"
 	"foxing/pipeline"
 )
@@ -24,27 +25,27 @@ type sink struct {
 	progress *pipeline.Progress
 	started  time.Time
 
-	stream     *store.StreamWriter
+	stream     *shard.StreamWriter
 	readerLeft bool
 
-	folder *store.Folder
-	shard  *store.Shard
+	folder *shard.Folder
+	shard  *shard.Shard
 	hider  *strings.Replacer
-	probes []store.Probe // of the dataset's first units, as far as this run has made them
+	probes []shard.Probe // of the dataset's first units, as far as this run has made them
 
-	receipt  *store.Receipt // of the shard being written
-	totals   store.Totals
+	receipt  *receipt.Receipt // of the shard being written
+	totals   receipt.Totals
 	kept     int
 	streamed map[string]int64 // rows, by split
 	rejects  int64
 }
 
-func newSink(output Output, schema *store.Schema, sources []string) (s *sink, err error) {
+func newSink(output Output, schema *shard.Schema, sources []string) (s *sink, err error) {
 	s = &sink{output: output, started: time.Now(), streamed: map[string]int64{}}
 	if output.Stream != nil {
-		s.stream, err = store.NewStreamWriter(output.Stream, schema)
+		s.stream, err = shard.NewStreamWriter(output.Stream, schema)
 	} else {
-		s.folder, err = store.Create(output.Folder, schema, output.Overwrite, sources...)
+		s.folder, err = shard.Create(output.Folder, schema, output.Overwrite, sources...)
 		s.hider = placeHider(sources)
 	}
 	return s, err
@@ -62,7 +63,7 @@ func (s *sink) take(p *parcel) error {
 		return nil
 	}
 	if s.receipt == nil {
-		s.receipt = &store.Receipt{Shard: p.shard, Inputs: p.inputs, Tallies: map[string]int64{}}
+		s.receipt = &receipt.Receipt{Shard: p.shard, Inputs: p.inputs, Tallies: map[string]int64{}}
 	}
 	s.receipt.Units += p.units
 	for _, t := range p.tallies {
@@ -91,7 +92,7 @@ func (s *sink) write(p *parcel) error {
 	return s.shard.Write(p.batch)
 }
 
-func (s *sink) writeStream(batch *store.Batch) error {
+func (s *sink) writeStream(batch *shard.Batch) error {
 	if err := s.stream.Write(batch); err != nil {
 		return s.streamFailed(err)
 	}
@@ -107,7 +108,7 @@ func (s *sink) streamFailed(err error) error {
 	return err
 }
 
-func (s *sink) warn(rejects []store.Reject) {
+func (s *sink) warn(rejects []receipt.Reject) {
 	for _, reject := range rejects {
 		s.rejects++
 		if s.output.Warnings == nil || s.folder != nil && s.rejects > shownRejects {
@@ -204,7 +205,7 @@ func (s *sink) report(summary Summary) {
 		fmt.Fprintln(s.output.Warnings, s.folder.Note)
 	}
 	if summary.Rejects > 0 {
-		fmt.Fprintf(s.output.Warnings, "set aside: %d, listed in %s\n", summary.Rejects, files.Join(s.output.Folder, store.RejectsFile))
+		fmt.Fprintf(s.output.Warnings, "set aside: %d, listed in %s\n", summary.Rejects, files.Join(s.output.Folder, shard.RejectsFile))
 	}
 }
 

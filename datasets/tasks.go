@@ -7,7 +7,7 @@ import (
 	"iter"
 	"slices"
 
-	"foxing/datasets/store"
+	"foxing/datasets/internal/receipt"
 	"foxing/pipeline"
 )
 
@@ -17,7 +17,7 @@ type task[Unit any] struct {
 	units        []Unit
 	inputs       string // see [Dataset.ShardInputs]
 	probeEnd     int64  // the units below this number get a checksum
-	kept         *store.Receipt
+	kept         *receipt.Receipt
 	last         bool // of its shard
 }
 

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"foxing/datasets/internal/receipt"
+	"foxing/datasets/internal/shard"
 	"foxing/datasets/store"
 	"foxing/internal/files"
 	"foxing/pipeline"
@@ -17,9 +19,10 @@ import (
 type Report struct {
 	Folder   string
 	Manifest *store.Manifest
-	Sound    store.Totals
 	Faults   []Fault
 	Strays   []string // files named like shards that no receipt vouches for
+
+	sound receipt.Totals
 }
 
 // Fault is a shard that is missing or damaged.
@@ -30,7 +33,7 @@ type Fault struct {
 
 // Verify reads every shard of a folder and compares it with its receipt. Progress may be nil.
 func Verify(ctx context.Context, folder string, progress io.Writer) (*Report, error) {
-	checker, err := store.NewChecker(folder)
+	checker, err := shard.NewChecker(folder)
 	if err != nil {
 		return nil, err
 	}
@@ -44,11 +47,11 @@ func Verify(ctx context.Context, folder string, progress io.Writer) (*Report, er
 	}
 	type finding struct {
 		Fault
-		receipt *store.Receipt
+		receipt *receipt.Receipt
 	}
-	check := func(_ context.Context, shard int64) (finding, error) {
-		receipt, cause := checker.Check(shard)
-		return finding{Fault{shard, cause}, receipt}, files.Fault()
+	check := func(_ context.Context, number int64) (finding, error) {
+		found, cause := checker.Check(number)
+		return finding{Fault{number, cause}, found}, files.Fault()
 	}
 	report, vouched := &Report{Folder: folder, Manifest: checker.Manifest}, map[string]bool{}
 	bar := pipeline.NewProgress(progress, "shards", end-first)
@@ -65,7 +68,7 @@ func Verify(ctx context.Context, folder string, progress io.Writer) (*Report, er
 			if found.Cause != nil {
 				report.Faults = append(report.Faults, found.Fault)
 			} else {
-				report.Sound.Add(found.receipt)
+				report.sound.Add(found.receipt)
 			}
 			return nil
 		})
@@ -76,7 +79,7 @@ func Verify(ctx context.Context, folder string, progress io.Writer) (*Report, er
 // String sums up the shards that are sound.
 func (r *Report) String() string {
 	return fmt.Sprintf("%s: %s, %s, %.1f MB; sound shards: %d of %d", r.Folder, r.Manifest.Kind,
-		describeRows(r.Sound.Rows), float64(r.Sound.Bytes)/1e6, r.Sound.Shards, r.Sound.Shards+int64(len(r.Faults)))
+		describeRows(r.sound.Rows), float64(r.sound.Bytes)/1e6, r.sound.Shards, r.sound.Shards+int64(len(r.Faults)))
 }
 
 // Err is nil if the dataset is whole, and otherwise says what is wrong and what to run again. Give

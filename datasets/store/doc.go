@@ -1,7 +1,4 @@
-// Package store writes and reads datasets: folders of shards with their manifest, receipts and
-// card, and Arrow IPC streams.
-//
-// To write, an [Encoder] puts rows into a [Batch], column by column, and batches go to a
-// [StreamWriter] or to a [Shard] of a [Folder]. Package datasets does all this for the commands.
-// To read, use [Open] and [Read] for Parquet, and [ReadStream] for Arrow.
+// Package store reads datasets: folders of shards with their [Manifest], and Arrow IPC streams.
+// Use [Open] and [Read] for Parquet, [ReadStream] for Arrow, and [ReadLoose] for the other formats.
+// Package datasets writes them.
 package store

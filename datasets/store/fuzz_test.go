@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"foxing/datasets/internal/shard"
 	"foxing/datasets/store"
 	"foxing/internal/testenv"
 )
@@ -28,7 +29,7 @@ func FuzzSideFiles(f *testing.F) {
 		testenv.Check(t, os.WriteFile(manifestPath, manifest, 0o666))
 		testenv.Check(t, os.WriteFile(receiptPath, receipt, 0o666))
 		_, _ = store.Open(folder)
-		if checker, err := store.NewChecker(folder); err == nil {
+		if checker, err := shard.NewChecker(folder); err == nil {
 			first, _, _ := checker.Shards()
 			_, _ = checker.Check(first)
 		}

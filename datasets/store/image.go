@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"image/color"
 	"image/draw"
 	"image/jpeg"
 
@@ -61,12 +60,4 @@ func decodeJPEG(data []byte, into *page.Image) error {
 		copy(into.Pix[3*i:3*i+3], rgba.Pix[4*i:])
 	}
 	return nil
-}
-
-// toGrey keeps the luma, as Pillow's mode L does.
-func toGrey(dst *page.Image, src page.Image) {
-	dst.Reshape(src.Width, src.Height, 1)
-	for i := range dst.Pix {
-		dst.Pix[i], _, _ = color.RGBToYCbCr(src.Pix[3*i], src.Pix[3*i+1], src.Pix[3*i+2])
-	}
 }

@@ -8,8 +8,13 @@ import (
 	"io/fs"
 	"path/filepath"
 
+	"foxing/datasets/internal/receipt"
+	"foxing/datasets/internal/rowtype"
 	"foxing/internal/files"
 )
+
+// ImageName returns the name of a row's image in the formats that make files of rows.
+func ImageName(index int64) string { return rowtype.BaseName(index) + rowtype.ImageExtension }
 
 // ReadLoose calls visit with the image and the JSON of each row of a shard in the format Files or
 // WebDataset, until that returns an error. [fs.SkipAll] ends the reading without one.
@@ -17,9 +22,9 @@ func ReadLoose(shard string, visit func(image Image, labels []byte) error) error
 	var image Image
 	take := func(name string, read func() ([]byte, error)) (err error) {
 		switch filepath.Ext(name) {
-		case imageExtension:
+		case rowtype.ImageExtension:
 			image.Bytes, err = read()
-		case labelExtension: // which follows its image
+		case rowtype.LabelExtension: // which follows its image
 			var labels []byte
 			if labels, err = read(); err == nil {
 				err = visit(image, labels)
@@ -31,7 +36,7 @@ func ReadLoose(shard string, visit func(image Image, labels []byte) error) error
 	if filepath.Ext(shard) == extensions[WebDataset] {
 		err = readTar(shard, take)
 	} else {
-		err = eachListed(files.Join(shard, listingFile), func(name, _ string) error {
+		err = receipt.EachListed(files.Join(shard, receipt.Listing), func(name, _ string) error {
 			return take(name, func() ([]byte, error) { return files.ReadFile(files.Join(shard, name)) })
 		})
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
+	"foxing/datasets/internal/receipt"
 	"foxing/internal/files"
 	"foxing/internal/parquetfile"
 	"foxing/internal/splitname"
@@ -56,7 +57,7 @@ func Open(path string) (*Dataset, error) {
 	d := &Dataset{path: path, groups: map[string][]Group{}}
 	if !info.IsDir() {
 		err = d.addAll(splitPath{path, cmp.Or(splitname.Of(filepath.Base(path)), Train)})
-	} else if d.Manifest, err = readManifest(path); err == nil {
+	} else if d.Manifest, err = ReadManifest(path); err == nil {
 		err = d.addReceipts(path)
 	} else if errors.Is(err, fs.ErrNotExist) {
 		err = d.addForeign(path)
@@ -111,7 +112,7 @@ func (d *Dataset) addReceipts(folder string) error {
 // ListShards returns the manifest of a folder that Foxing wrote, in any format, and the paths of its
 // finished shards by split.
 func ListShards(folder string) (*Manifest, map[string][]string, error) {
-	manifest, err := readManifest(folder)
+	manifest, err := ReadManifest(folder)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -125,12 +126,12 @@ func ListShards(folder string) (*Manifest, map[string][]string, error) {
 
 // listFiles returns the number of a folder's receipts, and the files that they name.
 func listFiles(folder string) (shards int, found []splitPath, _ error) {
-	numbers, err := receiptNumbers(folder)
+	numbers, err := receipt.Numbers(folder)
 	if err != nil {
 		return 0, nil, err
 	}
-	err = readEach(numbers, func(shard int64) (*Receipt, error) { return readReceipt(folder, shard) }, func(receipt *Receipt) error {
-		for _, file := range receipt.Files {
+	err = receipt.ReadEach(numbers, func(shard int64) (*receipt.Receipt, error) { return receipt.Read(folder, shard) }, func(r *receipt.Receipt) error {
+		for _, file := range r.Files {
 			found = append(found, splitPath{files.Join(folder, file.Name), file.Split})
 		}
 		return nil
@@ -176,7 +177,7 @@ func (d *Dataset) addAll(found ...splitPath) error {
 		file, err := openFooter(at.path)
 		return footer{at, file}, err
 	}
-	return readEach(found, read, func(f footer) error {
+	return receipt.ReadEach(found, read, func(f footer) error {
 		d.add(f.path, f.split, f.file)
 		return nil
 	})

@@ -8,17 +8,18 @@ import (
 	"reflect"
 	"slices"
 
-	"foxing/internal/parquetfile"
-
 	"github.com/parquet-go/parquet-go"
+
+	"foxing/datasets/internal/rowtype"
+	"foxing/internal/parquetfile"
 )
 
 // Read returns the rows of a group, reading only the columns that the struct T has. Its fields are
-// named as [NewSchema] says, and integers and floats may be of either width. A field whose column
+// named as those of a datasets.Dataset's Row are, and integers and floats may be of either width. A field whose column
 // is absent or null stays zero, except that a field of type [Image] must find its column, under
 // whatever name. Read is safe for concurrent use.
 func Read[T any](group Group) (rows []T, err error) {
-	root, err := describe("row", reflect.TypeFor[T]())
+	root, err := rowtype.Describe("row", reflect.TypeFor[T]())
 	if err != nil {
 		return nil, err
 	}
@@ -52,15 +53,15 @@ type step struct {
 	defined int   // the definition level at which the list has an element
 }
 
-func (g groupReader) read(f *field, column *parquet.Column, steps []step) error {
+func (g groupReader) read(f *rowtype.Field, column *parquet.Column, steps []step) error {
 	steps = slices.Clip(steps)
 	switch {
-	case f.goType == reflect.TypeFor[Image]() && column.Leaf(): // a plain column of encoded images
-		return g.read(f.children[0], column, append(steps, step{goIndex: f.children[0].goIndex}))
-	case f.kind == structKind && !column.Leaf():
-		for _, child := range f.children {
-			part := column.Column(child.name)
-			if part == nil && child.goType == reflect.TypeFor[Image]() {
+	case f.GoType == reflect.TypeFor[Image]() && column.Leaf(): // a plain column of encoded images
+		return g.read(f.Children[0], column, append(steps, step{goIndex: f.Children[0].GoIndex}))
+	case f.Kind == rowtype.Struct && !column.Leaf():
+		for _, child := range f.Children {
+			part := column.Column(child.Name)
+			if part == nil && child.GoType == reflect.TypeFor[Image]() {
 				if part = findImages(column); part == nil {
 					return errors.New("no column holds images")
 				}
@@ -68,20 +69,20 @@ func (g groupReader) read(f *field, column *parquet.Column, steps []step) error 
 			if part == nil {
 				continue
 			}
-			if err := g.read(child, part, append(steps, step{goIndex: child.goIndex})); err != nil {
+			if err := g.read(child, part, append(steps, step{goIndex: child.GoIndex})); err != nil {
 				return err
 			}
 		}
 		return nil
-	case f.kind == listKind && column.Repeated(): // a list as Parquet first had them
-		return g.read(f.children[0], column, append(steps, step{defined: column.MaxDefinitionLevel()}))
-	case f.kind == listKind && len(column.Columns()) == 1 && column.Columns()[0].Repeated():
+	case f.Kind == rowtype.List && column.Repeated(): // a list as Parquet first had them
+		return g.read(f.Children[0], column, append(steps, step{defined: column.MaxDefinitionLevel()}))
+	case f.Kind == rowtype.List && len(column.Columns()) == 1 && column.Columns()[0].Repeated():
 		repeated := column.Columns()[0]
 		element := repeated
 		if len(repeated.Columns()) == 1 {
 			element = repeated.Columns()[0]
 		}
-		return g.read(f.children[0], element, append(steps, step{defined: repeated.MaxDefinitionLevel()}))
+		return g.read(f.Children[0], element, append(steps, step{defined: repeated.MaxDefinitionLevel()}))
 	}
 	lists := 0
 	for _, s := range steps {
@@ -89,11 +90,11 @@ func (g groupReader) read(f *field, column *parquet.Column, steps []step) error 
 			lists++
 		}
 	}
-	if f.kind == listKind || f.kind == structKind || !column.Leaf() || column.MaxRepetitionLevel() != lists {
-		return f.mismatch()
+	if f.Kind == rowtype.List || f.Kind == rowtype.Struct || !column.Leaf() || column.MaxRepetitionLevel() != lists {
+		return mismatch(f)
 	}
 	if column.Index() >= len(g.chunks) {
-		return fmt.Errorf("the data is damaged: the row group lacks column %s", f.name)
+		return fmt.Errorf("the data is damaged: the row group lacks column %s", f.Name)
 	}
 	return g.readLeaf(f, g.chunks[column.Index()], steps, lists)
 }
@@ -108,7 +109,7 @@ func findImages(parent *parquet.Column) *parquet.Column {
 	return nil
 }
 
-func (g groupReader) readLeaf(f *field, chunk parquet.ColumnChunk, steps []step, lists int) error {
+func (g groupReader) readLeaf(f *rowtype.Field, chunk parquet.ColumnChunk, steps []step, lists int) error {
 	pages := chunk.Pages()
 	defer pages.Close()
 	place := make([]int, 1+lists) // the row, then the position in each list
@@ -118,7 +119,7 @@ func (g groupReader) readLeaf(f *field, chunk parquet.ColumnChunk, steps []step,
 		page, err := pages.ReadPage()
 		if errors.Is(err, io.EOF) {
 			if place[0]+1 != g.rows.Len() {
-				return fmt.Errorf("column %s has %d of %d rows", f.name, place[0]+1, g.rows.Len())
+				return fmt.Errorf("column %s has %d of %d rows", f.Name, place[0]+1, g.rows.Len())
 			}
 			return nil
 		} else if err != nil {
@@ -138,7 +139,7 @@ func (g groupReader) readLeaf(f *field, chunk parquet.ColumnChunk, steps []step,
 					return errLevels
 				}
 				if target, ok := g.locate(steps, place, value.DefinitionLevel()); ok && !value.IsNull() {
-					if err := f.set(target, plainValue(value)); err != nil {
+					if err := set(f, target, plainValue(value)); err != nil {
 						return err
 					}
 				}
@@ -196,9 +197,9 @@ func plainValue(value parquet.Value) any {
 }
 
 // set stores a bool, int64, float64 or a copy of a []byte in a Go value of this field.
-func (f *field) set(target reflect.Value, value any) error {
-	if f.pointer {
-		target.Set(reflect.New(f.goType.Elem()))
+func set(f *rowtype.Field, target reflect.Value, value any) error {
+	if f.Pointer {
+		target.Set(reflect.New(f.GoType.Elem()))
 		target = target.Elem()
 	}
 	flag, isFlag := value.(bool)
@@ -206,7 +207,7 @@ func (f *field) set(target reflect.Value, value any) error {
 	float, isFloat := value.(float64)
 	data, isData := value.([]byte)
 	switch {
-	case isFlag && f.kind == boolKind:
+	case isFlag && f.Kind == rowtype.Bool:
 		target.SetBool(flag)
 	case isInteger && target.CanInt() && !target.OverflowInt(integer):
 		target.SetInt(integer)
@@ -214,16 +215,16 @@ func (f *field) set(target reflect.Value, value any) error {
 		target.SetFloat(float64(integer))
 	case isFloat && target.CanFloat():
 		target.SetFloat(float)
-	case isData && f.kind == stringKind:
+	case isData && f.Kind == rowtype.String:
 		target.SetString(string(data))
-	case isData && f.kind == bytesKind:
+	case isData && f.Kind == rowtype.Bytes:
 		target.SetBytes(bytes.Clone(data))
 	default:
-		return f.mismatch()
+		return mismatch(f)
 	}
 	return nil
 }
 
-func (f *field) mismatch() error {
-	return fmt.Errorf("column %s cannot be read as %s", f.name, f)
+func mismatch(f *rowtype.Field) error {
+	return fmt.Errorf("column %s cannot be read as %s", f.Name, f)
 }

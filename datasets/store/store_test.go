@@ -14,6 +14,8 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"pgregory.net/rapid"
 
+	"foxing/datasets/internal/receipt"
+	"foxing/datasets/internal/shard"
 	"foxing/datasets/store"
 	"foxing/internal/testenv"
 	"foxing/page"
@@ -66,8 +68,8 @@ func picture(index int) page.Image {
 }
 
 // encode hands the rows to write in batches of the given size.
-func encode(t testenv.T, schema *store.Schema, rows []labels, size int, write func(*store.Batch) error) {
-	encoder, batch := store.NewEncoder[labels](schema), schema.NewBatch()
+func encode(t testenv.T, schema *shard.Schema, rows []labels, size int, write func(*shard.Batch) error) {
+	encoder, batch := shard.NewEncoder[labels](schema), schema.NewBatch()
 	for i := range rows {
 		testenv.Check(t, encoder.Add(batch, int64(i), store.Train, picture(i), &rows[i]))
 		if batch.Len() == size || i == len(rows)-1 {
@@ -78,24 +80,24 @@ func encode(t testenv.T, schema *store.Schema, rows []labels, size int, write fu
 }
 
 func writeFolder(t testenv.T, path string, rows []labels, batchSize int) []byte {
-	schema, err := store.NewSchema[labels](manifest(store.Parquet, len(rows)))
+	schema, err := shard.NewSchema[labels](manifest(store.Parquet, len(rows)))
 	testenv.Check(t, err)
-	folder, err := store.Create(path, schema, true)
+	folder, err := shard.Create(path, schema, true)
 	testenv.Check(t, err)
-	shard := folder.NewShard(0)
-	defer shard.Release()
-	encode(t, schema, rows, batchSize, shard.Write)
-	testenv.Check(t, shard.Commit(&store.Receipt{}))
+	open := folder.NewShard(0)
+	defer open.Release()
+	encode(t, schema, rows, batchSize, open.Write)
+	testenv.Check(t, open.Commit(&receipt.Receipt{}))
 	data, err := os.ReadFile(filepath.Join(path, "train-00000.parquet"))
 	testenv.Check(t, err)
 	return data
 }
 
 func writeStream(t testenv.T, rows []labels, batchSize int) []byte {
-	schema, err := store.NewSchema[labels](manifest(store.Arrow, len(rows)))
+	schema, err := shard.NewSchema[labels](manifest(store.Arrow, len(rows)))
 	testenv.Check(t, err)
 	var data bytes.Buffer
-	writer, err := store.NewStreamWriter(&data, schema)
+	writer, err := shard.NewStreamWriter(&data, schema)
 	testenv.Check(t, err)
 	encode(t, schema, rows, batchSize, writer.Write)
 	testenv.Check(t, writer.Close())

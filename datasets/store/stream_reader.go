@@ -11,6 +11,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 
+	"foxing/datasets/internal/rowtype"
 	"foxing/internal/arrowstream"
 	"foxing/internal/parquetfile"
 	"foxing/page"
@@ -28,7 +29,7 @@ type Stream struct {
 	record  arrow.RecordBatch
 	row     int
 	split   string
-	scanned *field // the type that Scan was last given
+	scanned *rowtype.Field // the type that Scan was last given
 }
 
 // StreamRow is what every row of a stream has. Its pixels are valid until the next call of Next.
@@ -51,7 +52,7 @@ func ReadStream(r io.Reader) (_ *Stream, err error) {
 	case err != nil:
 		return nil, s.explain(err)
 	}
-	manifest, ok := s.reader.Schema().Metadata().GetValue(manifestKey)
+	manifest, ok := s.reader.Schema().Metadata().GetValue(rowtype.ManifestKey)
 	if !ok {
 		return nil, errors.New("the Arrow stream has no Foxing manifest in its schema")
 	}
@@ -100,16 +101,16 @@ func (s *Stream) Has(column string) bool { return s.reader.Schema().HasField(col
 // Scan copies the current row's other columns into a pointer to a struct, as [Read] would.
 func (s *Stream) Scan(into any) (err error) {
 	target := reflect.ValueOf(into).Elem()
-	if s.scanned == nil || s.scanned.goType != target.Type() {
-		if s.scanned, err = describe("row", target.Type()); err != nil {
+	if s.scanned == nil || s.scanned.GoType != target.Type() {
+		if s.scanned, err = rowtype.Describe("row", target.Type()); err != nil {
 			return err
 		}
 	}
 	target.SetZero()
 	defer parquetfile.ReportDamage(&err)
-	for _, f := range s.scanned.children {
-		for _, i := range s.record.Schema().FieldIndices(f.name) {
-			if err := f.scan(target.FieldByIndex(f.goIndex), s.record.Column(i), s.row); err != nil {
+	for _, f := range s.scanned.Children {
+		for _, i := range s.record.Schema().FieldIndices(f.Name) {
+			if err := scan(f, target.FieldByIndex(f.GoIndex), s.record.Column(i), s.row); err != nil {
 				return err
 			}
 		}
@@ -117,27 +118,27 @@ func (s *Stream) Scan(into any) (err error) {
 	return nil
 }
 
-func (f *field) scan(target reflect.Value, column arrow.Array, i int) error {
+func scan(f *rowtype.Field, target reflect.Value, column arrow.Array, i int) error {
 	if column.IsNull(i) {
 		return nil
 	}
-	if list, ok := column.(*array.List); ok && f.kind == listKind {
+	if list, ok := column.(*array.List); ok && f.Kind == rowtype.List {
 		start, end := list.ValueOffsets(i)
 		if start < 0 || end < start || end > int64(list.ListValues().Len()) {
-			return fmt.Errorf("the data is damaged: a list in column %s runs past its values", f.name)
+			return fmt.Errorf("the data is damaged: a list in column %s runs past its values", f.Name)
 		}
-		target.Set(reflect.MakeSlice(f.goType, int(end-start), int(end-start)))
+		target.Set(reflect.MakeSlice(f.GoType, int(end-start), int(end-start)))
 		for j := range target.Len() {
-			if err := f.children[0].scan(target.Index(j), list.ListValues(), int(start)+j); err != nil {
+			if err := scan(f.Children[0], target.Index(j), list.ListValues(), int(start)+j); err != nil {
 				return err
 			}
 		}
 		return nil
 	}
-	if group, ok := column.(*array.Struct); ok && f.kind == structKind {
-		for _, child := range f.children {
-			if j, ok := group.DataType().(*arrow.StructType).FieldIdx(child.name); ok {
-				if err := child.scan(target.FieldByIndex(child.goIndex), group.Field(j), i); err != nil {
+	if group, ok := column.(*array.Struct); ok && f.Kind == rowtype.Struct {
+		for _, child := range f.Children {
+			if j, ok := group.DataType().(*arrow.StructType).FieldIdx(child.Name); ok {
+				if err := scan(child, target.FieldByIndex(child.GoIndex), group.Field(j), i); err != nil {
 					return err
 				}
 			}
@@ -161,7 +162,7 @@ func (f *field) scan(target reflect.Value, column arrow.Array, i int) error {
 	case *array.Binary:
 		value = column.Value(i)
 	}
-	return f.set(target, value)
+	return set(f, target, value)
 }
 
 func (s *Stream) explain(err error) error {

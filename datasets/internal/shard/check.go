@@ -1,32 +1,34 @@
-package store
+package shard
 
 import (
 	"errors"
 	"fmt"
 	"io/fs"
 
+	"foxing/datasets/internal/receipt"
+	"foxing/datasets/store"
 	"foxing/internal/files"
 )
 
 // Checker compares a folder's files with their receipts. It is safe for concurrent use.
 type Checker struct {
-	Manifest *Manifest
+	Manifest *store.Manifest
 
 	path, fingerprint string
 }
 
 // NewChecker reads the manifest of a folder that Foxing wrote.
 func NewChecker(path string) (*Checker, error) {
-	m, err := readManifest(path)
+	m, err := store.ReadManifest(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		if _, err := files.Stat(path); err != nil {
 			return nil, err
 		}
-		return nil, fmt.Errorf("%s is not a Foxing dataset: it has no %s", path, manifestFile)
+		return nil, fmt.Errorf("%s is not a Foxing dataset: it has no %s", path, receipt.ManifestFile)
 	} else if err != nil {
 		return nil, err
 	}
-	facts, err := m.facts()
+	facts, err := factsOf(*m)
 	return &Checker{m, path, fingerprint(facts)}, err
 }
 
@@ -34,7 +36,7 @@ func NewChecker(path string) (*Checker, error) {
 // seen the end of the input, the last is that of the last receipt.
 func (c *Checker) Shards() (first, end int64, err error) {
 	first, end = c.Manifest.Shards()
-	shards, err := receiptNumbers(c.path)
+	shards, err := receipt.Numbers(c.path)
 	if c.Manifest.Count == 0 && len(shards) > 0 {
 		end = shards[len(shards)-1] + 1
 	}
@@ -42,14 +44,14 @@ func (c *Checker) Shards() (first, end int64, err error) {
 }
 
 // Check reads one shard. The error says what is wrong with it; the receipt is nil if that is at fault.
-func (c *Checker) Check(shard int64) (*Receipt, error) {
-	receipt, err := readReceipt(c.path, shard)
+func (c *Checker) Check(shard int64) (*receipt.Receipt, error) {
+	r, err := receipt.Read(c.path, shard)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, errors.New("it was never finished")
 	} else if err != nil {
 		return nil, err
 	}
-	return receipt, receipt.check(c.path, c.fingerprint)
+	return r, r.Check(c.path, c.fingerprint)
 }
 
 // ShardFiles returns the names of all the files that a reader would take for shards.
@@ -57,7 +59,7 @@ func (c *Checker) ShardFiles() ([]string, error) {
 	entries, err := files.ReadDir(c.path)
 	var names []string
 	for _, entry := range entries {
-		if c.Manifest.Format.looksLikeShard(entry) {
+		if looksLikeShard(c.Manifest.Format, entry) {
 			names = append(names, entry.Name())
 		}
 	}

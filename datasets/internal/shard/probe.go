@@ -1,4 +1,4 @@
-package store
+package shard
 
 import (
 	"encoding/json"
@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"slices"
 
+	"foxing/datasets/internal/receipt"
 	"foxing/internal/files"
 	"foxing/internal/option"
 )
@@ -14,7 +15,7 @@ import (
 // A manifest says what a run was asked for, but two builds of Foxing, of a font library or of a
 // user's own effect may draw that differently. So a folder also keeps a checksum of the rows of
 // each of its first units, and a run must draw those alike before it adds to the folder.
-const probeFile = sideFolder + "/probes.json"
+const probeFile = receipt.SideFolder + "/probes.json"
 
 // Probe is how one unit was drawn.
 type Probe struct {
@@ -76,7 +77,7 @@ func (f *Folder) Agree(probes []Probe) error {
 
 // checkProbed refuses finished shards that nothing can be compared with.
 func (f *Folder) checkProbed() error {
-	shards, err := receiptNumbers(f.path) // first, since another part writes its probes before its receipts
+	shards, err := receipt.Numbers(f.path) // first, since another part writes its probes before its receipts
 	if err != nil || len(shards) == 0 {
 		return err
 	}

@@ -1,4 +1,4 @@
-package store
+package shard
 
 import (
 	"encoding/binary"
@@ -9,28 +9,30 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/parquet-go/parquet-go/format"
+
+	"foxing/datasets/internal/rowtype"
 )
 
 // scalarTypes says what each kind of single value is called elsewhere.
 var scalarTypes = [...]struct {
-	name    string // in Hugging Face's features
-	width   int    // bytes in a vector; 0 where it varies
+	width   int // bytes in a vector; 0 where it varies
 	arrow   arrow.DataType
 	parquet format.Type
 }{
-	boolKind:    {"bool", 1, arrow.FixedWidthTypes.Boolean, format.Boolean},
-	int32Kind:   {"int32", 4, arrow.PrimitiveTypes.Int32, format.Int32},
-	int64Kind:   {"int64", 8, arrow.PrimitiveTypes.Int64, format.Int64},
-	float32Kind: {"float32", 4, arrow.PrimitiveTypes.Float32, format.Float},
-	float64Kind: {"float64", 8, arrow.PrimitiveTypes.Float64, format.Double},
-	stringKind:  {"string", 0, arrow.BinaryTypes.String, format.ByteArray},
-	bytesKind:   {"binary", 0, arrow.BinaryTypes.Binary, format.ByteArray},
+	rowtype.Bool:    {1, arrow.FixedWidthTypes.Boolean, format.Boolean},
+	rowtype.Int32:   {4, arrow.PrimitiveTypes.Int32, format.Int32},
+	rowtype.Int64:   {8, arrow.PrimitiveTypes.Int64, format.Int64},
+	rowtype.Float32: {4, arrow.PrimitiveTypes.Float32, format.Float},
+	rowtype.Float64: {8, arrow.PrimitiveTypes.Float64, format.Double},
+	rowtype.String:  {0, arrow.BinaryTypes.String, format.ByteArray},
+	rowtype.Bytes:   {0, arrow.BinaryTypes.Binary, format.ByteArray},
 }
 
 // vector holds the values of one field for the rows of a batch, laid out as Arrow lays them out,
 // except that flags take a byte each. Both formats are written from it.
 type vector struct {
-	*field
+	*rowtype.Field
+	key     string // its name as JSON has it before a value
 	length  int
 	data    []byte
 	offsets []int32 // where each string or list starts, and where the last one ends
@@ -38,9 +40,9 @@ type vector struct {
 	parts   []*vector
 }
 
-func newVector(f *field) *vector {
-	v := &vector{field: f, offsets: []int32{0}}
-	for _, child := range f.children {
+func newVector(f *rowtype.Field) *vector {
+	v := &vector{Field: f, key: jsonKey(f.Name), offsets: []int32{0}}
+	for _, child := range f.Children {
 		v.parts = append(v.parts, newVector(child))
 	}
 	return v
@@ -65,7 +67,7 @@ var zeroValue []byte
 // gather appends count Go values that lie stride bytes apart. Reading them through pointers
 // costs about a nanosecond each, where reflection would cost a page's labels as much as its pixels.
 func (v *vector) gather(first unsafe.Pointer, count int, stride uintptr) {
-	if !v.pointer {
+	if !v.Pointer {
 		v.gatherValues(first, count, stride)
 		return
 	}
@@ -84,26 +86,26 @@ func (v *vector) gatherValues(first unsafe.Pointer, count int, stride uintptr) {
 		return
 	}
 	v.length += count
-	switch v.kind {
-	case boolKind:
+	switch v.Kind {
+	case rowtype.Bool:
 		gatherFixed[uint8](v, first, count, stride)
-	case int32Kind, float32Kind:
+	case rowtype.Int32, rowtype.Float32:
 		gatherFixed[uint32](v, first, count, stride)
-	case int64Kind, float64Kind:
+	case rowtype.Int64, rowtype.Float64:
 		gatherFixed[uint64](v, first, count, stride)
-	case stringKind, bytesKind:
+	case rowtype.String, rowtype.Bytes:
 		v.gatherStrings(first, count, stride)
-	case listKind:
+	case rowtype.List:
 		element := v.parts[0]
-		size := element.goType.Size()
+		size := element.GoType.Size()
 		for i := range uintptr(count) {
 			list := (*sliceHeader)(unsafe.Add(first, i*stride))
 			element.gather(list.first, list.length, size)
 			v.offsets = append(v.offsets, int32(element.length))
 		}
-	case structKind:
+	case rowtype.Struct:
 		for _, part := range v.parts {
-			part.gather(unsafe.Add(first, part.offset), count, stride)
+			part.gather(unsafe.Add(first, part.Offset), count, stride)
 		}
 	}
 }
@@ -124,7 +126,7 @@ func (v *vector) gatherStrings(first unsafe.Pointer, count int, stride uintptr) 
 		data = append(data, *(*string)(unsafe.Add(first, i*stride))...)
 		offsets = append(offsets, int32(len(data)))
 	}
-	if v.kind == stringKind && !utf8.Valid(data[len(v.data):]) {
+	if v.Kind == rowtype.String && !utf8.Valid(data[len(v.data):]) {
 		// A file's name may be any bytes, and one such string would make readers refuse the shard.
 		data, offsets = v.data, v.offsets
 		for i := range uintptr(count) {

@@ -1,4 +1,4 @@
-package store
+package shard
 
 import (
 	"cmp"
@@ -9,21 +9,19 @@ import (
 	"regexp"
 	"slices"
 
+	"foxing/datasets/internal/receipt"
+	"foxing/datasets/store"
 	"foxing/internal/files"
 )
 
-// A file is Foxing's own only if a receipt names it. A shard's receipt waits in pendingFolder while
-// its files take their names, so that this holds after a kill too.
-const pendingFolder = sideFolder + "/pending"
-
 // ownedBy returns the files that a shard's receipt names, whether it is pending or not.
 func (f *Folder) ownedBy(shard int64) (names []string, _ error) {
-	for _, where := range []string{pendingFolder, receiptFolder} {
-		receipt, err := readReceiptIn(f.path, where, shard)
+	for _, where := range []string{receipt.Pending, receipt.Finished} {
+		r, err := receipt.ReadIn(f.path, where, shard)
 		if err != nil { // one that is damaged proves nothing
 			continue
 		}
-		for _, file := range receipt.Files {
+		for _, file := range r.Files {
 			names = append(names, file.Name)
 		}
 	}
@@ -32,15 +30,15 @@ func (f *Folder) ownedBy(shard int64) (names []string, _ error) {
 
 // owned returns the numbers of all the shards that have a receipt, and the names of their files.
 func (f *Folder) owned() (shards []int64, names map[string]bool, _ error) {
-	for _, where := range []string{pendingFolder, receiptFolder} {
-		found, err := numbersIn(f.path, where)
+	for _, where := range []string{receipt.Pending, receipt.Finished} {
+		found, err := receipt.NumbersIn(f.path, where)
 		if err != nil {
 			return nil, nil, err
 		}
 		shards = append(shards, found...)
 	}
 	names = map[string]bool{}
-	err := readEach(shards, f.ownedBy, func(found []string) error {
+	err := receipt.ReadEach(shards, f.ownedBy, func(found []string) error {
 		for _, name := range found {
 			names[name] = true
 		}
@@ -51,12 +49,12 @@ func (f *Folder) owned() (shards []int64, names map[string]bool, _ error) {
 
 // sweepPending removes the pending receipts that a kill left beside their finished twins.
 func (f *Folder) sweepPending() error {
-	shards, err := numbersIn(f.path, pendingFolder)
+	shards, err := receipt.NumbersIn(f.path, receipt.Pending)
 	for _, shard := range shards {
-		pending, _ := readReceiptIn(f.path, pendingFolder, shard) // its part may just have removed it
-		finished, _ := readReceipt(f.path, shard)
+		pending, _ := receipt.ReadIn(f.path, receipt.Pending, shard) // its part may just have removed it
+		finished, _ := receipt.Read(f.path, shard)
 		if pending != nil && finished != nil && slices.Equal(pending.Files, finished.Files) {
-			err = cmp.Or(err, removeIfThere(files.Join(f.path, receiptFile(pendingFolder, shard))))
+			err = cmp.Or(err, removeIfThere(files.Join(f.path, receipt.Name(receipt.Pending, shard))))
 		}
 	}
 	return err
@@ -66,8 +64,8 @@ func (f *Folder) sweepPending() error {
 var shardName = regexp.MustCompile(`^(train|validation|test)\w*-\d{5,}`)
 
 // looksLikeShard reports whether readers would take an entry of a folder for a shard in this format.
-func (f Format) looksLikeShard(entry fs.DirEntry) bool {
-	return shardName.MatchString(entry.Name()) && filepath.Ext(entry.Name()) == extensions[f] && entry.IsDir() == (f == Files)
+func looksLikeShard(f store.Format, entry fs.DirEntry) bool {
+	return shardName.MatchString(entry.Name()) && filepath.Ext(entry.Name()) == f.Extension() && entry.IsDir() == (f == store.Files)
 }
 
 // checkClearable fails if starting afresh would delete an input, or leave among the new shards a
@@ -79,7 +77,7 @@ func (f *Folder) checkClearable(entries []fs.DirEntry, owned map[string]bool, so
 		switch {
 		case owned[entry.Name()]:
 			doomed[files.Identity(path)] = true
-		case !entry.IsDir() && f.schema.manifest.Format.looksLikeShard(entry):
+		case !entry.IsDir() && looksLikeShard(f.schema.manifest.Format, entry):
 			return fmt.Errorf("%s is named like a shard, but Foxing has no receipt for it: move it, or choose another folder", path)
 		}
 	}
@@ -119,12 +117,12 @@ func (f *Folder) clear(entries []fs.DirEntry, shards []int64, owned map[string]b
 	}
 	var names []string
 	for _, shard := range shards {
-		names = append(names, receiptFile(pendingFolder, shard), receiptFile(receiptFolder, shard))
+		names = append(names, receipt.Name(receipt.Pending, shard), receipt.Name(receipt.Finished, shard))
 	}
 	if card, err := files.ReadFile(files.Join(f.path, cardFile)); err == nil && isUnedited(string(card)) {
 		names = append(names, cardFile)
 	}
-	for _, name := range append(names, RejectsFile, probeFile, manifestFile) {
+	for _, name := range append(names, RejectsFile, probeFile, receipt.ManifestFile) {
 		if err := removeIfThere(files.Join(f.path, name)); err != nil {
 			return err
 		}
@@ -140,7 +138,7 @@ func removeIfThere(path string) error {
 }
 
 // checkWay fails if publishing a file of a shard would replace somebody else's.
-func (s *Shard) checkWay(file File) error {
+func (s *Shard) checkWay(file receipt.File) error {
 	path := files.Join(s.folder.path, file.Name)
 	if _, err := files.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -148,13 +146,13 @@ func (s *Shard) checkWay(file File) error {
 	if owned, err := s.folder.ownedBy(s.number); err != nil || slices.Contains(owned, file.Name) {
 		return err
 	}
-	if s.folder.schema.manifest.Format != Files {
+	if s.folder.schema.manifest.Format != store.Files {
 		return checkAbsentOrSame(path, file.SHA256)
 	}
-	if err := checkAbsentOrSame(files.Join(path, listingFile), file.SHA256); err != nil {
+	if err := checkAbsentOrSame(files.Join(path, receipt.Listing), file.SHA256); err != nil {
 		return err
 	}
-	return eachListed(s.splits[file.Split].file.Name(), func(name, hash string) error {
+	return receipt.EachListed(s.splits[file.Split].file.Name(), func(name, hash string) error {
 		return checkAbsentOrSame(files.Join(path, name), hash)
 	})
 }

@@ -1,4 +1,4 @@
-package store
+package shard
 
 import (
 	"encoding/binary"
@@ -8,6 +8,9 @@ import (
 	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
+
+	"foxing/datasets/internal/rowtype"
+	"foxing/datasets/store"
 )
 
 const (
@@ -39,7 +42,7 @@ type chunkPlace struct {
 }
 
 func newParquetWriter(file *draft, schema *Schema) (*parquetWriter, error) {
-	columns := append([]*field{indexField, imageField}, schema.labels...)
+	columns := append([]*rowtype.Field{indexField, imageField}, schema.labels...)
 	w := &parquetWriter{file: file, schema: schema}
 	w.elements = []format.SchemaElement{{Name: "schema", NumChildren: thrift.New(int32(len(columns)))}}
 	for i, column := range columns {
@@ -50,14 +53,14 @@ func newParquetWriter(file *draft, schema *Schema) (*parquetWriter, error) {
 }
 
 // declare adds a field to the file's schema, and its leaves to the writer.
-func (w *parquetWriter) declare(f *field, at leaf) {
-	at.path = append(slices.Clip(at.path), f.name)
-	element := format.SchemaElement{Name: f.name, RepetitionType: thrift.New(format.Optional)}
-	switch f.kind {
-	case structKind:
-		element.NumChildren = thrift.New(int32(len(f.children)))
+func (w *parquetWriter) declare(f *rowtype.Field, at leaf) {
+	at.path = append(slices.Clip(at.path), f.Name)
+	element := format.SchemaElement{Name: f.Name, RepetitionType: thrift.New(format.Optional)}
+	switch f.Kind {
+	case rowtype.Struct:
+		element.NumChildren = thrift.New(int32(len(f.Children)))
 		w.elements = append(w.elements, element)
-	case listKind:
+	case rowtype.List:
 		one := thrift.New[int32](1)
 		element.NumChildren, element.ConvertedType = one, thrift.New(deprecated.List)
 		element.LogicalType.Value = &format.ListType{}
@@ -65,14 +68,14 @@ func (w *parquetWriter) declare(f *field, at leaf) {
 			format.SchemaElement{Name: "list", RepetitionType: thrift.New(format.Repeated), NumChildren: one})
 		at.path, at.inList = append(at.path, "list"), true
 	default:
-		element.Type = thrift.New(scalarTypes[f.kind].parquet)
-		if f.kind == stringKind {
+		element.Type = thrift.New(scalarTypes[f.Kind].parquet)
+		if f.Kind == rowtype.String {
 			element.ConvertedType, element.LogicalType.Value = thrift.New(deprecated.UTF8), &format.StringType{}
 		}
-		at.kind = f.kind
+		at.kind = f.Kind
 		w.elements, w.leaves = append(w.elements, element), append(w.leaves, &at)
 	}
-	for i, child := range f.children {
+	for i, child := range f.Children {
 		below := at
 		below.route = append(slices.Clip(at.route), i)
 		w.declare(child, below)
@@ -129,7 +132,7 @@ func (w *parquetWriter) finish() error {
 		Version: 1, Schema: w.elements, CreatedBy: "foxing",
 		KeyValueMetadata: []format.KeyValue{
 			{Key: "huggingface", Value: features},
-			{Key: "foxing.format_version", Value: strconv.Itoa(FormatVersion)},
+			{Key: "foxing.format_version", Value: strconv.Itoa(store.FormatVersion)},
 		},
 		ColumnOrders: slices.Repeat([]format.ColumnOrder{{Value: &format.TypeDefinedOrder{}}}, len(w.leaves)),
 	}

@@ -1,4 +1,6 @@
-package store
+// Package receipt reads the hidden files that say what a dataset's folder holds: a receipt for each
+// shard, and a listing in each shard that is a folder.
+package receipt
 
 import (
 	"context"
@@ -13,6 +15,19 @@ import (
 
 	"foxing/internal/files"
 	"foxing/pipeline"
+)
+
+// Hugging Face takes any visible file for data, so all but the shards and the card is hidden.
+const (
+	SideFolder   = ".foxing"
+	ManifestFile = SideFolder + "/manifest.json"
+)
+
+// The folders of receipts. A file is Foxing's own only if a receipt names it, so each waits in
+// Pending while its files take their names.
+const (
+	Finished = SideFolder + "/receipts"
+	Pending  = SideFolder + "/pending"
 )
 
 // Receipt vouches for one finished shard. It is written last, so a shard without one is made again.
@@ -66,11 +81,14 @@ func (t *Totals) Add(r *Receipt) {
 	}
 }
 
-func receiptFile(where string, shard int64) string { return fmt.Sprintf("%s/%05d.json", where, shard) }
+// Name is the path of a shard's receipt in Finished or Pending.
+func Name(where string, shard int64) string { return fmt.Sprintf("%s/%05d.json", where, shard) }
 
-func receiptNumbers(folder string) ([]int64, error) { return numbersIn(folder, receiptFolder) }
+// Numbers returns those of the finished shards, in order.
+func Numbers(folder string) ([]int64, error) { return NumbersIn(folder, Finished) }
 
-func numbersIn(folder, where string) ([]int64, error) {
+// NumbersIn is [Numbers] for Finished or Pending.
+func NumbersIn(folder, where string) ([]int64, error) {
 	entries, err := files.ReadDir(files.Join(folder, where))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -85,12 +103,14 @@ func numbersIn(folder, where string) ([]int64, error) {
 	return shards, nil
 }
 
-func readReceipt(folder string, shard int64) (*Receipt, error) {
-	return readReceiptIn(folder, receiptFolder, shard)
+// Read returns a finished shard's receipt.
+func Read(folder string, shard int64) (*Receipt, error) {
+	return ReadIn(folder, Finished, shard)
 }
 
-func readReceiptIn(folder, where string, shard int64) (*Receipt, error) {
-	path := files.Join(folder, receiptFile(where, shard))
+// ReadIn is [Read] for Finished or Pending.
+func ReadIn(folder, where string, shard int64) (*Receipt, error) {
+	path := files.Join(folder, Name(where, shard))
 	data, err := files.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -110,15 +130,15 @@ func readReceiptIn(folder, where string, shard int64) (*Receipt, error) {
 // A bucket takes tens of milliseconds to answer, and a dataset may have tens of thousands of shards.
 const readsAtOnce = 32
 
-// readEach reads many small things at once, and hands them over in order.
-func readEach[In, Out any](wanted []In, read func(In) (Out, error), take func(Out) error) error {
+// ReadEach reads many small things at once, and hands them over in order.
+func ReadEach[In, Out any](wanted []In, read func(In) (Out, error), take func(Out) error) error {
 	one := func(_ context.Context, in In) (Out, error) { return read(in) }
 	newWorker := func() (func(context.Context, In) (Out, error), error) { return one, nil }
 	return pipeline.Map(context.Background(), min(readsAtOnce, len(wanted)), pipeline.Each(wanted), newWorker, take)
 }
 
-// check reads the shard's files, and says what is wrong with the first that is not as it was written.
-func (r *Receipt) check(folder, fingerprint string) error {
+// Check reads the shard's files, and says what is wrong with the first that is not as it was written.
+func (r *Receipt) Check(folder, fingerprint string) error {
 	if r.Manifest != fingerprint {
 		return errors.New("it was made under another manifest")
 	}
@@ -144,11 +164,11 @@ func (r *Receipt) check(folder, fingerprint string) error {
 }
 
 func checkHash(folder, name, hash string) error {
-	found, err := HashFile(files.Join(folder, name))
+	found, err := files.Hash(files.Join(folder, name))
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("%s is missing", name)
-	case err == nil && found.SHA256 != hash:
+	case err == nil && found != hash:
 		return fmt.Errorf("%s is damaged: its SHA-256 is not that of its receipt", name)
 	}
 	return err

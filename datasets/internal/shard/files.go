@@ -1,23 +1,16 @@
-package store
+package shard
 
 import (
-	"bufio"
 	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
+	"foxing/datasets/internal/receipt"
 	"foxing/internal/files"
 )
-
-// A shard in the format Files is a folder. It lists its files and their hashes as sha256sum does,
-// and its receipt vouches for that list. Whatever else lies in the folder is the user's: Tesseract's
-// training, for one, leaves its own files beside the lines.
-const listingFile = ".sha256"
 
 // filesWriter fills a shard's folder. The listing is an ordinary draft; the files wait beside it
 // in a hidden folder, and live and die with it.
@@ -52,51 +45,20 @@ func (w *filesWriter) finish() error { return w.listing.explain(syncFileSystem(w
 // that is there, with the listing last.
 func (d *draft) publishRoom() error {
 	folder := filepath.Dir(d.path)
-	_ = os.Link(d.file.Name(), filepath.Join(d.room, listingFile)) // without links it comes a moment later
+	_ = os.Link(d.file.Name(), filepath.Join(d.room, receipt.Listing)) // without links it comes a moment later
 	if err := os.Rename(d.room, folder); !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	return eachListed(d.file.Name(), func(name, _ string) error {
+	return receipt.EachListed(d.file.Name(), func(name, _ string) error {
 		return os.Rename(filepath.Join(d.room, name), filepath.Join(folder, name))
-	})
-}
-
-// eachListed visits the files of a listing in the order of their rows.
-func eachListed(listing string, visit func(name, hash string) error) error {
-	file, err := files.Open(listing)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	lines := bufio.NewScanner(file)
-	for lines.Scan() {
-		hash, name, ok := strings.Cut(lines.Text(), "  ")
-		if !ok || len(hash) != hex.EncodedLen(sha256.Size) || !filepath.IsLocal(name) || name != filepath.Base(name) {
-			return fmt.Errorf("%s is damaged", listing)
-		}
-		if err := visit(name, hash); err != nil {
-			return err
-		}
-	}
-	return lines.Err()
-}
-
-// checkListed says what is wrong with the first file of a shard's folder that is not as listed.
-func checkListed(folder string, shard File) error {
-	listing := filepath.Join(shard.Name, listingFile)
-	if err := checkHash(folder, listing, shard.SHA256); err != nil {
-		return err
-	}
-	return eachListed(files.Join(folder, listing), func(name, hash string) error {
-		return checkHash(folder, filepath.Join(shard.Name, name), hash)
 	})
 }
 
 // removeListed deletes a shard's own files, and its folder if they were all.
 func removeListed(shard string) error {
-	listing := files.Join(shard, listingFile)
+	listing := files.Join(shard, receipt.Listing)
 	remove := func(name, _ string) error { return removeIfThere(files.Join(shard, name)) }
-	if err := eachListed(listing, remove); errors.Is(err, fs.ErrNotExist) {
+	if err := receipt.EachListed(listing, remove); errors.Is(err, fs.ErrNotExist) {
 		return nil // nothing says which of its files are ours
 	} else if err != nil {
 		return err

@@ -1,4 +1,4 @@
-package store
+package shard
 
 // blockSize is a whole number of any device's sectors, and the usual stripe of a cluster's file system.
 const blockSize = 1 << 20

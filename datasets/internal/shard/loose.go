@@ -1,41 +1,33 @@
-package store
+package shard
 
 import (
 	"encoding/base64"
 	"encoding/binary"
 	"encoding/json/jsontext"
-	"fmt"
 	"math"
 	"strconv"
+
+	"foxing/datasets/internal/rowtype"
+	"foxing/datasets/store"
 )
 
-// In the formats Files and WebDataset a row is a few files with one base name: its image, its
-// columns as JSON, and one more for each column that has the tag `file:"extension"`.
-const imageExtension, labelExtension = ".png", ".json"
-
-func (f Format) loose() bool { return f == Files || f == WebDataset }
-
-// baseName has digits enough for a folder's listing to be in order of index.
-func baseName(index int64) string { return fmt.Sprintf("%012d", index) }
-
-// ImageName returns the name of a row's image in the formats that make files of rows.
-func ImageName(index int64) string { return baseName(index) + imageExtension }
+func isLoose(f store.Format) bool { return f == store.Files || f == store.WebDataset }
 
 // eachFile calls write with the files of the rows from first up to end.
 func (b *Batch) eachFile(first, end int, write func(name string, data []byte) error) error {
 	for row := first; row < end; row++ {
-		base := baseName(int64(binary.LittleEndian.Uint64(b.index.data[8*row:])))
-		if err := write(base+imageExtension, b.imageBytes().value(row)); err != nil {
+		base := rowtype.BaseName(int64(binary.LittleEndian.Uint64(b.index.data[8*row:])))
+		if err := write(base+rowtype.ImageExtension, b.imageBytes().value(row)); err != nil {
 			return err
 		}
-		if err := write(base+labelExtension, b.json.value(row)); err != nil {
+		if err := write(base+rowtype.LabelExtension, b.json.value(row)); err != nil {
 			return err
 		}
 		for _, label := range b.labels {
-			if label.extension == "" {
+			if label.Extension == "" {
 				continue
 			}
-			if err := write(base+"."+label.extension, label.value(row)); err != nil {
+			if err := write(base+"."+label.Extension, label.value(row)); err != nil {
 				return err
 			}
 		}
@@ -50,7 +42,7 @@ func (b *Batch) encodeJSON() {
 	out := b.index.appendMember(append(b.json.data, '{'), row)
 	out = b.split.appendMember(append(out, ','), row)
 	for _, label := range b.labels {
-		if label.extension == "" {
+		if label.Extension == "" {
 			out = label.appendMember(append(out, ','), row)
 		}
 	}
@@ -63,25 +55,25 @@ func (v *vector) appendMember(out []byte, i int) []byte {
 }
 
 func (v *vector) appendJSON(out []byte, i int) []byte {
-	if v.pointer && v.present[i] == 0 {
+	if v.Pointer && v.present[i] == 0 {
 		return append(out, "null"...)
 	}
-	switch v.kind {
-	case boolKind:
+	switch v.Kind {
+	case rowtype.Bool:
 		return strconv.AppendBool(out, v.data[i] != 0)
-	case int32Kind:
+	case rowtype.Int32:
 		return strconv.AppendInt(out, int64(int32(binary.LittleEndian.Uint32(v.data[4*i:]))), 10)
-	case int64Kind:
+	case rowtype.Int64:
 		return strconv.AppendInt(out, int64(binary.LittleEndian.Uint64(v.data[8*i:])), 10)
-	case float32Kind:
+	case rowtype.Float32:
 		return appendFloat(out, float64(math.Float32frombits(binary.LittleEndian.Uint32(v.data[4*i:]))), 32)
-	case float64Kind:
+	case rowtype.Float64:
 		return appendFloat(out, math.Float64frombits(binary.LittleEndian.Uint64(v.data[8*i:])), 64)
-	case stringKind:
+	case rowtype.String:
 		return appendQuoted(out, v.value(i))
-	case bytesKind:
+	case rowtype.Bytes:
 		return append(base64.StdEncoding.AppendEncode(append(out, '"'), v.value(i)), '"')
-	case listKind:
+	case rowtype.List:
 		out = append(out, '[')
 		for element := v.offsets[i]; element < v.offsets[i+1]; element++ {
 			out = v.parts[0].appendJSON(separated(out, element > v.offsets[i]), int(element))

@@ -1,22 +1,25 @@
-package store
+package shard
 
 import (
 	"fmt"
+	"image/color"
 	"reflect"
 	"regexp"
 	"slices"
 	"unsafe"
 
+	"foxing/datasets/internal/rowtype"
+	"foxing/datasets/store"
 	"foxing/internal/png"
 	"foxing/page"
 )
 
 var (
-	indexField = &field{name: indexColumn, key: jsonKey(indexColumn), kind: int64Kind}
-	splitField = &field{name: splitColumn, key: jsonKey(splitColumn), kind: stringKind}
-	imageField = &field{name: imageColumn, kind: structKind, children: []*field{
-		{name: "bytes", kind: bytesKind},
-		{name: "path", kind: stringKind, pointer: true},
+	indexField = &rowtype.Field{Name: rowtype.IndexColumn, Kind: rowtype.Int64}
+	splitField = &rowtype.Field{Name: rowtype.SplitColumn, Kind: rowtype.String}
+	imageField = &rowtype.Field{Name: rowtype.ImageColumn, Kind: rowtype.Struct, Children: []*rowtype.Field{
+		{Name: "bytes", Kind: rowtype.Bytes},
+		{Name: "path", Kind: rowtype.String, Pointer: true},
 	}}
 )
 
@@ -32,7 +35,7 @@ type Batch struct {
 // NewBatch returns an empty batch.
 func (s *Schema) NewBatch() *Batch {
 	b := &Batch{index: newVector(indexField), split: newVector(splitField), image: newVector(imageField)}
-	b.json = newVector(&field{kind: bytesKind})
+	b.json = newVector(&rowtype.Field{Kind: rowtype.Bytes})
 	for _, label := range s.labels {
 		b.labels = append(b.labels, newVector(label))
 	}
@@ -73,7 +76,7 @@ func (b *Batch) imageBytes() *vector { return b.image.parts[0] }
 
 // Encoder adds rows to batches. It keeps buffers, so each goroutine needs its own.
 type Encoder[Row any] struct {
-	manifest *Manifest
+	manifest *store.Manifest
 	png      png.Encoder
 	grey     page.Image
 	splits   []string // those whose names have been checked
@@ -82,7 +85,7 @@ type Encoder[Row any] struct {
 // NewEncoder returns an encoder for a schema that was made from the same Row.
 func NewEncoder[Row any](schema *Schema) *Encoder[Row] {
 	if schema.rowType != reflect.TypeFor[Row]() {
-		panic(fmt.Sprintf("store: the schema is that of %s, not of %s", schema.rowType, reflect.TypeFor[Row]()))
+		panic(fmt.Sprintf("shard: the schema is that of %s, not of %s", schema.rowType, reflect.TypeFor[Row]()))
 	}
 	return &Encoder[Row]{manifest: schema.manifest}
 }
@@ -111,9 +114,9 @@ func (e *Encoder[Row]) Add(b *Batch, index int64, split string, im page.Image, r
 	var noPath *string
 	b.image.parts[1].gather(unsafe.Pointer(&noPath), 1, 0)
 	for _, label := range b.labels {
-		label.gather(unsafe.Add(unsafe.Pointer(row), label.offset), 1, 0)
+		label.gather(unsafe.Add(unsafe.Pointer(row), label.Offset), 1, 0)
 	}
-	if m.Format.loose() {
+	if isLoose(m.Format) {
 		b.encodeJSON()
 	}
 	return nil
@@ -125,8 +128,16 @@ func (e *Encoder[Row]) appendImage(dst []byte, im page.Image) []byte {
 		im = e.grey
 	}
 	// Grey stays grey: a stream's writer converts it, and readers of PNGs go by the features' mode.
-	if e.manifest.Format == Arrow {
+	if e.manifest.Format == store.Arrow {
 		return append(dst, im.Pix...)
 	}
 	return e.png.Encode(dst, im)
+}
+
+// toGrey keeps the luma, as Pillow's mode L does.
+func toGrey(dst *page.Image, src page.Image) {
+	dst.Reshape(src.Width, src.Height, 1)
+	for i := range dst.Pix {
+		dst.Pix[i], _, _ = color.RGBToYCbCr(src.Pix[3*i], src.Pix[3*i+1], src.Pix[3*i+2])
+	}
 }

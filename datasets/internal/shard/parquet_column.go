@@ -1,4 +1,4 @@
-package store
+package shard
 
 import (
 	"cmp"
@@ -7,6 +7,8 @@ import (
 
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
+
+	"foxing/datasets/internal/rowtype"
 )
 
 // leaf is one of Parquet's columns, which hold single values: words.x0, not words. It collects
@@ -16,7 +18,7 @@ import (
 type leaf struct {
 	route                  []int // the batch's column, then which part at each step
 	path                   []string
-	kind                   kind
+	kind                   rowtype.Kind
 	inList                 bool
 	count, present         int // levels, and those of them that have a value
 	repetition, definition levels
@@ -67,11 +69,11 @@ func (c *leaf) addRows(b *Batch, first, end int) {
 
 // add takes the values from first to end of v, which are all in the same list.
 func (c *leaf) add(v *vector, route []int, first, end int, at nesting) {
-	switch v.kind {
-	case structKind:
+	switch v.Kind {
+	case rowtype.Struct:
 		at.defined++
 		c.add(v.parts[route[0]], route[1:], first, end, at)
-	case listKind:
+	case rowtype.List:
 		for i := first; i < end; i++ {
 			if from, to := int(v.offsets[i]), int(v.offsets[i+1]); from == to {
 				c.addLevels(at, at.defined+1, 1)
@@ -81,7 +83,7 @@ func (c *leaf) add(v *vector, route []int, first, end int, at nesting) {
 			at.first = at.rest
 		}
 	default:
-		if !v.pointer {
+		if !v.Pointer {
 			c.addLevels(at, at.defined+1, end-first)
 			c.addValues(v, first, end)
 			return
@@ -109,7 +111,7 @@ func (c *leaf) addValues(v *vector, first, end int) {
 		c.values = append(c.values, v.data[first*width:end*width]...)
 		return
 	}
-	if c.kind == bytesKind {
+	if c.kind == rowtype.Bytes {
 		for i := first; i < end; i++ {
 			c.blobs.add(binary.LittleEndian.AppendUint32(make([]byte, 0, 4), uint32(len(v.value(i)))))
 			c.blobs.add(v.value(i))
@@ -127,7 +129,7 @@ func (c *leaf) addValues(v *vector, first, end int) {
 // statistics gives the nulls, and the range of a plain int64 column, by which readers find an index.
 func (c *leaf) statistics() format.Statistics {
 	statistics := format.Statistics{NullCount: int64(c.count - c.present)}
-	if c.kind != int64Kind || c.inList || c.present == 0 {
+	if c.kind != rowtype.Int64 || c.inList || c.present == 0 {
 		return statistics
 	}
 	numbers := make([]int64, c.present)
@@ -147,7 +149,7 @@ func (c *leaf) writePage(file *draft) (chunkPlace, error) {
 	}
 	levels = c.definition.moveTo(levels)
 	values := c.values
-	if c.kind == boolKind {
+	if c.kind == rowtype.Bool {
 		values = packBits(nil, values)
 	}
 	chunk := chunkPlace{offset: file.size, count: int64(c.count), statistics: c.statistics()}

@@ -1,4 +1,4 @@
-package store
+package shard
 
 import (
 	"fmt"
@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"foxing/datasets/internal/receipt"
+	"foxing/datasets/store"
 	"foxing/internal/files"
 )
 
@@ -47,10 +49,10 @@ func (s *Shard) Write(b *Batch) error {
 
 func (s *Shard) open(split string) error {
 	schema := s.folder.schema
-	name := fmt.Sprintf("%s-%05d%s", split, s.number, extensions[schema.manifest.Format])
+	name := fmt.Sprintf("%s-%05d%s", split, s.number, schema.manifest.Format.Extension())
 	path := name
-	if schema.manifest.Format == Files {
-		path = filepath.Join(name, listingFile)
+	if schema.manifest.Format == store.Files {
+		path = filepath.Join(name, receipt.Listing)
 	}
 	d, err := newDraft(s.folder.path, path)
 	if err != nil {
@@ -59,11 +61,11 @@ func (s *Shard) open(split string) error {
 	file := &splitFile{draft: d, name: name}
 	s.splits[split] = file
 	switch schema.manifest.Format {
-	case Arrow:
+	case store.Arrow:
 		file.writer, err = NewStreamWriter(d, schema)
-	case WebDataset:
+	case store.WebDataset:
 		file.writer = newTarWriter(d)
-	case Files:
+	case store.Files:
 		file.writer, err = newFilesWriter(d)
 	default:
 		file.writer, err = newParquetWriter(d, schema)
@@ -72,8 +74,8 @@ func (s *Shard) open(split string) error {
 }
 
 // Commit gives the files their names, and then writes the receipt, after adding them to it.
-func (s *Shard) Commit(receipt *Receipt) error {
-	receipt.Shard, receipt.Manifest, receipt.Files = s.number, s.folder.fingerprint, nil
+func (s *Shard) Commit(r *receipt.Receipt) error {
+	r.Shard, r.Manifest, r.Files = s.number, s.folder.fingerprint, nil
 	for _, split := range slices.Sorted(maps.Keys(s.splits)) {
 		file := s.splits[split]
 		if err := file.writer.finish(); err != nil {
@@ -86,28 +88,28 @@ func (s *Shard) Commit(receipt *Receipt) error {
 		if loose, ok := file.writer.(*filesWriter); ok {
 			size = loose.bytes
 		}
-		receipt.Files = append(receipt.Files, File{
+		r.Files = append(r.Files, receipt.File{
 			Name: file.name, Split: split, Rows: file.rows,
 			Bytes: size, SHA256: fmt.Sprintf("%x", file.hash.Sum(nil)),
 		})
 	}
-	return s.publish(receipt)
+	return s.publish(r)
 }
 
-func (s *Shard) publish(receipt *Receipt) error {
+func (s *Shard) publish(r *receipt.Receipt) error {
 	f := s.folder
 	if err := f.stillOurs(); err != nil {
 		return err
 	}
-	for _, file := range receipt.Files {
+	for _, file := range r.Files {
 		if err := s.checkWay(file); err != nil {
 			return err
 		}
 	}
-	if err := s.removeStale(receipt); err != nil {
+	if err := s.removeStale(r); err != nil {
 		return err
 	}
-	if err := writeJSON(f.path, receiptFile(pendingFolder, s.number), receipt); err != nil {
+	if err := writeJSON(f.path, receipt.Name(receipt.Pending, s.number), r); err != nil {
 		return err
 	}
 	for _, file := range s.splits {
@@ -115,25 +117,25 @@ func (s *Shard) publish(receipt *Receipt) error {
 			return err
 		}
 	}
-	if err := writeJSON(f.path, receiptFile(receiptFolder, s.number), receipt); err != nil {
+	if err := writeJSON(f.path, receipt.Name(receipt.Finished, s.number), r); err != nil {
 		return err
 	}
-	return removeIfThere(files.Join(f.path, receiptFile(pendingFolder, s.number)))
+	return removeIfThere(files.Join(f.path, receipt.Name(receipt.Pending, s.number)))
 }
 
 // removeStale deletes what an earlier run made of other inputs, which may have had more splits or rows.
-func (s *Shard) removeStale(receipt *Receipt) error {
+func (s *Shard) removeStale(r *receipt.Receipt) error {
 	remove := removeIfThere
-	if s.folder.schema.manifest.Format == Files {
+	if s.folder.schema.manifest.Format == store.Files {
 		remove = removeListed
 	}
-	for _, where := range []string{pendingFolder, receiptFolder} {
-		earlier, err := readReceiptIn(s.folder.path, where, s.number)
+	for _, where := range []string{receipt.Pending, receipt.Finished} {
+		earlier, err := receipt.ReadIn(s.folder.path, where, s.number)
 		if err != nil {
 			continue
 		}
 		for _, file := range earlier.Files {
-			if slices.Contains(receipt.Files, file) {
+			if slices.Contains(r.Files, file) {
 				continue
 			}
 			if err := remove(files.Join(s.folder.path, file.Name)); err != nil {

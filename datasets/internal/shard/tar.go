@@ -1,4 +1,4 @@
-package store
+package shard
 
 import (
 	"archive/tar"

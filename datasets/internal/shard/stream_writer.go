@@ -1,4 +1,4 @@
-package store
+package shard
 
 import (
 	"bufio"
@@ -12,11 +12,9 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 	"github.com/apache/arrow-go/v18/arrow/memory"
 
+	"foxing/datasets/internal/rowtype"
 	"foxing/internal/pixel"
 )
-
-// manifestKey is where a stream's schema metadata holds the manifest.
-const manifestKey = "foxing.manifest"
 
 // labelBuffer gathers the many small buffers of a batch into one write; pixels mostly bypass it.
 const labelBuffer = 64 << 10
@@ -42,13 +40,13 @@ func NewStreamWriter(w io.Writer, schema *Schema) (*StreamWriter, error) {
 		[]string{"arrow.fixed_shape_tensor", fmt.Sprintf(`{"shape":[%d,%d,%d]}`, m.Height, m.Width, m.Channels)})
 	pixels := arrow.FixedSizeListOf(int32(m.Height*m.Width*m.Channels), arrow.PrimitiveTypes.Uint8)
 	fields := []arrow.Field{
-		indexField.arrowField(), splitField.arrowField(),
-		{Name: pixelsColumn, Type: pixels, Nullable: true, Metadata: tensor},
+		arrowField(indexField), arrowField(splitField),
+		{Name: rowtype.PixelsColumn, Type: pixels, Nullable: true, Metadata: tensor},
 	}
 	for _, label := range schema.labels {
-		fields = append(fields, label.arrowField())
+		fields = append(fields, arrowField(label))
 	}
-	metadata := arrow.NewMetadata([]string{manifestKey}, []string{string(manifest)})
+	metadata := arrow.NewMetadata([]string{rowtype.ManifestKey}, []string{string(manifest)})
 	widenPipe(w)
 	s := &StreamWriter{buffer: bufio.NewWriterSize(w, labelBuffer), schema: arrow.NewSchema(fields, &metadata)}
 	s.ipc = ipc.NewWriter(s.buffer, ipc.WithSchema(s.schema))
@@ -117,19 +115,19 @@ func (s *StreamWriter) flush(err error) error {
 	return err
 }
 
-func (f *field) arrowField() arrow.Field {
-	children := make([]arrow.Field, len(f.children))
-	for i, child := range f.children {
-		children[i] = child.arrowField()
+func arrowField(f *rowtype.Field) arrow.Field {
+	children := make([]arrow.Field, len(f.Children))
+	for i, child := range f.Children {
+		children[i] = arrowField(child)
 	}
-	result := arrow.Field{Name: f.name, Nullable: true}
-	switch f.kind {
-	case listKind:
+	result := arrow.Field{Name: f.Name, Nullable: true}
+	switch f.Kind {
+	case rowtype.List:
 		result.Type = arrow.ListOf(children[0].Type)
-	case structKind:
+	case rowtype.Struct:
 		result.Type = arrow.StructOf(children...)
 	default:
-		result.Type = scalarTypes[f.kind].arrow
+		result.Type = scalarTypes[f.Kind].arrow
 	}
 	return result
 }
@@ -137,19 +135,19 @@ func (f *field) arrowField() arrow.Field {
 // arrowData wraps the vector's buffers without copying them.
 func (v *vector) arrowData(dataType arrow.DataType) arrow.ArrayData {
 	buffers, nulls := make([]*memory.Buffer, 1, 3), 0
-	if v.pointer {
+	if v.Pointer {
 		buffers[0], nulls = memory.NewBufferBytes(packBits(nil, v.present)), array.UnknownNullCount
 	}
-	if v.kind == listKind || v.kind == stringKind || v.kind == bytesKind {
+	if v.Kind == rowtype.List || v.Kind == rowtype.String || v.Kind == rowtype.Bytes {
 		buffers = append(buffers, memory.NewBufferBytes(arrow.Int32Traits.CastToBytes(v.offsets)))
 	}
 	var children []arrow.ArrayData
-	switch v.kind {
-	case listKind, structKind:
+	switch v.Kind {
+	case rowtype.List, rowtype.Struct:
 		for i, child := range dataType.(arrow.NestedType).Fields() {
 			children = append(children, v.parts[i].arrowData(child.Type))
 		}
-	case boolKind:
+	case rowtype.Bool:
 		buffers = append(buffers, memory.NewBufferBytes(packBits(nil, v.data)))
 	default:
 		buffers = append(buffers, memory.NewBufferBytes(v.data))

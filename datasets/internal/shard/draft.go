@@ -1,4 +1,4 @@
-package store
+package shard
 
 import (
 	"crypto/rand"
@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"foxing/datasets/internal/receipt"
 	"foxing/internal/files"
 )
 
@@ -41,7 +42,7 @@ func newDraft(folder, name string) (*draft, error) {
 	if files.Remote(folder) {
 		d.file, err = files.Scratch()
 	} else {
-		d.file, err = files.Claim(filepath.Join(folder, sideFolder, rand.Text()+"@"+host()+filepath.Ext(draftPattern)))
+		d.file, err = files.Claim(filepath.Join(folder, receipt.SideFolder, rand.Text()+"@"+host()+filepath.Ext(draftPattern)))
 	}
 	if err != nil {
 		return nil, d.explain(err)
@@ -188,7 +189,7 @@ func sweepDrafts(folder string) {
 	if files.Remote(folder) {
 		return
 	}
-	side := filepath.Join(folder, sideFolder)
+	side := filepath.Join(folder, receipt.SideFolder)
 	names, _ := fs.Glob(os.DirFS(side), draftPattern) // the pattern is valid
 	for _, name := range names {
 		path := filepath.Join(side, name)

@@ -1,4 +1,4 @@
-package store
+package shard
 
 import (
 	"cmp"
@@ -11,20 +11,16 @@ import (
 	"slices"
 	"strings"
 
+	"foxing/datasets/internal/receipt"
+	"foxing/datasets/store"
 	"foxing/internal/files"
 	"foxing/internal/option"
 )
 
-// Hugging Face takes any visible file for data, so all but the shards and the card is hidden.
-const (
-	sideFolder    = ".foxing"
-	manifestFile  = sideFolder + "/manifest.json"
-	receiptFolder = sideFolder + "/receipts"
-	cardFile      = "README.md"
+const cardFile = "README.md"
 
-	// RejectsFile is where a folder lists the inputs that were set aside.
-	RejectsFile = sideFolder + "/rejects.jsonl"
-)
+// RejectsFile is where a folder lists the inputs that were set aside.
+const RejectsFile = receipt.SideFolder + "/rejects.jsonl"
 
 // maxShards is fifty times what the paper's run needs. Every part lists them all.
 const maxShards = 1_000_000
@@ -45,11 +41,11 @@ type Folder struct {
 // manifest. Anything else that the folder holds is refused, unless overwrite is set: then what
 // Foxing wrote there is deleted, if none of it is among the sources, and the rest is left alone.
 func Create(path string, schema *Schema, overwrite bool, sources ...string) (*Folder, error) {
-	facts, err := schema.manifest.facts()
+	facts, err := factsOf(*schema.manifest)
 	if err != nil {
 		return nil, err
 	}
-	if files.Remote(path) && schema.manifest.Format == Files {
+	if files.Remote(path) && schema.manifest.Format == store.Files {
 		return nil, option.Errorf("a folder of files cannot appear in a bucket all at once: {use the Format|add --format} webdataset, or write to a local folder")
 	}
 	if first, end := schema.manifest.Shards(); end-first > maxShards {
@@ -75,7 +71,7 @@ func Create(path string, schema *Schema, overwrite bool, sources ...string) (*Fo
 			return nil, err
 		}
 	}
-	if err := cmp.Or(files.MkdirAll(files.Join(path, receiptFolder)), files.MkdirAll(files.Join(path, pendingFolder))); err != nil {
+	if err := cmp.Or(files.MkdirAll(files.Join(path, receipt.Finished)), files.MkdirAll(files.Join(path, receipt.Pending))); err != nil {
 		return nil, err
 	}
 	sweepDrafts(path)
@@ -90,7 +86,7 @@ func (f *Folder) admit(entries []fs.DirEntry, facts map[string]string) (resumed 
 	entries = slices.DeleteFunc(slices.Clone(entries), func(entry fs.DirEntry) bool {
 		return strings.HasPrefix(entry.Name(), ".") || entry.Name() == "lost+found"
 	})
-	stored, err := readManifest(f.path)
+	stored, err := store.ReadManifest(f.path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && len(entries) > 0:
 		return false, option.Errorf("%s holds other files, such as %s: "+otherFolder, f.path, entries[0].Name())
@@ -101,7 +97,7 @@ func (f *Folder) admit(entries []fs.DirEntry, facts map[string]string) (resumed 
 	case err != nil:
 		return false, option.Errorf("%w: "+otherFolder, err)
 	}
-	storedFacts, err := stored.facts()
+	storedFacts, err := factsOf(*stored)
 	if err != nil {
 		return false, err
 	}
@@ -113,28 +109,15 @@ func (f *Folder) admit(entries []fs.DirEntry, facts map[string]string) (resumed 
 		return true, nil
 	}
 	sweepDrafts(f.path)
-	drafts, _ := fs.Glob(os.DirFS(filepath.Join(f.path, sideFolder)), draftPattern)
-	if shards, err := receiptNumbers(f.path); err == nil && len(shards)+len(entries)+len(drafts) == 0 {
+	drafts, _ := fs.Glob(os.DirFS(filepath.Join(f.path, receipt.SideFolder)), draftPattern)
+	if shards, err := receipt.Numbers(f.path); err == nil && len(shards)+len(entries)+len(drafts) == 0 {
 		return false, nil // a run that failed at once left nothing to protect
 	}
 	return false, option.Errorf("%s holds a different dataset (%s): "+otherFolder, f.path, strings.Join(found, "; "))
 }
 
-func readManifest(folder string) (*Manifest, error) {
-	path := files.Join(folder, manifestFile)
-	data, err := files.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	m, err := parseManifest(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return m, nil
-}
-
-func (f *Folder) writeManifest(m Manifest) error {
-	return writeJSON(f.path, manifestFile, m)
+func (f *Folder) writeManifest(m store.Manifest) error {
+	return writeJSON(f.path, receipt.ManifestFile, m)
 }
 
 func writeJSON(folder, name string, value any) error {
@@ -150,20 +133,20 @@ func writeJSON(folder, name string, value any) error {
 func (f *Folder) stillOurs() error {
 	checker, err := NewChecker(f.path)
 	if err == nil && checker.fingerprint != f.fingerprint {
-		ours, _ := f.schema.manifest.facts() // both have been encoded before
-		theirs, _ := checker.Manifest.facts()
+		ours, _ := factsOf(*f.schema.manifest) // both have been encoded before
+		theirs, _ := factsOf(*checker.Manifest)
 		err = fmt.Errorf("another run has begun a different dataset in %s (%s)", f.path, strings.Join(differences(ours, theirs), "; "))
 	}
 	return cmp.Or(files.Fault(), err)
 }
 
 // Finished returns the receipt of a shard that is there, undamaged and made of the same inputs, or else nil.
-func (f *Folder) Finished(shard int64, inputs string) *Receipt {
-	receipt, err := readReceipt(f.path, shard)
-	if err != nil || receipt.Inputs != inputs || receipt.check(f.path, f.fingerprint) != nil {
+func (f *Folder) Finished(shard int64, inputs string) *receipt.Receipt {
+	r, err := receipt.Read(f.path, shard)
+	if err != nil || r.Inputs != inputs || r.Check(f.path, f.fingerprint) != nil {
 		return nil
 	}
-	return receipt
+	return r
 }
 
 // Finish records how many units the input held, and writes the card and the list of rejects from
@@ -185,7 +168,7 @@ func (f *Folder) Finish(count int64, description string) error {
 	}
 	// Another part may finish meanwhile, and have its fuller card replaced by this one.
 	for described := -1; ; {
-		shards, err := receiptNumbers(f.path)
+		shards, err := receipt.Numbers(f.path)
 		if err != nil || len(shards) == described {
 			return err
 		}
@@ -196,25 +179,25 @@ func (f *Folder) Finish(count int64, description string) error {
 	}
 }
 
-func (f *Folder) describe(m *Manifest, shards []int64, description string) error {
+func (f *Folder) describe(m *store.Manifest, shards []int64, description string) error {
 	rejects, err := newDraft(f.path, RejectsFile)
 	if err != nil {
 		return err
 	}
 	defer rejects.release()
-	var totals Totals
+	var totals receipt.Totals
 	lines := json.NewEncoder(rejects)
 	lines.SetEscapeHTML(false)
-	read := func(shard int64) (*Receipt, error) {
-		receipt, _ := readReceipt(f.path, shard) // the part that a damaged one belongs to will make it again
-		return receipt, files.Fault()
+	read := func(shard int64) (*receipt.Receipt, error) {
+		r, _ := receipt.Read(f.path, shard) // the part that a damaged one belongs to will make it again
+		return r, files.Fault()
 	}
-	err = readEach(shards, read, func(receipt *Receipt) error {
-		if receipt == nil || receipt.Manifest != f.fingerprint {
+	err = receipt.ReadEach(shards, read, func(r *receipt.Receipt) error {
+		if r == nil || r.Manifest != f.fingerprint {
 			return nil
 		}
-		totals.Add(receipt)
-		for _, reject := range receipt.Rejects {
+		totals.Add(r)
+		for _, reject := range r.Rejects {
 			if err := lines.Encode(reject); err != nil {
 				return err
 			}
