@@ -93,7 +93,7 @@ func run(ctx context.Context, name, description string, commands any, args []str
 	case ctx.Err() != nil && (errors.Is(err, context.Canceled) || errors.Is(err, context.Cause(ctx))):
 		err = errors.New("interrupted")
 	}
-	fmt.Fprintf(parser.Stderr, "%s: %s\n", name, option.Message(err))
+	fmt.Fprintf(parser.Stderr, "%s: %s\n", name, option.Message(nameFlags(err)))
 	if errors.As(err, new(usageError)) {
 		return statusUsage
 	}
