@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/parquet-go/parquet-go"
 	"go.yaml.in/yaml/v3"
 
 	"foxing/datasets"
@@ -80,6 +81,20 @@ func TestAShardNeverTakesThePlaceOfAnothersFile(t *testing.T) {
 			if contents(t, output.Folder)[name] != "mine" {
 				t.Errorf("%s was replaced", name)
 			}
+		}
+	}
+}
+
+func TestAShardThatTheUserRewroteIsTheirs(t *testing.T) {
+	output := datasets.Output{Folder: t.TempDir()}
+	testenv.Must(datasets.Run(t.Context(), flat(0), output))
+	testenv.Check(t, parquet.WriteFile(filepath.Join(output.Folder, "train-00001.parquet"), []row{{Note: "filtered"}}))
+	before := contents(t, output.Folder)
+	for _, output.Overwrite = range []bool{false, true} {
+		_, err := datasets.Run(t.Context(), flat(0), output)
+		testenv.WantError(t, err, "train-00001.parquet", "no receipt")
+		if !maps.Equal(contents(t, output.Folder), before) {
+			t.Error("the folder was changed")
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"foxing/datasets/internal/receipt"
 	"foxing/datasets/store"
 	"foxing/internal/files"
+	"foxing/internal/parquetfile"
 )
 
 // ownedBy returns the files that a shard's receipt names, whether it is pending or not.
@@ -22,10 +23,24 @@ func (f *Folder) ownedBy(shard int64) (names []string, _ error) {
 			continue
 		}
 		for _, file := range r.Files {
-			names = append(names, file.Name)
+			if !f.rewritten(file) {
+				names = append(names, file.Name)
+			}
 		}
 	}
 	return names, files.Fault()
+}
+
+// rewritten reports that another program has saved a Parquet file in the place of ours, as when a
+// shard is filtered in a notebook. That is the user's work, and no damage to repair.
+func (f *Folder) rewritten(file receipt.File) bool {
+	path := files.Join(f.path, file.Name)
+	info, err := files.Stat(path)
+	if err != nil || info.Size() == file.Bytes || filepath.Ext(path) != store.Parquet.Extension() {
+		return false
+	}
+	opened, err := parquetfile.Open(files.At(path), info.Size())
+	return err == nil && opened.Metadata().CreatedBy != createdBy
 }
 
 // owned returns the numbers of all the shards that have a receipt, and the names of their files.

@@ -15,6 +15,7 @@ import (
 
 const (
 	parquetMagic = "PAR1"
+	createdBy    = "foxing"
 	groupRows    = 100     // what Hugging Face's viewer wants of an image dataset
 	groupBytes   = 6 << 20 // ends a row group early where images are large
 )
@@ -129,7 +130,7 @@ func (w *parquetWriter) finish() error {
 		return err
 	}
 	metadata := format.FileMetaData{
-		Version: 1, Schema: w.elements, CreatedBy: "foxing",
+		Version: 1, Schema: w.elements, CreatedBy: createdBy,
 		KeyValueMetadata: []format.KeyValue{
 			{Key: "huggingface", Value: features},
 			{Key: "foxing.format_version", Value: strconv.Itoa(store.FormatVersion)},

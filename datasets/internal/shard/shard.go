@@ -135,7 +135,7 @@ func (s *Shard) removeStale(r *receipt.Receipt) error {
 			continue
 		}
 		for _, file := range earlier.Files {
-			if slices.Contains(r.Files, file) {
+			if slices.Contains(r.Files, file) || s.folder.rewritten(file) {
 				continue
 			}
 			if err := remove(files.Join(s.folder.path, file.Name)); err != nil {
