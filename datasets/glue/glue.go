@@ -15,6 +15,7 @@ import (
 	"foxing/datasets/look"
 	"foxing/datasets/store"
 	"foxing/internal/files"
+	"foxing/internal/option"
 	"foxing/internal/table"
 	"foxing/ocr"
 	"foxing/synth/strip"
@@ -25,12 +26,6 @@ const Kind = "Visual GLUE"
 
 // All is the name of the nine tasks together.
 const All = "all"
-
-// These end the errors that the options for a user's own table can mend.
-var (
-	ErrColumns = errors.New("name the columns")
-	ErrLabels  = errors.New("say what the labels are")
-)
 
 // Options say what to build.
 type Options struct {
@@ -71,13 +66,13 @@ func (o Options) Check(out datasets.Output) error {
 	case len(o.Data) == 0:
 		return errors.New("there is no data to read")
 	case all && (len(o.Data) > 1 || out.Stream != nil):
-		return errors.New(`the task "all" reads one GLUE folder, and needs an output folder, in which each task gets its own`)
+		return option.Errorf("{Task|--task} all reads one GLUE folder, and writes a folder for each task under {Folder|--out}")
 	case len(o.TextColumns) > 2:
 		return fmt.Errorf("a row has one or two text columns, not %d", len(o.TextColumns))
 	case o.Regression && len(o.Classes) > 0:
 		return errors.New("a regression has no classes")
 	case (o.Regression || len(o.Classes) > 0) && (all || !o.task().own):
-		return errors.New("the labels of GLUE's tasks are fixed; give your own table a task name of its own")
+		return option.Errorf("the labels of GLUE's tasks are fixed; give your own table another {Task|--task} name")
 	case !(o.Validation >= 0 && o.Validation < 1):
 		return fmt.Errorf("the validation share must be at least 0 and less than 1, not %g", o.Validation)
 	}

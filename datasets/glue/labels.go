@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"foxing/internal/option"
 )
 
 // maxClasses is ImageNet's number. More different labels than that are measurements or mistakes.
@@ -123,11 +125,11 @@ func (c *census) classes() ([]string, error) {
 	case numeric && c.decimal:
 		return nil, nil
 	case len(c.spellings) == 0:
-		return nil, fmt.Errorf("no row has a label; %w", ErrLabels)
+		return nil, option.Errorf("no row has a label; name the classes with {Classes|--classes}, or give {Regression|--regression}")
 	case len(c.spellings) > maxClasses:
-		return nil, fmt.Errorf("there are over %d different labels; %w", maxClasses, ErrLabels)
+		return nil, option.Errorf("there are over %d different labels; give {Regression|--regression}, or name another {LabelColumn|--label-column}", maxClasses)
 	case !numeric && c.words >= manyRows && len(c.spellings) > c.words*9/10:
-		return nil, fmt.Errorf("nearly every row has a label of its own, so they are no classes; %w", ErrLabels)
+		return nil, option.Errorf("nearly every row has a label of its own; name another {LabelColumn|--label-column}, or give {Classes|--classes}")
 	}
 	var classes []string
 	var values []float64

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"foxing/datasets/store"
+	"foxing/internal/option"
 	"foxing/internal/table"
 )
 
@@ -43,7 +44,7 @@ func openSource(inputs []table.File, finder columnFinder) (*source, error) {
 		labelled := !strings.HasPrefix(in.Split, store.Test)
 		opened, err := table.Open(in.Path, finder.header(labelled))
 		if errors.Is(err, table.ErrColumns) {
-			return nil, fmt.Errorf("%w; %w", err, ErrColumns)
+			return nil, option.Errorf("%w; name others with {TextColumns|--text-column} and {LabelColumn|--label-column}", err)
 		} else if err != nil {
 			return nil, err
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"foxing/internal/option"
 	"foxing/internal/table"
 )
 
@@ -70,7 +71,7 @@ func openTable(path string, attributes []Attribute) (*tableReader, error) {
 		case columns.Find("answers") < 0 && columns.Find(answerNames...) < 0:
 			return nil, fmt.Errorf("%s: there is no column answers or answer", path)
 		case len(attributes) > 0:
-			return nil, fmt.Errorf("%s has questions of its own; only a table of attributes can be given others", path)
+			return nil, option.Errorf("%s has questions of its own; {Attributes|--question and --questions} are for tables of attributes", path)
 		}
 		return &tableReader{Table: opened}, nil
 	}

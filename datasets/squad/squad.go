@@ -15,6 +15,7 @@ import (
 	"foxing/datasets/look"
 	"foxing/datasets/squad/window"
 	"foxing/datasets/store"
+	"foxing/internal/option"
 	"foxing/internal/table"
 	"foxing/ocr"
 	"foxing/page"
@@ -73,13 +74,13 @@ func (o Options) Check() error {
 	case len(o.Data) == 0:
 		return errors.New("there is no data to read")
 	case !slices.Contains([]Alignment{"", Exact, Tesseract, Files}, o.Align):
-		return fmt.Errorf("the alignment is exact, tesseract or files, not %q", o.Align)
+		return option.Errorf("{Align|--align} is exact, tesseract or files, not %q", o.Align)
 	case scans && o.Align == Exact:
-		return errors.New("only typeset text can be aligned exactly; scans are aligned by tesseract or files")
+		return option.Errorf("only typeset text can be aligned exactly; with {Scans|--scans}, {Align|--align} is tesseract or files")
 	case !scans && o.Align == Files:
-		return errors.New("only scans can be aligned by their layout files")
+		return option.Errorf("{Align|--align} files needs {Scans|--scans}")
 	case scans && (o.Look.Recipe != nil || len(o.Look.Fonts) > 0 || o.Look.Copies > 1):
-		return errors.New("real scans are used as they are, so they take no noise, recipe, fonts or copies")
+		return option.Errorf("real scans are used as they are, so {Scans|--scans} takes no {Look|--noisy, --recipe, --fonts or --copies}")
 	case !(o.Test >= 0 && o.Test <= 1):
 		return fmt.Errorf("the test share must be from 0 to 1, not %g", o.Test)
 	case !(o.PatchCover >= 0 && o.PatchCover < 1):

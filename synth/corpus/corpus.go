@@ -17,6 +17,8 @@ import (
 	"io"
 	"os"
 	"strings"
+
+	"foxing/internal/option"
 )
 
 // MinParagraph is the fewest characters in a paragraph, as in PHD. Shorter ones are joined.
@@ -26,8 +28,8 @@ const defaultColumn = "text"
 
 // These end the errors that an option can mend.
 var (
-	ErrColumn   = errors.New("name the column that holds the text")
-	ErrEncoding = errors.New("name the encoding (such as latin1, windows-1251, gbk or utf-16le)")
+	errColumn   = option.Errorf("name the column that holds the text with {Column|--text-column}")
+	errEncoding = option.Errorf("name its encoding, as in {Encoding|--encoding} latin1 (or windows-1251, gbk, shift_jis, utf-16le)")
 )
 
 // Options says how to read a corpus. The zero value suits UTF-8 text.
@@ -35,7 +37,7 @@ type Options struct {
 	Column     string  // holds the text in JSON Lines and tables; "text" if empty
 	Encoding   string  // of files that are not UTF-8, such as "latin1"
 	Validation float64 // the share of documents to hold out
-	// ValidationIfPossible holds out nothing where there would be an [ErrCannotPart], and makes no notes of how it parts.
+	// ValidationIfPossible holds out nothing of a text that cannot be parted, and makes no notes of how it parts.
 	ValidationIfPossible bool
 	// Progress, if set, is called with the bytes read while an index is being built.
 	Progress func(done, total int64)
@@ -80,7 +82,7 @@ var sample string
 // Open reads the files and folders at paths. With none, it gives the built-in sample text.
 func Open(ctx context.Context, paths []string, options Options) (*Corpus, error) {
 	if !(options.Validation >= 0 && options.Validation < 1) {
-		return nil, fmt.Errorf("the validation share must be at least 0 and less than 1, not %g", options.Validation)
+		return nil, option.Errorf("{Validation|--validation} must be at least 0 and less than 1, not %g", options.Validation)
 	}
 	options.Column = cmp.Or(options.Column, defaultColumn)
 	if _, err := decoderFor(options.Encoding); err != nil {
@@ -108,7 +110,7 @@ func Open(ctx context.Context, paths []string, options Options) (*Corpus, error)
 		c.summary.Split = split{} // of an index that was built with one
 	case options.ValidationIfPossible:
 	case c.summary.Split.Held == nil:
-		return nil, errors.Join(ErrCannotPart, c.Close())
+		return nil, errors.Join(errCannotPart, c.Close())
 	case c.summary.Split.Note != "":
 		c.notes = append(c.notes, c.summary.Split.Note)
 	}

@@ -294,7 +294,7 @@ func TestBadInputNamesTheFileAndTheCause(t *testing.T) {
 		{"empty.txt", "", "no text"},
 		{"blank.txt", "\uFEFF \r\n\n", "no text"},
 		{"empty.txt.gz", "", "no text"},
-		{"latin.txt", "one\ncaf\xe9\n", "line 2 is not UTF-8 text; name the encoding"},
+		{"latin.txt", "one\ncaf\xe9\n", "line 2 is not UTF-8 text; name its encoding"},
 		{"utf16.txt", "o\x00n\x00e\x00", "utf-16le"},
 		{"cut.txt.gz", gzipped(long)[:2000], "unexpected EOF"},
 		{"false.txt.gz", long, "magic number"},

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 
+	"foxing/internal/option"
 	"foxing/internal/table"
 )
 
@@ -48,7 +49,7 @@ func build(ctx context.Context, inputs []input, options Options, j *joiner) (sum
 	case s.Paragraphs == 0:
 		err = errEmpty
 	case options.Column != defaultColumn && !r.metColumns && !inputs[0].builtIn:
-		err = fmt.Errorf("%s is plain text, so it has no column %q to read", inputs[0].path, options.Column)
+		err = option.Errorf("%s is plain text, with no column %q; leave out {Column|--text-column}", inputs[0].path, options.Column)
 	}
 	s.Inputs = files
 	return s, err
@@ -186,7 +187,7 @@ func decoderFor(name string) (transform.Transformer, error) {
 	encoding, err := htmlindex.Get(name)
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("the encoding %q is unknown; %w", name, ErrEncoding)
+		return nil, option.Errorf("{Encoding|--encoding} %q is unknown; some that are known: latin1, windows-1251, macintosh, utf-16le, gbk, shift_jis", name)
 	case encoding == unicode.UTF8: // whose decoder would hide bad bytes
 		return decoderFor("")
 	}
@@ -210,14 +211,14 @@ func checkText(data []byte, line int) error {
 	}
 	for text := range bytes.Lines(data) {
 		if bytes.IndexByte(text, 0) >= 0 {
-			return fmt.Errorf("line %d holds a zero byte, so the file is damaged, is not text, or is UTF-16; if it is text, %w", line, ErrEncoding)
+			return fmt.Errorf("line %d holds a zero byte, so the file is damaged, is not text, or is UTF-16; if it is text, %w", line, errEncoding)
 		}
 		if !utf8.Valid(text) {
 			break
 		}
 		line++
 	}
-	return fmt.Errorf("line %d is not UTF-8 text; %w", line, ErrEncoding)
+	return fmt.Errorf("line %d is not UTF-8 text; %w", line, errEncoding)
 }
 
 // readText reads a file in chunks, so that neither it nor a line of it need fit in memory.

@@ -64,7 +64,7 @@ func (r *reader) readJSONLines(text io.Reader) error {
 				return err
 			}
 		default:
-			return fmt.Errorf("line %d: %q does not hold text; %w", line, r.Column, ErrColumn)
+			return fmt.Errorf("line %d: %q does not hold text; %w", line, r.Column, errColumn)
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
@@ -78,7 +78,7 @@ func (r *reader) readJSONLines(text io.Reader) error {
 func (r *reader) findColumn(names []string) (string, error) {
 	at := table.ColumnsOf(names).Find(r.Column)
 	if at < 0 {
-		return "", fmt.Errorf("there is no column %q among %q; %w", r.Column, names, ErrColumn)
+		return "", fmt.Errorf("there is no column %q among %q; %w", r.Column, names, errColumn)
 	}
 	return names[at], nil
 }
@@ -98,7 +98,7 @@ func (r *reader) readParquet(data io.ReaderAt, size int64, seen *tally) (err err
 	}
 	column, ok := file.Schema().Lookup(name)
 	if !ok || !column.Node.Leaf() || column.Node.Type().Kind() != parquet.ByteArray {
-		return fmt.Errorf("of the columns %q, %q does not hold text; %w", names, name, ErrColumn)
+		return fmt.Errorf("of the columns %q, %q does not hold text; %w", names, name, errColumn)
 	}
 	raw, groups, row := io.NewSectionReader(data, 0, size), file.RowGroups(), 0
 	for _, group := range groups {

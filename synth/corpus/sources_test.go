@@ -1,7 +1,6 @@
 package corpus_test
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -113,9 +112,8 @@ func TestTwoEditionsStillGiveTheShare(t *testing.T) {
 		t.Errorf("%.3f is held out", share)
 	}
 	same := []string{write(dir, "same.txt", strings.Repeat(preface, 50))}
-	if _, err := corpus.Open(t.Context(), same, corpus.Options{Validation: 0.1}); !errors.Is(err, corpus.ErrCannotPart) {
-		t.Errorf("got %v", err)
-	}
+	_, err := corpus.Open(t.Context(), same, corpus.Options{Validation: 0.1})
+	testenv.WantError(t, err, "needs more text")
 }
 
 func TestOldIndexesDoNotPileUpAndHoldNoPaths(t *testing.T) {

@@ -9,10 +9,10 @@ import (
 	"math"
 
 	"foxing/internal/holdout"
+	"foxing/internal/option"
 )
 
-// ErrCannotPart is the error of a corpus that has no text to hold out.
-var ErrCannotPart = errors.New("validation needs more text: no paragraph can be held out that shares nothing with the rest")
+var errCannotPart = option.Errorf("{Validation|--validation} needs more text: no paragraph can be held out that shares nothing with the rest")
 
 // The units in which text is held out. The largest that serves is taken.
 const (

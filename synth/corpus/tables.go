@@ -60,9 +60,9 @@ func (o Options) openTable(in input, open func() (io.ReadCloser, error)) (*table
 func advise(err error) error {
 	switch {
 	case errors.Is(err, table.ErrEncoding):
-		return fmt.Errorf("%w, or %w", err, ErrEncoding)
+		return fmt.Errorf("%w, or %w", err, errEncoding)
 	case errors.Is(err, table.ErrColumns):
-		return fmt.Errorf("%w; %w", err, ErrColumn)
+		return fmt.Errorf("%w; %w", err, errColumn)
 	}
 	return err
 }
@@ -82,7 +82,7 @@ func (r *reader) readTable(in input, open func() (io.ReadCloser, error)) error {
 		case row.Fault != "":
 			return fmt.Errorf("%s: %s: %s", in.path, row.Place, row.Fault)
 		case row.Nested(column), !utf8.ValidString(row.Cells[column]):
-			return fmt.Errorf("%s: %s: %q does not hold text; %w", in.path, row.Place, r.Column, ErrColumn)
+			return fmt.Errorf("%s: %s: %q does not hold text; %w", in.path, row.Place, r.Column, errColumn)
 		}
 		if err := errors.Join(r.joiner.document([]byte(row.Cells[column])), r.ctx.Err()); err != nil {
 			return err
