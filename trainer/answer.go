@@ -12,8 +12,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"foxing/datasets/squad/window"
 	"foxing/internal/files"
+	"foxing/internal/window"
 	"foxing/page"
 	"foxing/pipeline"
 	"foxing/scan"

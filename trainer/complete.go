@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"foxing/datasets/squad/window"
 	"foxing/internal/files"
 	"foxing/internal/sheet"
 	"foxing/internal/vips"
+	"foxing/internal/window"
 	"foxing/ocr"
 	"foxing/page"
 	"foxing/pipeline"

@@ -6,7 +6,7 @@ import (
 
 	"foxing/datasets"
 	"foxing/datasets/look"
-	"foxing/datasets/squad/window"
+	"foxing/internal/window"
 	"foxing/ocr"
 	"foxing/page"
 )

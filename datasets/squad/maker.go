@@ -10,9 +10,9 @@ import (
 
 	"foxing/datasets"
 	"foxing/datasets/look"
-	"foxing/datasets/squad/window"
 	"foxing/degrade"
 	"foxing/internal/chance"
+	"foxing/internal/window"
 	"foxing/ocr"
 	"foxing/page"
 	"foxing/synth"

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"foxing/datasets/look"
-	"foxing/datasets/squad/window"
+	"foxing/internal/window"
 	"foxing/ocr"
 	"foxing/page"
 	"foxing/synth"

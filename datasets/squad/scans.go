@@ -11,9 +11,9 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"foxing/datasets/squad/window"
 	"foxing/datasets/store"
 	"foxing/internal/vips"
+	"foxing/internal/window"
 	"foxing/ocr"
 	"foxing/page"
 	"foxing/scan/archive"

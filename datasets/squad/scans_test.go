@@ -14,9 +14,9 @@ import (
 	"foxing/datasets"
 	"foxing/datasets/internal/buildtest"
 	"foxing/datasets/squad"
-	"foxing/datasets/squad/window"
 	"foxing/internal/testenv"
 	"foxing/internal/vips"
+	"foxing/internal/window"
 	"foxing/page"
 )
 

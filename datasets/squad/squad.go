@@ -13,10 +13,10 @@ import (
 
 	"foxing/datasets"
 	"foxing/datasets/look"
-	"foxing/datasets/squad/window"
 	"foxing/datasets/store"
 	"foxing/internal/option"
 	"foxing/internal/table"
+	"foxing/internal/window"
 	"foxing/ocr"
 	"foxing/page"
 )

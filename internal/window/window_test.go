@@ -10,8 +10,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"foxing/datasets/squad/window"
 	"foxing/internal/testenv"
+	"foxing/internal/window"
 	"foxing/page"
 )
 
