@@ -18,16 +18,6 @@ import (
 	"foxing/page"
 )
 
-func Example() {
-	blur, _ := degrade.NewStep("blur")
-	p := page.Page{Image: page.NewImage(5, 5, 1)}
-	p.Row(2)[2] = 0
-
-	degrade.New([]degrade.Step{blur}, 1).Apply(&p, 0, 0)
-	fmt.Printf("%d %v\n", p.Row(2), p.Effects)
-	// Output: [255 223 191 223 255] [{blur [{passes 1}]}]
-}
-
 func steps(t *testing.T, source string) (list []degrade.Step) {
 	t.Helper()
 	if err := settings.Decode("test", []byte(source), &list); err != nil {

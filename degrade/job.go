@@ -6,17 +6,16 @@ import (
 
 	"foxing/internal/chance"
 	"foxing/internal/pixel"
-	"foxing/internal/settings"
 	"foxing/page"
 )
 
 type (
-	ints  = settings.Range[int]
-	reals = settings.Range[float64]
+	ints  = Range[int]
+	reals = Range[float64]
 )
 
-func span[T int | float64](low, high T) settings.Range[T] {
-	return settings.Range[T]{Low: low, High: high}
+func span[T int | float64](low, high T) Range[T] {
+	return Range[T]{Low: low, High: high}
 }
 
 // job is what an effect works with: the page, the step's random stream and reusable memory.

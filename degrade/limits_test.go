@@ -15,7 +15,7 @@ import (
 
 // Whatever a recipe is allowed to say must work, on any page.
 func TestSettingsAtTheirLimits(t *testing.T) {
-	ageing := slices.DeleteFunc(slices.Clone(effects), func(e entry) bool { return e.needs == wholePixels })
+	ageing := slices.DeleteFunc(slices.Clone(builtIn), func(e entry) bool { return e.needs == wholePixels })
 	testenv.Property(t, func(t *rapid.T) {
 		width, height := rapid.IntRange(1, 90).Draw(t, "width"), rapid.IntRange(1, 90).Draw(t, "height")
 		severity, ink := rapid.SampledFrom([]float64{1e-9, 0.5, 1}).Draw(t, "severity"), rapid.IntRange(0, 3).Draw(t, "ink")

@@ -20,8 +20,8 @@ type entry struct {
 	needs form
 }
 
-// effects lists what a recipe may name, in the order in which it happens to a page.
-var effects = []entry{
+// builtIn lists the effects in the order in which they happen to a page.
+var builtIn = []entry{
 	{"wandering_type", newWanderingType, meshOnly},
 	{"uneven_inking", newUnevenInking, planes},
 	{"ink_spread", newInkSpread, planes},
@@ -67,16 +67,16 @@ var effects = []entry{
 }
 
 // Names returns the names of all effects: those of type, paper and capture in the order in which
-// they happen to a page, then PHD's.
+// they happen to a page, then PHD's, then any that were registered.
 func Names() (names []string) {
-	for _, e := range effects {
+	for _, e := range known() {
 		names = append(names, e.name)
 	}
 	return names
 }
 
 // Step is one entry in a recipe's list: an effect, its settings and how often it is applied.
-// Steps come from a recipe or from [NewStep].
+// Steps come from a recipe, from [NewStep] or from [StepOf].
 type Step struct {
 	Name        string  `yaml:"effect"`
 	Probability float64 `yaml:"probability" within:"0,1"`
@@ -91,6 +91,7 @@ type Step struct {
 
 // NewStep returns a step that always applies the named effect with its default settings.
 func NewStep(name string) (Step, error) {
+	effects := known()
 	i := slices.IndexFunc(effects, func(e entry) bool { return e.name == name })
 	if i < 0 {
 		return Step{}, settings.Unknown("effect", name, Names())
@@ -105,6 +106,9 @@ func (s *Step) VariantKey() string { return "effect" }
 func (s *Step) Choose(name string) (any, error) {
 	var err error
 	*s, err = NewStep(name)
+	if outside, ok := s.effect.(outsider); ok {
+		return outside.Effect, err
+	}
 	return s.effect, err
 }
 

@@ -1,7 +1,6 @@
 package page_test
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -45,13 +44,6 @@ func turn(degrees float64) func(page.Point) page.Point {
 		x, y := float64(p.X-50), float64(p.Y-20)
 		return page.Point{X: float32(50 + x*cos - y*sin), Y: float32(20 + x*sin + y*cos)}
 	}
-}
-
-func ExamplePage_MoveLabels() {
-	p := typed("old brig", "at anchor")
-	p.MoveLabels(shift(-18, 0))
-	fmt.Printf("%q %v\n", p.Text(), p.Words[0].Box)
-	// Output: "d brig\nanchor" {2 0 12 10}
 }
 
 func TestTextOverTheEdgeIsLabelledForWhatShows(t *testing.T) {

@@ -71,7 +71,7 @@ type Extent struct {
 type MissingError struct{ Char rune }
 
 func (e *MissingError) Error() string {
-	return fmt.Sprintf("no font has %#U; %s", e.Char, remedy([]rune{e.Char}))
+	return fmt.Sprintf("no font has %#U; %sadd a font that has it, or take it out of the text", e.Char, installAdvice(e.Char))
 }
 
 // Compositor sets paragraphs. It serves one goroutine.

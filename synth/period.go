@@ -7,15 +7,14 @@ import (
 	"unicode/utf8"
 
 	"foxing/internal/chance"
-	"foxing/internal/settings"
 )
 
 // Period is the habits of old printers. The zero value has none of them. Single numbers are
 // chances, and ranges are drawn from once for each page.
 type Period struct {
 	// Leading is the distance between baselines, in type sizes; 0 means the face's own.
-	Leading settings.Range[float64] `within:"0,4"  yaml:"leading"`
-	Indent  settings.Range[float64] `within:"0,10" yaml:"indent"` // of a paragraph, in ems
+	Leading Range[float64] `within:"0,4"  yaml:"leading"`
+	Indent  Range[float64] `within:"0,10" yaml:"indent"` // of a paragraph, in ems
 
 	// For each page.
 	Hyphenation float64 `within:"0,1" yaml:"hyphenation"`
@@ -23,10 +22,10 @@ type Period struct {
 	ColumnRules float64 `within:"0,1" yaml:"column_rules"`
 
 	// For each story, which is the paragraphs between two jumps in the corpus.
-	Rules        float64                 `within:"0,1" yaml:"rules"`
-	Headlines    float64                 `within:"0,1" yaml:"headlines"`
-	HeadlineSize settings.Range[float64] `within:"0,8" yaml:"headline_size"` // in sizes of the story's type
-	DropCapitals float64                 `within:"0,1" yaml:"drop_capitals"`
+	Rules        float64        `within:"0,1" yaml:"rules"`
+	Headlines    float64        `within:"0,1" yaml:"headlines"`
+	HeadlineSize Range[float64] `within:"0,8" yaml:"headline_size"` // in sizes of the story's type
+	DropCapitals float64        `within:"0,1" yaml:"drop_capitals"`
 
 	// SmallCapitals is for the first words of each paragraph.
 	SmallCapitals float64 `within:"0,1" yaml:"small_capitals"`
@@ -35,9 +34,9 @@ type Period struct {
 	Letterspacing float64 `within:"0,1" yaml:"letterspacing"`
 
 	// These are the parts of [Play].
-	Wander       settings.Range[float64] `within:"0,0.25" yaml:"wander"`
-	Jitter       settings.Range[float64] `within:"0,0.25" yaml:"jitter"`
-	UnevenSpaces settings.Range[float64] `within:"0,0.9"  yaml:"uneven_spaces"`
+	Wander       Range[float64] `within:"0,0.25" yaml:"wander"`
+	Jitter       Range[float64] `within:"0,0.25" yaml:"jitter"`
+	UnevenSpaces Range[float64] `within:"0,0.9"  yaml:"uneven_spaces"`
 }
 
 // Loosened returns the style with the play of its type multiplied by a factor.
@@ -46,7 +45,7 @@ func (s Style) Loosened(factor float64) Style {
 		return s
 	}
 	period := *s.Period
-	for _, r := range []*settings.Range[float64]{&period.Wander, &period.Jitter, &period.UnevenSpaces} {
+	for _, r := range []*Range[float64]{&period.Wander, &period.Jitter, &period.UnevenSpaces} {
 		const most = 0.9 // of a space, or words would touch
 		r.Low, r.High = min(r.Low*factor, most), min(r.High*factor, most)
 	}
@@ -70,7 +69,7 @@ func (t *Typesetter) chooseHouse() house {
 	}
 }
 
-func (t *Typesetter) uniform(r settings.Range[float64]) float64 {
+func (t *Typesetter) uniform(r Range[float64]) float64 {
 	return chance.Uniform(t.random, r.Low, r.High)
 }
 

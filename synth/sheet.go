@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"foxing/internal/chance"
-	"foxing/internal/settings"
 	"foxing/page"
 )
 
@@ -13,11 +12,11 @@ import (
 // which share a banner. The style's margin goes all round.
 type Columns struct {
 	// Width is that of a column in ems. A page gets as many as it has room for.
-	Width  settings.Range[float64] `within:"0,200" yaml:"width"`
-	Gutter settings.Range[float64] `within:"0,10"  yaml:"gutter"` // in ems
+	Width  Range[float64] `within:"0,200" yaml:"width"`
+	Gutter Range[float64] `within:"0,10"  yaml:"gutter"` // in ems
 	// Bands is the number of parts, one above the other, each of which is read to its end first.
-	Bands    settings.Range[int] `within:"0,8" yaml:"bands"`
-	Masthead float64             `within:"0,1" yaml:"masthead"` // the chance of a title and a date line
+	Bands    Range[int] `within:"0,8" yaml:"bands"`
+	Masthead float64    `within:"0,1" yaml:"masthead"` // the chance of a title and a date line
 	// Banners is the chance, at each column, that a headline starts there which spans several.
 	Banners float64 `within:"0,1" yaml:"banners"`
 }

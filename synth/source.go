@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"foxing/internal/chance"
+	"foxing/internal/option"
 	"foxing/synth/corpus"
 	"foxing/synth/fonts"
 )
@@ -97,19 +98,20 @@ func checkCoverage(text *corpus.Corpus, set *fonts.Set) error {
 	if len(chars) > listed {
 		names = append(names, fmt.Sprintf("and %d more", len(chars)-listed))
 	}
-	return fmt.Errorf("%.0f%% of the paragraphs have characters that no font has (%s); %s",
-		100*share, strings.Join(names, ", "), remedy(chars))
+	return option.Errorf("%.0f%% of the paragraphs have characters that no font has (%s); "+
+		"%sname a font that has them {among the fonts|with --fonts}, or take them out of the text",
+		100*share, strings.Join(names, ", "), installAdvice(chars[0]))
 }
 
-func remedy(chars []rune) string {
-	const own = "name a font that has them with --fonts, or take them out of the text"
-	switch first := chars[0]; {
-	case unicode.In(first, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul):
-		return "install Noto CJK (apt install fonts-noto-cjk), " + own
-	case unicode.IsLetter(first) || unicode.IsMark(first):
-		return "install the Noto fonts (apt install fonts-noto-core), " + own
+// installAdvice begins a list of remedies with the package that is likely to have a character, if there is one.
+func installAdvice(r rune) string {
+	switch {
+	case unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul):
+		return "install Noto CJK (apt install fonts-noto-cjk), "
+	case unicode.IsLetter(r) || unicode.IsMark(r):
+		return "install the Noto fonts (apt install fonts-noto-core), "
 	default:
-		return own
+		return ""
 	}
 }
 

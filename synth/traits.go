@@ -7,7 +7,7 @@ import (
 	"github.com/go-text/typesetting/language"
 	"golang.org/x/text/unicode/bidi"
 
-	"foxing/synth/fonts"
+	"foxing/synth/internal/sfnt"
 )
 
 // traits are what shaping asks about a character. Searching Unicode's tables each time would take
@@ -38,8 +38,8 @@ func learnTraits(near rune) *[traitsBlock]traits {
 	for i := range block {
 		r, t := near-near%traitsBlock+rune(i), &block[i]
 		t.script, t.letter = language.LookupScript(r), unicode.IsLetter(r) || unicode.IsMark(r)
-		t.clings = r >= 0xAD && (unicode.IsMark(r) || fonts.Invisible(r))
-		t.invisible = t.clings && fonts.Invisible(r)
+		t.clings = r >= 0xAD && (unicode.IsMark(r) || sfnt.Invisible(r))
+		t.invisible = t.clings && sfnt.Invisible(r)
 		switch properties, _ := bidi.LookupRune(r); properties.Class() {
 		case bidi.R, bidi.AL:
 			t.reverses, t.follows = true, true

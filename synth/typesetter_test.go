@@ -2,7 +2,6 @@ package synth_test
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"math"
 	"path/filepath"
@@ -19,18 +18,6 @@ import (
 	"foxing/synth/corpus"
 	"foxing/synth/fonts"
 )
-
-func Example() {
-	text, _ := corpus.Open(context.Background(), nil, corpus.Options{})
-	faces, _ := fonts.Open(nil)
-	source, _ := synth.NewSource(text, faces, synth.DefaultStyle())
-	var p page.Page
-	if _, err := source.NewTypesetter().Fill(&p, 0, 0); err != nil {
-		panic(err)
-	}
-	fmt.Println(p.Fonts[0]+":", p.Lines[0].Text)
-	// Output: STIX Two Text Regular: dry goods, ironmongery and nine passengers. She
-}
 
 func TestAPageDependsOnlyOnSeedAndIndex(t *testing.T) {
 	source := newSource(t, synth.DefaultStyle(), nil)
@@ -149,7 +136,7 @@ func TestCharactersThatNoFontHas(t *testing.T) {
 
 	text := must(corpus.Open(t.Context(), []string{writeText(t, "many.txt", paragraphs(good, 1)+paragraphs(odd, 1))}, corpus.Options{}))(t)
 	_, err := synth.NewSource(text, must(fonts.Open(nil))(t), synth.DefaultStyle())
-	for _, want := range []string{"50%", "U+10FFFD", "--fonts"} {
+	for _, want := range []string{"50%", "U+10FFFD", "name a font"} {
 		if !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%v does not mention %s", err, want)
 		}

@@ -2,9 +2,9 @@ package glue
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
+	"foxing/internal/option"
 	"foxing/synth/strip"
 )
 
@@ -36,11 +36,11 @@ func (o Options) checkStrips() error {
 	style := o.stripStyle(task{})
 	switch {
 	case style == nil && o.Strip != StripOptions{}:
-		return errors.New("--strip-width and --patch-width need --render strip")
+		return option.Errorf("{Strip needs a recipe of strips|--strip-width and --patch-width need --render strip}")
 	case style == nil:
 		return nil
 	case o.Look.Copies > 1:
-		return errors.New("copies of a strip would all be the same; leave out --copies")
+		return option.Errorf("copies of a strip would all be the same; leave out {Copies|--copies}")
 	}
 	return style.Validate()
 }

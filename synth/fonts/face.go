@@ -13,11 +13,12 @@ import (
 	"regexp"
 	"strings"
 	"sync"
-	"weak"
 
 	"github.com/go-text/typesetting/font"
 	"github.com/go-text/typesetting/font/opentype"
 	"github.com/go-text/typesetting/font/opentype/tables"
+
+	"foxing/synth/internal/sfnt"
 )
 
 // Face is one face of a font file. It holds little memory and is safe for concurrent use.
@@ -35,9 +36,6 @@ type Face struct {
 	once    sync.Once
 	cmap    font.Cmap
 	cmapErr error
-
-	parsing sync.Mutex
-	parsed  weak.Pointer[Parsed]
 }
 
 // File identifies a font for a dataset's manifest.
@@ -62,21 +60,10 @@ func (f *Face) Broken(cause error) error {
 		cmp.Or(f.path, f.Name), cause)
 }
 
-// readCmap reads only what is needed to tell which characters the face has.
 func (f *Face) readCmap() error {
 	f.once.Do(func() {
-		f.cmapErr = f.withTables(func(loader *opentype.Loader, _ int64) error {
-			raw, err := loader.RawTable(opentype.MustNewTag("cmap"))
-			if err != nil {
-				return err
-			}
-			table, _, err := tables.ParseCmap(raw)
-			if err != nil {
-				return err
-			}
-			raw, _ = loader.RawTable(opentype.MustNewTag("OS/2")) // optional
-			os2, _, _ := tables.ParseOs2(raw)
-			f.cmap, _, err = font.ProcessCmap(table, os2.FontPage())
+		f.cmapErr = f.WithTables(func(loader *opentype.Loader, _ int64) (err error) {
+			f.cmap, err = sfnt.Cmap(loader)
 			return err
 		})
 	})
@@ -85,7 +72,7 @@ func (f *Face) readCmap() error {
 
 // check finds the faults that show without parsing every glyph.
 func (f *Face) check() error {
-	err := f.withTables(func(loader *opentype.Loader, _ int64) error {
+	err := f.WithTables(func(loader *opentype.Loader, _ int64) error {
 		var raw []byte
 		outlines := false
 		for _, tag := range loader.Tables() {
@@ -112,7 +99,8 @@ func (f *Face) file() (File, error) {
 	return File{Name: f.Name, Path: f.path, SHA256: hex.EncodeToString(hash.Sum(nil))}, err
 }
 
-func (f *Face) withTables(use func(loader *opentype.Loader, size int64) error) error {
+// WithTables opens the face's file, and gives a function its tables and its size.
+func (f *Face) WithTables(use func(loader *opentype.Loader, size int64) error) error {
 	return f.withLoaders(func(loaders []*opentype.Loader, size int64) error { return use(loaders[f.index], size) })
 }
 

@@ -1,7 +1,6 @@
 package fonts
 
 import (
-	"bytes"
 	"io"
 	"log"
 	"path/filepath"
@@ -9,12 +8,12 @@ import (
 	"strings"
 	"sync"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/go-text/typesetting/font"
 	"github.com/go-text/typesetting/fontscan"
 	"github.com/go-text/typesetting/language"
-	"golang.org/x/text/unicode/norm"
+
+	"foxing/synth/internal/sfnt"
 )
 
 // Fallback returns the face that draws a character when the chosen face lacks it, or nil if none
@@ -29,27 +28,11 @@ func (s *Set) Fallback(r rune) *Face {
 }
 
 // Covers reports whether a character can be set: some face has it, or it needs no glyph.
-func (s *Set) Covers(r rune) bool { return Invisible(r) || s.Fallback(r) != nil }
-
-// Invisible reports whether a character leaves no ink: spaces, controls, joiners and their like.
-func Invisible(r rune) bool {
-	return unicode.In(r, unicode.White_Space, unicode.Cc, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) ||
-		unicode.Is(unicode.Cf, r) && !unicode.Is(unicode.Prepended_Concatenation_Mark, r)
-}
-
-// Decompose returns the parts of a Latin or Cyrillic letter with one accent, or else two zeros.
-func Decompose(r rune) (base, accent rune) {
-	var room [utf8.UTFMax]byte
-	parts := bytes.Runes(norm.NFD.Properties(utf8.AppendRune(room[:0], r)).Decomposition())
-	if len(parts) != 2 || !unicode.In(parts[0], unicode.Latin, unicode.Cyrillic) {
-		return 0, 0
-	}
-	return parts[0], parts[1]
-}
+func (s *Set) Covers(r rune) bool { return sfnt.Invisible(r) || s.Fallback(r) != nil }
 
 func (s *Set) search(r rune) *Face {
 	// Each font gives private characters its own meaning, so only the user's own may draw them.
-	if face := s.firstWith(r, s.faces); face != nil || Invisible(r) || unicode.Is(unicode.Co, r) {
+	if face := s.firstWith(r, s.faces); face != nil || sfnt.Invisible(r) || unicode.Is(unicode.Co, r) {
 		return face
 	}
 	if face := s.firstWith(r, builtIn().body); face != nil {
@@ -71,7 +54,7 @@ func (s *Set) search(r rune) *Face {
 
 func (s *Set) firstWith(r rune, faces []*Face) *Face {
 	for _, face := range faces {
-		if face.Has(r) && (Invisible(r) || s.draws(face, r)) {
+		if face.Has(r) && (sfnt.Invisible(r) || s.draws(face, r)) {
 			return face
 		}
 	}
@@ -80,7 +63,7 @@ func (s *Set) firstWith(r rune, faces []*Face) *Face {
 
 // A probe is a face that is kept open, so that it is not parsed again for each character.
 type probe struct {
-	parsed *Parsed
+	parsed *sfnt.Parsed
 	face   *font.Face
 }
 
@@ -89,7 +72,7 @@ func (s *Set) draws(face *Face, r rune) bool {
 	defer s.probing.Unlock()
 	open, ok := s.probes[face]
 	if !ok {
-		parsed, err := face.Parse()
+		parsed, err := sfnt.Parse(face)
 		if err != nil {
 			return true // the fault is reported when the face is drawn with
 		}

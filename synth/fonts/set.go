@@ -14,6 +14,8 @@ import (
 	"sync"
 
 	"github.com/go-text/typesetting/font"
+
+	"foxing/synth/internal/sfnt"
 )
 
 // Set is the faces that a run chooses from, and their fallbacks. It is safe for concurrent use.
@@ -92,7 +94,7 @@ func (s *Set) Files(chars []rune, others ...*Face) ([]File, error) {
 	for _, r := range chars {
 		add(s.Fallback(r))
 		lacks := func(face *Face) bool { return !face.Has(r) }
-		if _, accent := Decompose(r); accent != 0 && slices.ContainsFunc(s.faces, lacks) {
+		if _, accent := sfnt.Decompose(r); accent != 0 && slices.ContainsFunc(s.faces, lacks) {
 			add(s.Fallback(accent))
 		}
 	}

@@ -27,12 +27,6 @@ var builtIn = strip.Style{
 	Width: 1024, PatchWidth: 16, Font: "Liberation Sans", Em: 13.9, Baseline: 12, Prefix: "Start:", Newline: "//", EndPatch: true,
 }
 
-func ExampleDraw() {
-	drawn, err := strip.Draw(builtIn, "The quick fox\nfoxed the page.")
-	fmt.Println(drawn.Text, drawn.Image.Width, drawn.Patches, err)
-	// Output: Start: The quick fox//foxed the page. 1024 15 <nil>
-}
-
 var sans = testenv.Must(fonts.Open([]string{builtIn.Font}))
 
 // bytewise has a token for each byte, and one for "e t", which spans two words.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"foxing/internal/option"
 	"foxing/page"
 	"foxing/synth/fonts"
 )
@@ -110,8 +111,8 @@ func (s Style) OpenFonts(named []string) (*fonts.Set, error) {
 	}
 	set, err := fonts.Open([]string{s.Font})
 	if err != nil && strings.HasPrefix(s.Font, "Noto ") {
-		return nil, fmt.Errorf("strips are drawn in %s, which is missing or damaged; install it (apt install fonts-noto-core), "+
-			"or name another font with --fonts: %w", s.Font, err)
+		return nil, option.Errorf("strips are drawn in %s, which is missing or damaged; install it (apt install fonts-noto-core), "+
+			"or name another font {in the style|with --fonts}: %w", s.Font, err)
 	}
 	return set, err
 }

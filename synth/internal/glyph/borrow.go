@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"foxing/synth/fonts"
+	"foxing/synth/internal/sfnt"
 )
 
 // A loan is a mark that a font lacks, made from another glyph. Loans are numbered on from the
@@ -44,7 +45,7 @@ func (f *Font) parts(r rune) (base, accent rune, ok bool) {
 	if r < utf8.RuneSelf || f.Has(r) {
 		return 0, 0, false
 	}
-	base, accent = fonts.Decompose(r)
+	base, accent = sfnt.Decompose(r)
 	where := placeOf(accent)
 	switch {
 	case where.level == above && base == 'i':

@@ -7,13 +7,14 @@ import (
 	"sync/atomic"
 
 	"foxing/synth/fonts"
+	"foxing/synth/internal/sfnt"
 )
 
 // Font is a parsed face with what has been learnt about it. It is safe for concurrent use.
 type Font struct {
 	Face *fonts.Face
 
-	parsed *fonts.Parsed
+	parsed *sfnt.Parsed
 	bytes  int64 // an estimate, without its memories
 	// Vertical metrics and the width of a space, in ems.
 	ascent, descent, xHeight, space float64
@@ -40,7 +41,7 @@ const (
 )
 
 func newFont(face *fonts.Face) (*Font, error) {
-	parsed, err := face.Parse()
+	parsed, err := sfnt.Parse(face)
 	if err != nil {
 		return nil, err
 	}
@@ -102,5 +103,5 @@ func (f *Font) Has(r rune) bool {
 func (f *Font) draws(r rune) bool {
 	s := f.takeShaper()
 	defer f.returnShaper(s)
-	return f.parsed.Draws(s.face, r) || fonts.Invisible(r)
+	return f.parsed.Draws(s.face, r) || sfnt.Invisible(r)
 }

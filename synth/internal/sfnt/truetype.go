@@ -1,4 +1,4 @@
-package fonts
+package sfnt
 
 import (
 	"cmp"
@@ -13,9 +13,10 @@ import (
 
 var glyfTag = opentype.MustNewTag("glyf")
 
-// glyphTable decodes TrueType outlines one at a time, to the same points as go-text.
+// glyphTable decodes TrueType outlines one at a time, to the same points as go-text. With
+// hundreds of fonts, that makes pages nearly twice as fast as having it decode them all.
 type glyphTable struct {
-	face    *Face
+	face    Face
 	offsets []uint32
 	metrics tables.Hmtx
 
@@ -28,7 +29,7 @@ type glyphTable struct {
 
 const keptFrom = 2 << 20 // bytes: a CJK font
 
-func newGlyphTable(face *Face, loader *opentype.Loader) (*glyphTable, error) {
+func newGlyphTable(face Face, loader *opentype.Loader) (*glyphTable, error) {
 	raw := func(tag string) []byte {
 		table, _ := loader.RawTable(opentype.MustNewTag(tag)) // the parser reports an empty one
 		return table
@@ -58,7 +59,7 @@ func (t *glyphTable) table() []byte {
 	raw := t.raw.Value()
 	if raw == nil {
 		raw = new([]byte)
-		err := t.face.withTables(func(loader *opentype.Loader, _ int64) (err error) {
+		err := t.face.WithTables(func(loader *opentype.Loader, _ int64) (err error) {
 			*raw, err = loader.RawTable(glyfTag)
 			return err
 		})

@@ -1,9 +1,13 @@
-package fonts
+// Package sfnt opens TrueType and OpenType fonts for shaping and drawing, and knows which
+// characters need a glyph.
+package sfnt
 
 import (
 	"bytes"
 	"math"
+	"runtime"
 	"slices"
+	"sync"
 	"unicode"
 	"weak"
 
@@ -25,30 +29,41 @@ type Parsed struct {
 // variations and hints, and names.
 var unshaped = []string{"glyf", "loca", "gvar", "fpgm", "prep", "cvt ", "hdmx", "VDMX", "LTSH", "post", "name", "DSIG"}
 
-// Parse reads the face, unless an earlier result is still in use.
-func (f *Face) Parse() (*Parsed, error) {
-	f.parsing.Lock()
-	defer f.parsing.Unlock()
-	if parsed := f.parsed.Value(); parsed != nil {
-		return parsed, nil
+// A Face lends its tables, and the size of its file, to a function. Errors name the file.
+type Face interface {
+	WithTables(use func(loader *opentype.Loader, size int64) error) error
+}
+
+// inUse maps a Face to a weak pointer to its Parsed.
+var inUse sync.Map
+
+// Parse reads a face, unless an earlier result is still in use.
+func Parse(face Face) (*Parsed, error) {
+	if known, ok := inUse.Load(face); ok {
+		if parsed := known.(weak.Pointer[Parsed]).Value(); parsed != nil {
+			return parsed, nil
+		}
 	}
-	parsed, err := f.parse()
-	if err == nil {
-		f.parsed = weak.Make(parsed)
+	parsed, err := parse(face)
+	if err != nil {
+		return nil, err
 	}
-	return parsed, err
+	entry := weak.Make(parsed)
+	inUse.Store(face, entry)
+	runtime.AddCleanup(parsed, func(face Face) { inUse.CompareAndDelete(face, entry) }, face)
+	return parsed, nil
 }
 
 // go-text decodes every TrueType outline as it opens a font, which takes most of the time and the
 // memory, although a page needs some sixty of thousands. So it is given the font without them.
-func (f *Face) parse() (parsed *Parsed, err error) {
+func parse(face Face) (parsed *Parsed, err error) {
 	parsed = new(Parsed)
-	err = f.withTables(func(loader *opentype.Loader, size int64) (err error) {
+	err = face.WithTables(func(loader *opentype.Loader, size int64) (err error) {
 		raw, _ := loader.RawTable(opentype.MustNewTag("maxp")) // go-text reports its faults below
 		maxp, _, _ := tables.ParseMaxp(raw)
 		parsed.Glyphs = int(maxp.NumGlyphs)
 		// Without rules for placing marks, the shaper goes by their outlines.
-		if !loader.HasTable(glyfTag) || !loader.HasTable(opentype.MustNewTag("GPOS")) && f.hasMarks() {
+		if !loader.HasTable(glyfTag) || !loader.HasTable(opentype.MustNewTag("GPOS")) && hasMarks(loader) {
 			const perByte = 3 // PostScript outlines stay as they are in the file
 			parsed.Bytes = size + size/4
 			if loader.HasTable(glyfTag) {
@@ -68,7 +83,7 @@ func (f *Face) parse() (parsed *Parsed, err error) {
 				kept, parsed.Bytes = append(kept, opentype.Table{Tag: tag, Content: content}), parsed.Bytes+perByte*int64(len(content))
 			}
 		}
-		if parsed.glyphs, err = newGlyphTable(f, loader); err != nil {
+		if parsed.glyphs, err = newGlyphTable(face, loader); err != nil {
 			return err
 		}
 		parsed.Bytes += parsed.glyphs.bytes()
@@ -82,11 +97,28 @@ func (f *Face) parse() (parsed *Parsed, err error) {
 	return parsed, err
 }
 
-func (f *Face) hasMarks() bool {
-	if f.readCmap() != nil {
+// Cmap reads only what is needed to tell which characters a font has.
+func Cmap(loader *opentype.Loader) (font.Cmap, error) {
+	raw, err := loader.RawTable(opentype.MustNewTag("cmap"))
+	if err != nil {
+		return nil, err
+	}
+	table, _, err := tables.ParseCmap(raw)
+	if err != nil {
+		return nil, err
+	}
+	raw, _ = loader.RawTable(opentype.MustNewTag("OS/2")) // optional
+	os2, _, _ := tables.ParseOs2(raw)
+	cmap, _, err := font.ProcessCmap(table, os2.FontPage())
+	return cmap, err
+}
+
+func hasMarks(loader *opentype.Loader) bool {
+	cmap, err := Cmap(loader)
+	if err != nil {
 		return false
 	}
-	for chars := f.cmap.Iter(); chars.Next(); {
+	for chars := cmap.Iter(); chars.Next(); {
 		if r, _ := chars.Char(); unicode.IsMark(r) {
 			return true
 		}
