@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"slices"
+	"strings"
 	"testing"
 
 	"codeberg.org/go-fonts/dejavu/dejavusans"
@@ -15,8 +16,8 @@ import (
 	"foxing/synth/fonts"
 )
 
-// spoiltFont writes DejaVu Sans with a blank, or a copy of its missing-glyph box, for a character.
-func spoiltFont(t *testing.T, char rune, boxed bool) string {
+// editedFont writes DejaVu Sans with changes to its tables.
+func editedFont(t *testing.T, edit func(content map[string][]byte)) string {
 	t.Helper()
 	loader := must(opentype.NewLoader(bytes.NewReader(dejavusans.TTF)))(t)
 	var tables []opentype.Table
@@ -25,19 +26,33 @@ func spoiltFont(t *testing.T, char rune, boxed bool) string {
 		content[tag.String()] = must(loader.RawTable(tag))(t)
 		tables = append(tables, opentype.Table{Tag: tag, Content: content[tag.String()]})
 	}
-	glyph := func(id font.GID) []byte {
-		return content["glyf"][binary.BigEndian.Uint32(content["loca"][4*id:]):binary.BigEndian.Uint32(content["loca"][4*id+4:])]
+	edit(content)
+	return writeText(t, "edited.ttf", string(opentype.WriteTTF(tables)))
+}
+
+// spoiltFont has a blank, or a copy of its missing-glyph box, for a character.
+func spoiltFont(t *testing.T, char rune, boxed bool) string {
+	t.Helper()
+	id, _ := must(font.ParseTTF(bytes.NewReader(dejavusans.TTF)))(t).NominalGlyph(char)
+	return editedFont(t, func(content map[string][]byte) {
+		start := func(id font.GID) uint32 { return binary.BigEndian.Uint32(content["loca"][4*id:]) }
+		switch own, box := content["glyf"][start(id):start(id+1)], content["glyf"][:start(1)]; {
+		case !boxed:
+			clear(own)
+		case len(own) >= len(box):
+			copy(own, box)
+		default:
+			copy(box, own)
+		}
+	})
+}
+
+func TestAFontThatStatesNoHeightsHasTheUsualLeading(t *testing.T) {
+	path := editedFont(t, func(content map[string][]byte) { clear(content["hhea"][4:10]) })
+	p, _ := set(t, path, synth.Paragraph{Text: strings.Repeat("some more ", 9), Size: 20})
+	if step := p.Lines[1].Baseline[0].Y - p.Lines[0].Baseline[0].Y; step < 18 || step > 24 {
+		t.Errorf("the lines are %v apart", step)
 	}
-	id, _ := must(font.NewFont(loader))(t).NominalGlyph(char)
-	switch own, box := glyph(id), glyph(0); {
-	case !boxed:
-		clear(own)
-	case len(own) >= len(box):
-		copy(own, box)
-	default:
-		copy(box, own)
-	}
-	return writeText(t, "spoilt.ttf", string(opentype.WriteTTF(tables)))
 }
 
 func TestBlanksAndBoxesCountAsMissing(t *testing.T) {

@@ -50,10 +50,14 @@ func newFont(face *fonts.Face) (*Font, error) {
 	defer f.returnShaper(s)
 	// go-text takes unreadable outlines or metrics for absent ones.
 	extents, ok := s.face.FontHExtents()
-	if _, drawn := parsed.Outline(nil, s.face, 0); !drawn || !ok || extents.Ascender <= extents.Descender {
+	if _, drawn := parsed.Outline(nil, s.face, 0); !drawn || !ok {
 		return nil, face.Broken(errors.New("its outlines or metrics are damaged"))
 	}
 	em := float64(parsed.Upem())
+	if extents.Ascender <= extents.Descender { // some makers leave both at 0
+		const timesAscent, timesDescent = 0.89, 0.22
+		extents.Ascender, extents.Descender = float32(timesAscent*em), float32(-timesDescent*em)
+	}
 	f.ascent = float64(extents.Ascender+extents.LineGap/2) / em
 	f.descent = float64(extents.LineGap/2-extents.Descender) / em
 	f.xHeight, f.space, f.evenness = standardXHeight, 0.25, 1
