@@ -19,7 +19,7 @@ export PATH := $(CURDIR)/.tools/go/bin:$(PATH)
 
 LINTER_VERSION := v2.15.0
 LINTER := .tools/golangci-lint
-DATA_PROGRAMS := ./cmd/synth ./cmd/scans ./cmd/glueviz ./cmd/squadviz
+DATA_PROGRAMS := $(addprefix ./cmd/internal/,synth scans glueviz squadviz)
 # Packages whose tests reach a kernel that has both assembly and plain Go.
 KERNEL_USERS := ./internal/pixel/... ./internal/png/... ./degrade/... ./recipe
 # Only to see that it compiles, which is quicker without the optimiser.
@@ -31,12 +31,11 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/arm64
 .PHONY: build run gallery fonts test lint bench bench-tools tools go packages linter clean
 
 build: go
-	go build -o bin/ ./cmd/...
+	scripts/build bin
 
-run: go
-	go build -o bin/ ./cmd/synth
-	bin/synth generate --out out/pages --overwrite
-	bin/synth preview out/pages --out out/sheet.png
+run: build
+	bin/foxing synth generate --out out/pages --overwrite
+	bin/foxing synth preview out/pages --out out/sheet.png
 
 test: export FOXING_TEST_ALL := 1
 test: export PATH := $(CURDIR)/.venv/bin:$(PATH)

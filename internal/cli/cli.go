@@ -43,32 +43,47 @@ func Usagef(format string, args ...any) error {
 	return usageError{fmt.Errorf(format, args...)}
 }
 
-// Main parses the command line into commands, a kong grammar, runs the chosen command and exits.
-// A command has the method Run(context.Context) error, and may have Help() string for its examples,
-// whose lines are indented to keep them as they are. The first SIGINT or SIGTERM cancels the
-// context, and the second kills the program.
-func Main(name, description string, commands any, options ...kong.Option) {
+// A Program is a group of commands, such as synth.
+type Program struct {
+	// Name is the program as it is typed: "synth", or "foxing synth".
+	Name string
+	// Description heads the help. Its indented lines are kept as they are.
+	Description string
+	// Commands points to a kong grammar. A command has the method Run(context.Context) error, and
+	// may have Help() string for its examples.
+	Commands any
+	Options  []kong.Option
+	// TuneHeap, if any, sets up the garbage collector. It is not called if the user has set GOGC.
+	TuneHeap func()
+}
+
+// Main runs the command that args choose, and exits. The first SIGINT or SIGTERM cancels the
+// command's context, and the second kills the process.
+func (p Program) Main(args []string) {
+	if p.TuneHeap != nil && os.Getenv("GOGC") == "" {
+		p.TuneHeap()
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
 	// With a listener, writing to a closed pipe is an error to handle, not the end of the process.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	enableBuckets(ctx)
-	os.Exit(run(ctx, name, description, commands, os.Args[1:], options))
+	os.Exit(p.run(ctx, args))
 }
 
-func run(ctx context.Context, name, description string, commands any, args []string, options []kong.Option) int {
+func (p Program) run(ctx context.Context, args []string) int {
 	var common struct {
 		Version    kong.VersionFlag `help:"Print the version."`
 		CPUProfile string           `name:"cpu-profile" hidden:"" help:"Write a profile for go tool pprof."`
 	}
-	parser := kong.Must(commands, append([]kong.Option{
-		kong.Name(name), kong.Description(description), kong.Embed(&common),
-		kong.Vars{"version": name + " (Foxing) " + datasets.Version},
-		kong.DynamicCommand("completion", "Print the script that has a shell complete commands and flags.", "", &completionCommand{program: name}),
+	parser := kong.Must(p.Commands, append([]kong.Option{
+		kong.Name(p.Name), kong.Description(p.Description), kong.Embed(&common),
+		kong.Vars{"version": p.Name + " (Foxing) " + datasets.Version},
+		kong.DynamicCommand("completion", "Print the script that has a shell complete commands and flags.", "", &completionCommand{program: p.Name}),
 		Choices("recipe", recipe.Names()), Choices("format", []string{"parquet", "arrow", "webdataset", "files"}),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 110}),
-	}, options...)...)
+	}, p.Options...)...)
 	if len(args) == 0 {
 		parser.Stdout = parser.Stderr
 		parser.Exit = func(int) { os.Exit(statusUsage) }
@@ -93,7 +108,7 @@ func run(ctx context.Context, name, description string, commands any, args []str
 	case ctx.Err() != nil && (errors.Is(err, context.Canceled) || errors.Is(err, context.Cause(ctx))):
 		err = errors.New("interrupted")
 	}
-	fmt.Fprintf(parser.Stderr, "%s: %s\n", name, option.Message(nameFlags(err)))
+	fmt.Fprintf(parser.Stderr, "%s: %s\n", p.Name, option.Message(nameFlags(err)))
 	if errors.As(err, new(usageError)) {
 		return statusUsage
 	}

@@ -54,7 +54,14 @@ Examples:
 }
 
 func (c *completionCommand) Run(command *kong.Context) error {
-	_, err := fmt.Fprint(command.Stdout, strings.ReplaceAll(completionScripts[c.Shell], "NAME", c.program))
+	// The script for foxing serves its groups too, under their own names.
+	typed, _, _ := strings.Cut(c.program, " ")
+	names := append([]string{typed}, strings.Fields(command.Model.Vars()[otherNames])...)
+	var scripts strings.Builder
+	for _, name := range names {
+		scripts.WriteString(strings.ReplaceAll(completionScripts[c.Shell], "NAME", name))
+	}
+	_, err := fmt.Fprint(command.Stdout, scripts.String())
 	return err
 }
 

@@ -3,6 +3,7 @@ package cli_test
 import (
 	"context"
 	"fmt"
+	"os"
 
 	"foxing/internal/cli"
 )
@@ -16,9 +17,9 @@ func (g *greet) Run(context.Context) error {
 	return err
 }
 
-func ExampleMain() {
+func ExampleProgram() {
 	var commands struct {
 		Greet greet `cmd:"" help:"Say good day."`
 	}
-	cli.Main("crier", "Greet people.", &commands)
+	cli.Program{Name: "crier", Description: "Greet people.", Commands: &commands}.Main(os.Args[1:])
 }

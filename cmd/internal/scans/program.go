@@ -1,5 +1,5 @@
-// Scans finds the layout of scanned pages and cuts them into crops for training.
-package main
+// Package scans finds the layout of scanned pages and cuts them into crops for training.
+package scans
 
 import (
 	"context"
@@ -105,16 +105,21 @@ func (c *crop) Run(ctx context.Context) error {
 	return cli.Finish(scans.Crop(ctx, options, out))
 }
 
-func main() {
-	cli.KeepHeapSmall()
+// Program returns the commands of scans.
+func Program() cli.Program {
 	var commands struct {
 		Layout layout `cmd:"" help:"Find the paragraphs and reading order of each page, and write them as PAGE XML."`
 		Crop   crop   `cmd:"" help:"Cut pages into 368×368 crops along their reading order."`
 	}
-	cli.Main("scans", `Turn scanned pages into layouts and training crops.
+	return cli.Program{
+		Name: "scans",
+		Description: `Turn scanned pages into layouts and training crops.
 
 Examples:
 
 	scans layout newspapers --overlay --out layouts
-	scans crop newspapers --out crops`, &commands)
+	scans crop newspapers --out crops`,
+		Commands: &commands,
+		TuneHeap: cli.KeepHeapSmall,
+	}
 }

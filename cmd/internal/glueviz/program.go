@@ -1,8 +1,10 @@
-// Glueviz builds Visual GLUE: text classification and regression tasks as pictures.
-package main
+// Package glueviz builds Visual GLUE: text classification and regression tasks as pictures.
+package glueviz
 
 import (
 	"context"
+
+	"github.com/alecthomas/kong"
 
 	"foxing/datasets/glue"
 	"foxing/datasets/look"
@@ -80,13 +82,19 @@ func (b *build) look() (look.Options, error) {
 	return options, err
 }
 
-func main() {
+// Program returns the commands of glueviz.
+func Program() cli.Program {
 	var commands struct {
 		Build build `cmd:"" help:"Draw each row of a task as an image."`
 	}
-	cli.Main("glueviz", `Build Visual GLUE: text classification and regression tasks as pictures.
+	return cli.Program{
+		Name: "glueviz",
+		Description: `Build Visual GLUE: text classification and regression tasks as pictures.
 
 Examples:
 
-	glueviz build --task all --data glue_data --out visual-glue`, &commands, cli.Choices("task", append(glue.Tasks(), glue.All)))
+	glueviz build --task all --data glue_data --out visual-glue`,
+		Commands: &commands,
+		Options:  []kong.Option{cli.Choices("task", append(glue.Tasks(), glue.All))},
+	}
 }

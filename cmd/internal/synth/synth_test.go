@@ -1,4 +1,4 @@
-package main
+package synth
 
 import (
 	"bytes"
@@ -21,7 +21,7 @@ const asProgram = "FOXING_TEST_AS_SYNTH"
 
 func TestMain(m *testing.M) {
 	if os.Getenv(asProgram) != "" {
-		main()
+		Program().Main(os.Args[1:])
 	}
 	if err := os.Setenv(asProgram, "1"); err != nil {
 		panic(err)
@@ -87,7 +87,7 @@ func TestBytesDependOnTheFlagsAlone(t *testing.T) {
 			t.Skip("compiles the program again")
 		}
 		plain := filepath.Join(t.TempDir(), "synth")
-		execute(t, 0, "go", "build", "-tags=purego,nocloud", "-o", plain, ".")
+		execute(t, 0, "go", "test", "-c", "-vet=off", "-tags=purego,nocloud", "-o", plain, ".")
 		if !maps.Equal(shards(t, plain, "--count=400"), want) {
 			t.Error("the shards differ")
 		}

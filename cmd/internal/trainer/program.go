@@ -1,5 +1,5 @@
-// Command trainer pretrains, fine-tunes and applies models that read pixels.
-package main
+// Package trainer pretrains, fine-tunes and applies models that read pixels.
+package trainer
 
 import (
 	"github.com/alecthomas/kong"
@@ -8,7 +8,8 @@ import (
 	"foxing/trainer/preset"
 )
 
-func main() {
+// Program returns the commands of trainer.
+func Program() cli.Program {
 	var commands struct {
 		Pretrain pretrainCommand `cmd:"" help:"Teach a model to fill in masked patches, or to predict text."`
 		Finetune finetuneCommand `cmd:"" help:"Teach a model the labels of a dataset."`
@@ -22,12 +23,19 @@ func main() {
 		Search   searchCommand   `cmd:"" help:"Find the indexed images that are most like one."`
 		Map      mapCommand      `cmd:"" help:"Draw an index as a page on which like images lie together."`
 	}
-	cli.Main("trainer", `Train and use language models that read pixels.
+	return cli.Program{
+		Name: "trainer",
+		Description: `Train and use language models that read pixels.
 
 Examples:
 
 	synth generate | trainer pretrain --model phd-tiny --out run
 	trainer finetune --init run --data squad --out squad-run
-	trainer answer squad-run adverts/ --question "Who ran away?" --out answers`, &commands, cli.Choices("model", preset.Names()),
-		kong.Vars{"checkpoint": "A run folder, a folder in Hugging Face's layout, or a name on the hub."})
+	trainer answer squad-run adverts/ --question "Who ran away?" --out answers`,
+		Commands: &commands,
+		Options: []kong.Option{
+			cli.Choices("model", preset.Names()),
+			kong.Vars{"checkpoint": "A run folder, a folder in Hugging Face's layout, or a name on the hub."},
+		},
+	}
 }

@@ -1,5 +1,5 @@
-// Squadviz builds Visual SQuAD: questions above pictures of their contexts, with the answers' patches.
-package main
+// Package squadviz builds Visual SQuAD: questions above pictures of their contexts, with the answers' patches.
+package squadviz
 
 import (
 	"context"
@@ -86,13 +86,18 @@ func (b *build) options() (options squad.Options, err error) {
 	return options, err
 }
 
-func main() {
+// Program returns the commands of squadviz.
+func Program() cli.Program {
 	var commands struct {
 		Build build `cmd:"" help:"Draw each question above its context, and label the answer's patches."`
 	}
-	cli.Main("squadviz", `Build Visual SQuAD: questions above pictures of their contexts, with the answers' patches.
+	return cli.Program{
+		Name: "squadviz",
+		Description: `Build Visual SQuAD: questions above pictures of their contexts, with the answers' patches.
 
 Examples:
 
-	squadviz build --data train-v2.0.json dev-v2.0.json --noisy --out visual-squad`, &commands)
+	squadviz build --data train-v2.0.json dev-v2.0.json --noisy --out visual-squad`,
+		Commands: &commands,
+	}
 }

@@ -1,17 +1,15 @@
-// Command synth makes synthetic pages of old print with exact labels, and looks after datasets.
-package main
+// Package synth makes synthetic pages of old print with exact labels, and looks after datasets.
+package synth
 
 import (
-	"os"
+	"github.com/alecthomas/kong"
 
 	"foxing/internal/cli"
 	"foxing/recipe"
 )
 
-func main() {
-	if os.Getenv("GOGC") == "" {
-		limitHeapGrowth(struct{}{})
-	}
+// Program returns the commands of synth.
+func Program() cli.Program {
 	var commands struct {
 		Generate generateCommand `cmd:"" help:"Make a dataset of pages, or stream them to another program."`
 		Degrade  degradeCommand  `cmd:"" help:"Age your own images, and move their PAGE or ALTO files with them."`
@@ -19,10 +17,16 @@ func main() {
 		Recipe   recipeCommand   `cmd:"" help:"List the built-in recipes, or print one to edit."`
 		Verify   verifyCommand   `cmd:"" help:"Check every shard of a dataset against its receipt."`
 	}
-	cli.Main("synth", `Make synthetic pages of old print, with exact labels.
+	return cli.Program{
+		Name: "synth",
+		Description: `Make synthetic pages of old print, with exact labels.
 
 Examples:
 
 	synth generate --out parquet
-	synth preview parquet --labels --out sheet.png`, &commands, cli.Choices("name", recipe.Names()))
+	synth preview parquet --labels --out sheet.png`,
+		Commands: &commands,
+		Options:  []kong.Option{cli.Choices("name", recipe.Names())},
+		TuneHeap: func() { limitHeapGrowth(struct{}{}) },
+	}
 }
