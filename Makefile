@@ -72,10 +72,10 @@ lint: tools
 	.venv/bin/mypy
 
 bench: bench-tools
-	.tools/bench/bin/python bench/all.py $(BENCH_FLAGS)
+	.tools/bench/bin/python -m bench.speed.all $(BENCH_FLAGS)
 
 bench-tools: build packages fonts .venv/installed .tools/bench/installed .tools/pango/installed
-	go build -o .tools/bench/api ./bench/api
+	go build -o .tools/bench/api ./bench/speed/api
 	go test -c -o .tools/bench/effects ./recipe
 
 gallery: go

@@ -46,7 +46,7 @@ func (j *job) judge() {
 
 const (
 	// Correlations with what was printed: down to the first, letters read as they did, and below the
-	// second there is only a blot or a gap. bench/severity.py checks the outcome against Tesseract.
+	// second there is only a blot or a gap. bench/quality/severity.py checks the outcome against Tesseract.
 	intact, destroyed = 0.75, 0.35
 	// A pattern whose standard deviation is less than this, in levels, cannot be seen.
 	minContrast = page.White / 50

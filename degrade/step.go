@@ -133,7 +133,7 @@ func (s *Step) suits(applied []page.Effect) bool {
 const OwnSeverity = 0.5
 
 // fullStrength is the strength at severity 1. It leaves the pages of the recipe newsprint barely
-// legible: bench/severity.py measures that.
+// legible: bench/quality/severity.py measures that.
 const fullStrength = 1.9
 
 // AtSeverity returns the steps made milder or harsher: from 0, where they do nothing, through

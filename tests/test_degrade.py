@@ -5,7 +5,6 @@ import shutil
 import subprocess
 import sys
 import xml.etree.ElementTree as ElementTree
-from pathlib import Path
 
 import numpy as np
 import pyarrow.parquet as pq
@@ -13,7 +12,8 @@ import pytest
 from layout_checks import validate
 from PIL import Image, ImageDraw
 
-BENCH = Path(__file__).resolve().parent.parent / "bench"
+from bench.data import ROOT
+
 WORDS = [(40 + 110 * column, 30 + 60 * row) for column in range(5) for row in range(6)]
 WARPS = "degrade: [{effect: wavy_lines}, {effect: perspective, degrees: 3}, {effect: gutter, darkness: 0}]"
 
@@ -149,7 +149,7 @@ def test_visual_glue_takes_a_severity(run, tmp_path):
 def test_tesseract_errs_more_with_severity(shared_data):
     text = shared_data("text/gutenberg/84-0.txt")
     flags = ["--text", text, "--pages=8", "--severities", "0", "0.7", "1"]
-    command = [sys.executable, BENCH / "severity.py", *flags]
-    table = subprocess.check_output(command, text=True).splitlines()[2:]
+    command = [sys.executable, "-m", "bench.quality.severity", *flags]
+    table = subprocess.check_output(command, cwd=ROOT, text=True).splitlines()[2:]
     clean, middling, worst = (float(row.split("|")[2].strip(" %")) for row in table)
     assert clean < 2 < middling < 30 < worst

@@ -16,7 +16,8 @@ from kraken.lib.xml import XMLPage
 from layout_checks import layout_scores, ocrd_errors, validate
 from lxml import etree
 from PIL import Image
-from recognition import tesseract
+
+from bench.references import tesseract
 
 # Every character that XML treats specially, in a text long enough to be a paragraph.
 AWKWARD = 'Smith & Sons <b>sell</b> "fine" o\'clock tea ]]> at 3s. 6d. the pound; Größe ſtark. ' * 4

@@ -9,7 +9,8 @@ import pyarrow.parquet as pq
 import pytest
 from layout_checks import layout_scores, validate
 from PIL import Image
-from recognition import tesseract
+
+from bench.references import tesseract
 
 
 def rows_of(folder):

@@ -7,13 +7,13 @@ import lzma
 import subprocess
 import sys
 import unicodedata
-from pathlib import Path
 
 import datasets
 import pyarrow.parquet as pq
 import pytest
 
-BENCH = Path(__file__).resolve().parent.parent / "bench" / "tasks.py"
+from bench.data import ROOT
+
 ENTAILMENT = ["entailment", "not_entailment"]
 
 # For each task: its folder, the positions of its texts and label, and the label's words.
@@ -83,7 +83,9 @@ def test_hugging_face_glue_goes_in_and_comes_out(run, tmp_path):
 
 def test_a_save_to_disk_folder_is_a_task_and_a_corpus(run, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    features = datasets.Features({"text": datasets.Value("string"), "label": datasets.ClassLabel(names=["z", "a"])})
+    features = datasets.Features(
+        {"text": datasets.Value("string"), "label": datasets.ClassLabel(names=["z", "a"])}
+    )
     source = {
         split: datasets.Dataset.from_dict({"text": [f"{word} one", f"{word} two"], "label": [1, 0]}, features)
         for split, word in {"train": "trained", "test": "secret"}.items()
@@ -103,7 +105,9 @@ def test_a_save_to_disk_folder_is_a_task_and_a_corpus(run, tmp_path, monkeypatch
 
 
 @pytest.mark.parametrize(("suffix", "compress"), [("xz", lzma.compress), ("bz2", bz2.compress)])
-def test_compressed_files_of_several_streams_are_read_to_the_end(run, tmp_path, monkeypatch, suffix, compress):
+def test_compressed_files_of_several_streams_are_read_to_the_end(
+    run, tmp_path, monkeypatch, suffix, compress
+):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     table = tmp_path / f"train.csv.{suffix}"
     table.write_bytes(compress(b"text,label\none,0\n") + compress(b"two,1\n"))
@@ -189,7 +193,8 @@ def test_wrong_usage(run, tmp_path, command):
 def measure(program, shared_data):
     def run_bench(*args):
         folders = ["--data", shared_data(""), "--programs", program("squadviz").parent]
-        return json.loads(subprocess.check_output([sys.executable, BENCH, *args, *folders], text=True))
+        command = [sys.executable, "-m", "bench.quality.tasks", *args, *folders]
+        return json.loads(subprocess.check_output(command, cwd=ROOT, text=True))
 
     return run_bench
 

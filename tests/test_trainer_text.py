@@ -5,7 +5,6 @@ import json
 import math
 
 import numpy as np
-import peers
 import pyarrow.parquet as pq
 import pytest
 import torch
@@ -14,6 +13,8 @@ from PIL import Image
 from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
 from transformers import LlamaConfig, LlamaForCausalLM
+
+from bench.references import peers
 
 SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 BACKENDS = {"go": ["--device", "cpu"], "xla": ["--device", "xla-cpu"]}

@@ -1,4 +1,4 @@
-// Api does through the Go packages what bench/all.py times as the Go API.
+// Api does through the Go packages what bench/speed/all.py times as the Go API.
 //
 //	api generate TEXT FONT COUNT FOLDER   phd pages into Parquet
 //	api pages TEXT FONT COUNT             the same pages, left in memory
@@ -53,7 +53,7 @@ func main() {
 			rows += stream(shard)
 		}
 	default:
-		log.Fatal("for the usage, see go doc ./bench/api")
+		log.Fatal("for the usage, see go doc ./bench/speed/api")
 	}
 	fmt.Println(rows, "train rows")
 }

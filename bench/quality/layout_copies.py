@@ -1,6 +1,6 @@
 """Writes copies of the pages with ground truth, changed as archives change them. The truth moves to match.
 
-Each change gets a folder that `bench/scans.py --pages` can score.
+Each change gets a folder that `python -m bench.quality.layout --pages` can score.
 """
 
 import argparse
@@ -11,11 +11,11 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from inputs import labelled_pages
 from layout_score import read_regions
 from numpy.typing import NDArray
 from PIL import Image
-from timing import ROOT
+
+from bench.data import ROOT, labelled_pages
 
 Pixels = NDArray[np.uint8]
 Copy = tuple[Pixels, NDArray[np.float64]]  # the new pixels, and the 2×3 matrix that leads to them

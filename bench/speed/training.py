@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Times `trainer pretrain` beside PyTorch, in one run, and prints Markdown tables.
 
 Both sides do the same work: the preset's network, batch and dropout, AdamW with clipping, and on a
@@ -27,16 +26,18 @@ import numpy as np
 import pyarrow as pa
 import torch
 import yaml
-from peers import PHD, PTP, Batch, Screenshot, labels_of
 from safetensors.numpy import load_file
 from transformers.models.llama import modeling_llama
 from transformers.models.vit_mae import modeling_vit_mae
+
+from bench.data import ROOT
+from bench.references.peers import PHD, PTP, Batch, Screenshot, labels_of
 
 # Under torch.compile, transformers builds attention masks that hide nothing more than the kernels
 # do. They keep PyTorch from its flash kernels, and make the compiled model slower than the eager one.
 modeling_vit_mae.create_bidirectional_mask = modeling_llama.create_causal_mask = lambda **_: None
 
-BIN = Path(__file__).resolve().parent.parent / "bin"
+BIN = ROOT / "bin"
 WARM_UP = 10  # steps left out of every timing, in which the prefetched batches are used up
 PERIOD = 10  # steps in each timed period; the median period counts
 # The largest relative error of a gradient: f32 differs by its order of adding up, and bf16 has 8 bits.

@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Times every command and format, and prints one Markdown table. `make bench` builds what it runs.
 
 A rate is images (or the unit that the case names) per CPU second on one core, for the whole process,
@@ -16,11 +15,12 @@ import tempfile
 import time
 from pathlib import Path
 
-from cases import GROUPS
-from inputs import Inputs
-from jobs import Bench
-from table import Table
-from timing import CPUS, ROOT
+from bench.data import ROOT
+from bench.speed.cases import GROUPS
+from bench.speed.inputs import Inputs
+from bench.speed.jobs import Bench
+from bench.speed.table import Table
+from bench.speed.timing import CPUS
 
 
 def main() -> None:

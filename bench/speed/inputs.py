@@ -6,28 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import cycle, islice
 from pathlib import Path
-from typing import Any
 from xml.etree import ElementTree
 
 from PIL import Image
 
+from bench.data import Record, paragraphs_of
+
 TENTHS = [f"Zq{letter}" for letter in "abcdefghij"]  # marks the parts of the large corpus
-
-Record = dict[str, Any]
-
-
-def paragraphs_of(path: Path) -> list[Record]:
-    return [
-        paragraph for article in json.loads(path.read_text())["data"] for paragraph in article["paragraphs"]
-    ]
-
-
-def labelled_pages(pages: Path) -> list[Path]:
-    """The pages with ground truth, by path. Those at even places were used for tuning."""
-    images = (
-        p for p in pages.glob("*/*") if p.suffix not in (".xml", ".json") and p.with_suffix(".xml").exists()
-    )
-    return sorted(p for p in images if p.parent.name != "ndnp-ocr")
 
 
 def joined(paragraphs: Sequence[Record]) -> Record:

@@ -8,8 +8,7 @@ import tempfile
 from pathlib import Path
 from statistics import mean
 
-from inputs import Record, labelled_pages
-from timing import ROOT
+from bench.data import ROOT, Record, labelled_pages
 
 
 def summary(scores: list[Record]) -> Record:
@@ -25,7 +24,9 @@ def main() -> None:
     images = labelled_pages(args.pages)
     with tempfile.TemporaryDirectory() as found:
         subprocess.run([args.program, "layout", *images, "--out", found, "--quiet"], check=True)
-        report = subprocess.check_output([sys.executable, ROOT / "bench/layout_score.py", args.pages, found])
+        report = subprocess.check_output(
+            [sys.executable, ROOT / "bench/references/layout_score.py", args.pages, found]
+        )
     by_name = {s["page"]: s for s in map(json.loads, report.splitlines()[:-1])}
     scores = [by_name[image.stem] for image in images]
     halves = {"tuning": scores[0::2], "held_out": scores[1::2], "all": scores}

@@ -1,9 +1,9 @@
 """Measures the accuracy of Visual SQuAD through bin/squadviz, and prints JSON.
 
-python bench/tasks.py located      answers that exact alignment keeps, of all in squad/
-python bench/tasks.py read-back    answers that Tesseract reads in their boxes alone
-python bench/tasks.py tesseract    --align tesseract beside exact: loss and overlap
-python bench/tasks.py scans        answers on the right line of real Fraktur regions
+python -m bench.quality.tasks located      answers that exact alignment keeps, of all in squad/
+python -m bench.quality.tasks read-back    answers that Tesseract reads in their boxes alone
+python -m bench.quality.tasks tesseract    --align tesseract beside exact: loss and overlap
+python -m bench.quality.tasks scans        answers on the right line of real Fraktur regions
 """
 
 import argparse
@@ -21,11 +21,12 @@ from statistics import mean
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-from inputs import Record, paragraphs_of
 from PIL import Image, ImageOps
-from recognition.errors import edits
-from recognition.tesseract import LINE, read
-from timing import CPUS, ROOT, measure
+
+from bench.data import ROOT, Record, paragraphs_of
+from bench.references.errors import edits
+from bench.references.tesseract import LINE, read
+from bench.speed.timing import CPUS, measure
 
 LOOKS = {"clean": [], "noisy": ["--noisy"]}
 

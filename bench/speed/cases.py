@@ -10,8 +10,11 @@ from statistics import median
 from unittest.mock import patch
 
 import pyarrow.parquet as pq
-from inputs import TENTHS, labelled_pages
-from jobs import (
+from PIL import Image
+
+from bench.data import ROOT, labelled_pages
+from bench.speed.inputs import TENTHS
+from bench.speed.jobs import (
     API,
     BUILT,
     DRAIN,
@@ -26,9 +29,8 @@ from jobs import (
     rate_of,
     rows_in,
 )
-from PIL import Image
-from table import Job, Peer, Result, figure, row
-from timing import CPUS, ROOT, Command, measure
+from bench.speed.table import Job, Peer, Result, figure, row
+from bench.speed.timing import CPUS, Command, measure
 
 # A page of each kind, its columns, which baseline.py must be told, and how many pages make a small run.
 CROP_PAGES = {
@@ -305,7 +307,7 @@ def corpus(b: Bench) -> None:
 
 def trainer(b: Bench) -> None:
     """inference.py needs PyTorch, which the tests' environment has."""
-    script: Command = [ROOT / ".venv/bin/python", ROOT / "bench/inference.py"]
+    script: Command = [ROOT / ".venv/bin/python", "-m", "bench.speed.inference"]
     flags: Command = ["--scale", b.table.scale, "--data", b.data, "--programs", b.programs]
     said = measure([*script, *flags], cores=len(CPUS)).said
     for line in [line for line in said.splitlines() if line.startswith("| ")][2:]:  # without the heading

@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Times the trainer's commands on the CPU, beside their Python peers, and prints one Markdown table.
 
 Foxing is timed as a whole command, by the clock, on all cores. A peer has the same cores, and its
@@ -30,14 +29,16 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import torch
 import yaml
-from inputs import Inputs
-from jobs import pyarrow_rate
-from peers import PHD
 from PIL import Image
 from sklearn.manifold import TSNE
-from table import Job, Peer, Result, Table
-from timing import CPUS, ROOT, Command, Cost, measure
 from transformers import AutoModelForCausalLM, AutoTokenizer, logging
+
+from bench.data import ROOT
+from bench.references.peers import PHD
+from bench.speed.inputs import Inputs
+from bench.speed.jobs import pyarrow_rate
+from bench.speed.table import Job, Peer, Result, Table
+from bench.speed.timing import CPUS, Command, Cost, measure
 
 BATCH = 8
 FILE_ROWS, GROUP_ROWS, WIDTH = 1 << 14, 1 << 10, 768  # of an index

@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Trains one line recogniser on each kind of synthetic page, and scores it on real Fraktur.
 
 Every model gets the same text, fonts, number of pages and steps. Models are kept in --work, and one
@@ -18,11 +17,12 @@ import cv2
 import numpy as np
 import pyarrow as pa
 import torch
-from recognition import recogniser
-from recognition.errors import edits
-from recognition.lines import Line, pieces, real_lines
 
-ROOT = Path(__file__).resolve().parent.parent
+from bench.data import ROOT
+from bench.quality.recognition import recogniser
+from bench.quality.recognition.lines import Line, pieces, real_lines
+from bench.references.errors import edits
+
 DATA = ROOT.parent / "shared/data"
 # Every other page by date. Effects may be fitted to the first four only.
 YEARS = {"tuning": [1780, 1840, 1871, 1943], "held-out": [1810, 1853, 1895]}
@@ -61,7 +61,9 @@ def synthetic_lines(kind: str, args: argparse.Namespace) -> list[Line]:
         pages = table["pixels"].combine_chunks().to_numpy_ndarray()[..., 0]
         if kind == AUGRAPHY:
             np.save(stack, pages)
-            subprocess.run([args.augraphy_python, ROOT / "bench/recognition/augment.py", stack], check=True)
+            subprocess.run(
+                [args.augraphy_python, ROOT / "bench/quality/recognition/augment.py", stack], check=True
+            )
             pages = np.load(stack)
     rows = (row for batch in table.select(["words", "lines"]).to_batches() for row in batch.to_pylist())
     return [line for page, row in zip(pages, rows, strict=True) for line in pieces(page, row)]

@@ -10,9 +10,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from inputs import Inputs
-from table import Job, Peer, Result, Table
-from timing import ROOT, Command, Cost, measure
+from bench.data import ROOT
+from bench.speed.inputs import Inputs
+from bench.speed.table import Job, Peer, Result, Table
+from bench.speed.timing import Command, Cost, measure
 
 FONTS = Path("/usr/share/fonts")
 SERIF = FONTS / "truetype/liberation/LiberationSerif-Regular.ttf"
@@ -71,7 +72,7 @@ class Bench:
         )
 
     def baseline(self, count: int, *flags: object, python: object = sys.executable) -> dict[str, Any]:
-        command = [python, ROOT / "bench/baseline.py", *flags, "--count", self.table.scaled(count)]
+        command = [python, ROOT / "bench/speed/baseline.py", *flags, "--count", self.table.scaled(count)]
         return report_of(measure(command))
 
     def peer(self, name: str, count: int, *flags: object, python: object = sys.executable) -> Peer:
@@ -84,7 +85,7 @@ def report_of(cost: Cost) -> dict[str, Any]:
 
 def pyarrow_rate(folder: Path) -> float:
     """The images that pyarrow and OpenCV decode from a Parquet folder in a CPU second."""
-    cost = measure([sys.executable, ROOT / "bench/baseline_read.py", folder])
+    cost = measure([sys.executable, ROOT / "bench/speed/baseline_read.py", folder])
     return 1000 / report_of(cost)["cpu_ms_per_sample"]
 
 

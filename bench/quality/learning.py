@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Shows that fine-tuning learns, on two tasks that a tiny model can do, and prints a Markdown table.
 
 One is to tell English sentences from German, the other to find the one number in a paragraph.
@@ -18,7 +17,8 @@ import subprocess
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+from bench.data import ROOT
+
 BOOKS = ROOT.parent / "shared/data/text/gutenberg"
 ENGLISH = ["1342-0.txt", "84-0.txt", "521-0.txt", "1661.txt"]
 GERMAN = ["22367-8.txt"]

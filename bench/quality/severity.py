@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Measures Tesseract's character error rate at each --severity, and prints a Markdown table.
 
 Pages are enlarged twice and read as one block. A last line that the page's edge cuts is not scored.
@@ -16,10 +15,11 @@ import cv2
 import numpy as np
 import pyarrow as pa
 from PIL import Image
-from recognition import tesseract
-from recognition.errors import edits
 
-ROOT = Path(__file__).resolve().parent.parent
+from bench.data import ROOT
+from bench.references import tesseract
+from bench.references.errors import edits
+
 LONG_WORD = 5  # letters; a shorter word may well be read elsewhere on its page
 PLAIN_QUOTES = str.maketrans("“”‘’", "\"\"''")
 

@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Compares the statistics of synthetic pages with those of crops of real scans.
 
 Each collection of scans weighs the same, and so does each page within it. The three pages of nzz
@@ -20,9 +19,10 @@ import numpy as np
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from bench.data import ROOT
+
 Array = NDArray[Any]
 
-ROOT = Path(__file__).resolve().parent.parent
 PAGES = ROOT.parent / "shared/data/pages"
 COLLECTIONS = ["austrian", "ncse", "ndnp-ocr", "ocr-d", "topaz-times"]
 NZZ_YEARS = [1780, 1840, 1871, 1943]

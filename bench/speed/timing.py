@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
 CPUS = sorted(os.sched_getaffinity(0))
 SET_ASIDE = 3  # the exit status of a run that rejected some of its input
 POLL_SECONDS = 0.01

@@ -1,0 +1,1 @@
+"""Foxing's benchmarks. README.md lists them."""
