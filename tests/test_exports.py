@@ -228,7 +228,8 @@ def listed_layouts(mets):
             layout.ID,
             image.local_filename,
         )
-        assert not image.local_filename.startswith("/") and (mets.parent / image.local_filename).is_file()
+        assert not image.local_filename.startswith("/")
+        assert (mets.parent / image.local_filename).is_file()
     assert not ocrd_errors(layouts)
     return layouts
 
@@ -257,7 +258,8 @@ def test_layouts_never_replace_ground_truth_or_a_workspace_in_use(run, mets):
     truth.write_text("<PcGts>corrected</PcGts>")
     run("scans", "layout", mets, "--overwrite", "--out", mets.parent, status=3)
     assert truth.read_text() == "<PcGts>corrected</PcGts>"
-    assert "a&amp;1.xml" in copy.read_text() and "a&amp;0.xml" not in copy.read_text()
+    assert "a&amp;1.xml" in copy.read_text()
+    assert "a&amp;0.xml" not in copy.read_text()
     copy.write_text(copy.read_text() + "<!-- OCR-D was here -->")
     assert "mets.foxing.xml" in run("scans", "layout", mets, "--out", mets.parent, status=3).stderr
     assert "OCR-D was here" in copy.read_text()
