@@ -33,6 +33,15 @@ func (w *writer) fromRight(region layout.Region) bool {
 
 func (w *writer) printf(format string, values ...any) { fmt.Fprintf(&w.out, format, values...) }
 
+// print is for what each word has, where printf would take most of an export's time.
+func (w *writer) print(indent int, parts ...string) {
+	const spaces = "            "
+	w.out.WriteString(spaces[:indent])
+	for _, part := range parts {
+		w.out.WriteString(part)
+	}
+}
+
 // path writes points, which are whole pixels.
 func (w *writer) path(points []page.Point) {
 	text := w.out.AvailableBuffer()

@@ -3,6 +3,7 @@ package markup
 import (
 	"encoding/xml"
 	"fmt"
+	"strconv"
 	"time"
 
 	"foxing/layout"
@@ -85,25 +86,25 @@ func (w *pageWriter) line(line layout.Line, id string, regionFromRight bool) {
 		w.points(8, "Baseline", line.Baseline)
 	}
 	for i, word := range line.Words {
-		w.printf("        <Word id=\"%s_w%d\">\n", id, i+1)
+		w.print(8, `<Word id="`, id, "_w", strconv.Itoa(i+1), "\">\n")
 		w.points(10, "Coords", closed(word.Polygon))
 		w.text(10, word.Text, word.Confidence)
-		w.printf("        </Word>\n")
+		w.print(8, "</Word>\n")
 	}
 	w.text(8, line.Text, line.Confidence)
 	w.printf("      </TextLine>\n")
 }
 
 func (w *pageWriter) points(indent int, name string, points []page.Point) {
-	w.printf("%*s<%s points=\"", indent, "", name)
+	w.print(indent, "<", name, ` points="`)
 	w.path(points)
-	w.printf("\"/>\n")
+	w.print(0, "\"/>\n")
 }
 
 func (w *pageWriter) text(indent int, text string, confidence float32) {
 	if text != "" {
-		w.printf("%*s<TextEquiv", indent, "")
+		w.print(indent, "<TextEquiv")
 		w.confidence("conf", confidence)
-		w.printf("><Unicode>%s</Unicode></TextEquiv>\n", escaped(text))
+		w.print(0, "><Unicode>", escaped(text), "</Unicode></TextEquiv>\n")
 	}
 }

@@ -18,7 +18,7 @@ import (
 // ErrNoLayout is returned for a page that has no layout file.
 var ErrNoLayout = errors.New("no PAGE, ALTO or hOCR file of the same base name")
 
-var layoutExtensions = []string{".xml", ".XML", ".page.xml", ".alto.xml", ".hocr", ".html", ".xhtml", ".hocr.html"}
+var layoutExtensions = []string{".xml", ".XML", ".page.xml", ".alto.xml", ".hocr", ".HOCR", ".html", ".HTML", ".xhtml", ".hocr.html"}
 
 // layoutFolders are where layouts lie, seen from the image: beside it, or as Transkribus and
 // Goobi export them.
