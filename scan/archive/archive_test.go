@@ -57,7 +57,7 @@ func alto(words ...string) string {
 	for _, word := range words {
 		pages += `<Page><TextBlock WIDTH="9" HEIGHT="9"><TextLine><String CONTENT="` + word + `"/></TextLine></TextBlock></Page>`
 	}
-	return "<alto>" + pages + "</alto>"
+	return "<alto><MeasurementUnit>pixel</MeasurementUnit>" + pages + "</alto>"
 }
 
 // firstWords returns the text of each page of a scan, or "-" for one that has no layout file.
