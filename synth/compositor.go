@@ -217,27 +217,33 @@ func (c *Compositor) placeLine(p *page.Page, above lineBox) (line lineBox, fits 
 	}
 	line.before = c.save(p)
 	play := c.sway.source
-	for {
-		// A line that shows less than two thirds of its small letters cannot be read. Leaving it
-		// out keeps the page free of ink that has no label.
-		if line.baseline-(c.strike.XHeight/3).Round() > p.Height {
+	if !c.legible(p, line.baseline) {
+		return line, false, nil
+	}
+	if line.ink, err = c.stampLine(p, line.baseline); err != nil {
+		return line, false, err
+	}
+	if overlap := c.overlap(p, line, above); overlap > 0 {
+		c.restore(p, line.before)
+		line.baseline, c.sway.source = line.baseline+overlap, play
+		if !c.legible(p, line.baseline) {
 			return line, false, nil
 		}
 		if line.ink, err = c.stampLine(p, line.baseline); err != nil {
 			return line, false, err
 		}
-		overlap := c.overlap(p, line, above)
-		if overlap == 0 {
-			break
-		}
-		c.restore(p, line.before)
-		line.baseline, c.sway.source = line.baseline+overlap, play
 	}
 	if c.WholeLines && int(line.ink.Y1) > p.Height || c.Foot > 0 && int(line.ink.Y1) > c.Foot {
 		c.restore(p, line.before)
 		return line, false, nil
 	}
 	return line, true, nil
+}
+
+// legible reports whether a line shows two thirds of its small letters. Leaving any other out keeps
+// the page free of ink that has no label.
+func (c *Compositor) legible(p *page.Page, baseline int) bool {
+	return baseline-(c.strike.XHeight/3).Round() <= p.Height
 }
 
 // usualPlace returns the baseline that the leading gives to the line in hand, and its descent.

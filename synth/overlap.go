@@ -1,6 +1,8 @@
 package synth
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"slices"
 
 	"foxing/internal/pixel"
@@ -28,14 +30,18 @@ func (c *Compositor) overlap(p *page.Page, line, above lineBox) int {
 	}
 	c.floor = slices.Grow(c.floor[:0], p.Width+2)[:p.Width+2]
 	clear(c.floor[near.X0 : near.X1+2])
-	floor := func(x, y int32) { c.floor[x+1] = max(c.floor[x+1], y+2) }
+	floor := func(x, y int32) { // the next line may come no nearer than a row below, and a column aside
+		for i := range c.floor[x : x+3] {
+			c.floor[int(x)+i] = max(c.floor[int(x)+i], y+2)
+		}
+	}
 	if earlier {
 		solidOnPage(p, near, floor)
 	} else {
 		c.solidInk(p.Width, above.before, line.before, near, floor)
 	}
 	var rows int32
-	c.solidInk(p.Width, line.before, c.save(p), near, func(x, y int32) { rows = max(rows, slices.Max(c.floor[x:x+3])-y) })
+	c.solidInk(p.Width, line.before, c.save(p), near, func(x, y int32) { rows = max(rows, c.floor[x+1]-y) })
 	return int(rows)
 }
 
@@ -51,24 +57,35 @@ func solidOnPage(p *page.Page, box page.Box, visit func(x, y int32)) {
 
 // solidInk visits the solid pixels, in some rows, of the glyphs that were stamped between two states.
 func (c *Compositor) solidInk(width int, from, to state, rows page.Box, visit func(x, y int32)) {
-	visitRow := func(x, y int32, cover []uint8) {
-		for i, ink := range cover {
-			if ink >= solid {
-				visit(x+int32(i), y)
-			}
-		}
-	}
+	start, end := int(rows.Y0+1)*width, int(rows.Y1)*width
 	for _, mark := range c.marks[from.marks:to.marks] {
 		height := len(mark.Cover) / pixel.StampWidth
-		if mark.Offset >= int(rows.Y1)*width || mark.Offset+height*width < int(rows.Y0+1)*width {
+		if mark.Offset >= end || mark.Offset+height*width < start {
 			continue
 		}
 		x, top := int32(mark.Offset%width), int32(mark.Offset/width)
 		for y := max(top, rows.Y0); y < min(top+int32(height), rows.Y1); y++ {
-			visitRow(x, y, mark.Cover[(y-top)*pixel.StampWidth:][:pixel.StampWidth])
+			row := mark.Cover[(y-top)*pixel.StampWidth:][:pixel.StampWidth]
+			for half := range int32(2) {
+				for found := solidBytes(row[8*half:]); found != 0; found &= found - 1 {
+					visit(x+8*half+int32(bits.TrailingZeros64(found)/8), y)
+				}
+			}
 		}
 	}
 	for _, edge := range c.edges[from.edges:to.edges] {
-		edge.bitmap.Rows(edge.ink.Intersect(rows), edge.box.X0, edge.box.Y0, visitRow)
+		edge.bitmap.Rows(edge.ink.Intersect(rows), edge.box.X0, edge.box.Y0, func(x, y int32, cover []uint8) {
+			for i, ink := range cover {
+				if ink >= solid {
+					visit(x+int32(i), y)
+				}
+			}
+		})
 	}
+}
+
+// solidBytes sets the top bit of each of eight covers that is solid, which is each with one of its two top bits.
+func solidBytes(cover []uint8) uint64 {
+	eight := binary.LittleEndian.Uint64(cover)
+	return (eight | eight<<1) & 0x8080808080808080
 }

@@ -25,7 +25,8 @@ func (o Options) stripStyle(t task) *strip.Style {
 		return nil
 	}
 	style := *o.Look.Recipe.Strip
-	if style.Width = shortStrip; t.own || slices.Contains(longTasks, t.name) {
+	style.Width = shortStrip
+	if t.own || slices.Contains(longTasks, t.name) {
 		style.Width = longStrip
 	}
 	style.Width, style.PatchWidth = cmp.Or(o.Strip.Width, style.Width), cmp.Or(o.Strip.PatchWidth, style.PatchWidth)
