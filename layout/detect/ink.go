@@ -20,6 +20,12 @@ const (
 	dimmest = 0.45
 	// faintest is the lightest ink, as a share of the paper level. Show-through and stains are lighter.
 	faintest = 0.82
+	// palest is the same for a page that has no darker type.
+	palest = 0.87
+	// strokeShare is the quantile of a tile's levels that is the middle of its strokes.
+	strokeShare = 0.04
+	// strokeEdge is how far from that level to the paper's a pixel is still ink, at the least.
+	strokeEdge = 0.45
 	// paperShare is the quantile of a tile's levels that is paper: even dense type leaves a fifth bare.
 	paperShare = 0.8
 	// samplesAlong gives some 600 samples in a tile, which fix its quantile to a level or two.
@@ -135,7 +141,9 @@ func (d *Detector) inkLimits(grey page.Image, tile, columns int) []uint8 {
 			}
 		}
 	}
-	share := min(relative.otsu()/255, faintest)
+	// A border or a picture that is blacker than the type would draw the limit down into the type.
+	ink := usualInk(tiles, papers, floor)
+	share := max(min(relative.otsu()/255, faintest), ink+product(strokeEdge, 1-ink))
 	limits := make([]uint8, len(tiles))
 	for i, paper := range papers {
 		limits[i] = uint8(math.Ceil(share * float64(paper)))
@@ -144,6 +152,18 @@ func (d *Detector) inkLimits(grey page.Image, tile, columns int) []uint8 {
 		}
 	}
 	return limits
+}
+
+// usualInk returns the level of the strokes in a usual tile of type, as a share of its paper's, or 0
+// if no tile has any.
+func usualInk(tiles []histogram, papers []int, floor int) float64 {
+	var inks []float64
+	for i := range tiles {
+		if ink := float64(quantile.Bin(tiles[i][:], strokeShare)) / float64(papers[i]); papers[i] >= floor && ink < palest {
+			inks = append(inks, ink)
+		}
+	}
+	return quantile.Median(inks)
 }
 
 // otsu returns the level halfway between the means of the two classes that differ most.
