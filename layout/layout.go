@@ -5,6 +5,7 @@
 package layout
 
 import (
+	"slices"
 	"strings"
 
 	"foxing/page"
@@ -101,4 +102,17 @@ func join[T any](parts []T, between byte, textOf func(T) string) string {
 		joined.WriteString(text)
 	}
 	return joined.String()
+}
+
+// Block returns the layout of an image that is one block of text.
+func Block(width, height int) *Layout {
+	corners := page.Box{X1: int32(width), Y1: int32(height)}.Quad()
+	return &Layout{Width: float32(width), Height: float32(height), Regions: []Region{{Polygon: corners[:]}}}
+}
+
+// OneLine returns the layout of an image that is one line, with its text if that is known.
+func OneLine(width, height int, text string) *Layout {
+	l := Block(width, height)
+	l.Regions[0].Lines = []Line{{Text: text, Polygon: slices.Clone(l.Regions[0].Polygon)}}
+	return l
 }
