@@ -4,7 +4,7 @@ import "math"
 
 // Straighten cuts a line out of the page, with a narrow border, so that its baseline is level and
 // straight. A line that no warp has moved keeps its very pixels. Beyond the page its edge repeats.
-func (p *Page) Straighten(into *Image, line Line) {
+func (p *Page) Straighten(into *Image, line Line) Straightened {
 	axes := axesOf(line.Baseline)
 	low, high := Point{math.MaxFloat32, math.MaxFloat32}, Point{-math.MaxFloat32, -math.MaxFloat32}
 	for _, corner := range line.Polygon {
@@ -16,15 +16,30 @@ func (p *Page) Straighten(into *Image, line Line) {
 	box := enclose(low, high, 0)
 	box = box.grown(1 + int32(p.spread) + (box.Y1-box.Y0)/borderShare)
 	into.Reshape(int(box.X1-box.X0), int(box.Y1-box.Y0), p.Channels)
-	stride := into.Width * p.Channels
+	cut, stride := Straightened{axes, Point{float32(box.X0), float32(box.Y0)}}, into.Width*p.Channels
 	for x := range into.Width {
-		across := float32(int(box.X0)+x) + 0.5
-		top := axes.origin.plus(axes.along.times(across)).plus(axes.down.times(axes.sag(across) + float32(box.Y0) + 0.5))
+		top := cut.OnPage(Point{float32(x) + 0.5, 0.5})
 		for y := range into.Height {
 			p.sample(into.Pix[y*stride+x*p.Channels:][:p.Channels], top.plus(axes.down.times(float32(y))))
 		}
 	}
+	return cut
 }
+
+// Straightened ties the image of a line to the page that it was cut from.
+type Straightened struct {
+	axes   lineAxes
+	corner Point
+}
+
+// OnPage returns the place on the page of a point of the line's image.
+func (s *Straightened) OnPage(p Point) Point {
+	across := s.corner.X + p.X
+	return s.axes.origin.plus(s.axes.along.times(across)).plus(s.axes.down.times(s.axes.sag(across) + s.corner.Y + p.Y))
+}
+
+// Along returns how far from the left of the line's image a point of the page lies.
+func (s *Straightened) Along(p Point) float32 { return s.axes.measure(p).X - s.corner.X }
 
 // lineAxes run along the chord of a baseline, and down from it.
 type lineAxes struct {

@@ -1,5 +1,7 @@
 package pixel
 
+import "foxing/page"
+
 // Split copies RGB pixels into three planes.
 func Split(red, green, blue, rgb []uint8) {
 	green, blue, rgb = green[:len(red)], blue[:len(red)], rgb[:3*len(red)]
@@ -29,3 +31,16 @@ var bt601 = []int16{4899, 9617, 1868}
 
 // Luma writes the grey level of three planes that follow one another. Dst must not overlap them.
 func Luma(dst, planes []uint8) { blendRows(dst, planes, len(dst), bt601) }
+
+// Grey returns an image's brightness. A grey image is returned as it is.
+func Grey(im page.Image) page.Image {
+	if im.Channels == 1 {
+		return im
+	}
+	size := im.Width * im.Height
+	planes := make([]uint8, 3*size)
+	Split(planes[:size], planes[size:2*size], planes[2*size:], im.Pix)
+	grey := page.Image{Pix: make([]uint8, size), Width: im.Width, Height: im.Height, Channels: 1}
+	Luma(grey.Pix, planes)
+	return grey
+}
