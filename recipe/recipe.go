@@ -32,7 +32,9 @@ type Recipe struct {
 	// Severity is what [Recipe.AtSeverity] was given, or else [degrade.OwnSeverity].
 	Severity float64 `yaml:"-"`
 
-	Description string      `yaml:"description"`
+	Description string `yaml:"description"`
+	// Letters adds a column with the text and the box of every letter.
+	Letters     bool        `yaml:"letters"`
 	Typesetting synth.Style `yaml:"typesetting"`
 	// DegradeAs names a preset whose steps [Parse] has put into Degrade. It cannot name a file, so
 	// that Source says all there is to say.

@@ -12,6 +12,7 @@ import (
 // A galley is the running text of a page in a period style, which is poured into one column after another.
 type galley struct {
 	house
+	habits   habits
 	page     *page.Page
 	drawn    Drawn
 	number   int64     // in the corpus, of the paragraph in hand
@@ -34,6 +35,7 @@ type column struct {
 func (t *Typesetter) fillPeriod(p *page.Page) (Drawn, error) {
 	g := &t.galley
 	*g = galley{house: t.chooseHouse(), page: p, rest: g.rest}
+	g.habits = t.chooseHabits()
 	var err error
 	if g.number, g.drawn.Validation, err = t.open(); err != nil {
 		return Drawn{}, err
@@ -117,6 +119,10 @@ func (t *Typesetter) takeParagraph(story, midway bool) error {
 	// A paper has one body type, and leaves it only for an alphabet that it lacks.
 	if len(g.page.Lines) == 0 && story {
 		t.chooseType(p, true)
+		if g.habits.suitsLanguage {
+			p.Face = t.suitedFace(text, p.Face)
+			g.longS = g.longS || p.Face.Blackletter()
+		}
 	} else if !p.Face.Has(firstLetter(text)) {
 		p.Face = t.chooseFace(text)
 	}
@@ -125,6 +131,7 @@ func (t *Typesetter) takeParagraph(story, midway bool) error {
 		p.Leading = times(p.Size, g.leading)
 	}
 	g.opening, g.story, g.headed = !midway, story && !midway, false
+	p.Text = t.edited(p.Text, p.Face)
 	if g.longS && p.Face.Has(longS) {
 		p.Text = withLongS(p.Text)
 	}

@@ -37,6 +37,8 @@ type Period struct {
 	Wander       Range[float64] `within:"0,0.25" yaml:"wander"`
 	Jitter       Range[float64] `within:"0,0.25" yaml:"jitter"`
 	UnevenSpaces Range[float64] `within:"0,0.9"  yaml:"uneven_spaces"`
+
+	Copy Copy `yaml:"copy"`
 }
 
 // Loosened returns the style with the play of its type multiplied by a factor.

@@ -14,6 +14,7 @@ import (
 type maker struct {
 	seed       uint64
 	export     Export
+	letters    bool
 	typesetter *synth.Typesetter
 	degrader   *degrade.Degrader
 	page       page.Page
@@ -57,12 +58,15 @@ func (m *maker) Make(_ context.Context, index, _ int64, out *datasets.Rows[Row])
 	}
 	p := &m.page
 	m.row = Row{
-		Text: p.Text(), Words: m.row.Words[:0], Lines: p.Lines, Regions: p.Regions,
+		Text: p.Text(), Words: m.row.Words[:0], Letters: m.row.Letters[:0], Lines: p.Lines, Regions: p.Regions,
 		Fonts: p.Fonts, Effects: p.Effects, XML: m.export.xml(p, index),
 	}
 	for i := range p.Words {
 		word := &p.Words[i]
 		m.row.Words = append(m.row.Words, Word{word.Text, word.Box, word.Line, word.Cut, word.Illegible()})
+	}
+	if m.letters {
+		m.row.Letters = p.AppendLetters(m.row.Letters)
 	}
 	return out.Add(index, split, p.Image, &m.row)
 }

@@ -15,6 +15,7 @@ import (
 	"foxing/datasets/store"
 	"foxing/degrade"
 	"foxing/internal/option"
+	"foxing/internal/reading"
 	"foxing/page"
 	"foxing/pipeline"
 	"foxing/recipe"
@@ -48,7 +49,8 @@ type Row struct {
 	Text    string
 	Words   []Word
 	Lines   []page.Line
-	Regions []page.Region // only where the recipe has a period section
+	Letters []page.PlacedLetter // only where the recipe asks for letters
+	Regions []page.Region       // only where the recipe has a period section
 	Fonts   []string
 	Effects []page.Effect
 	XML     string `file:"xml"` // only with the exports PAGE and ALTO
@@ -73,6 +75,9 @@ func Generate(ctx context.Context, options Options, output datasets.Output) (dat
 	}
 	if err := options.Export.Check(output); err != nil {
 		return datasets.Summary{}, err
+	}
+	if options.Recipe.Letters && options.Recipe.Strip != nil {
+		return datasets.Summary{}, option.Errorf("{Letters|--letters} is for pages, and the recipe %s makes strips", options.Recipe.Name)
 	}
 	set, err := options.openFonts()
 	if err != nil {
@@ -126,6 +131,12 @@ func (j job) pages(ctx context.Context) (datasets.Summary, error) {
 	if style.Period == nil {
 		dataset.Omit = append(dataset.Omit, "regions")
 	}
+	if j.Recipe.Letters {
+		characters := string(j.text.Chars())
+		dataset.Settings["characters"] = reading.Extended("", characters+style.AddedCharacters(characters))
+	} else {
+		dataset.Omit = append(dataset.Omit, "letters")
+	}
 	if j.Export == "" {
 		dataset.Omit = append(dataset.Omit, "xml")
 	}
@@ -135,7 +146,7 @@ func (j job) pages(ctx context.Context) (datasets.Summary, error) {
 
 func (j job) newMaker() *maker {
 	m := &maker{
-		seed: j.output.Seed, export: j.Export, typesetter: j.source.NewTypesetter(),
+		seed: j.output.Seed, export: j.Export, letters: j.Recipe.Letters, typesetter: j.source.NewTypesetter(),
 		degrader: degrade.New(j.Recipe.Degrade, cmp.Or(j.output.Channels, 3)),
 	}
 	m.degrader.Verso = m.verso

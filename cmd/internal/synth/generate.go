@@ -78,11 +78,12 @@ func resize(style *synth.Style, size string) error {
 }
 
 type generateCommand struct {
-	Pages  pageFlags        `embed:""`
-	Count  *int64           `group:"Pages" short:"n" placeholder:"N" help:"How many pages (default: 1000, or without end into a pipe)."`
-	Start  int64            `group:"Pages" placeholder:"N" help:"The index of the first page (default: 0)."`
-	Export synthetic.Export `group:"Output" placeholder:"page|alto|lines" help:"Ground truth for OCR: PAGE or ALTO XML for each page, or line images with .gt.txt in place of pages. The default format is then files."`
-	Output cli.OutputFlags  `embed:""`
+	Pages   pageFlags        `embed:""`
+	Count   *int64           `group:"Pages" short:"n" placeholder:"N" help:"How many pages (default: 1000, or without end into a pipe)."`
+	Start   int64            `group:"Pages" placeholder:"N" help:"The index of the first page (default: 0)."`
+	Export  synthetic.Export `group:"Output" placeholder:"page|alto|lines" help:"Ground truth for OCR: PAGE or ALTO XML for each page, or line images with .gt.txt in place of pages. The default format is then files."`
+	Letters bool             `group:"Output" help:"Add a column with the text, the box and the word of every letter."`
+	Output  cli.OutputFlags  `embed:""`
 }
 
 func (*generateCommand) Help() string {
@@ -119,6 +120,10 @@ func (c *generateCommand) Run(ctx context.Context) error {
 		return err
 	}
 	options.Export = c.Export
+	if c.Letters && c.Export == synthetic.Lines {
+		return cli.Usagef("--letters is for pages, and does not go with --export lines")
+	}
+	options.Recipe.Letters = options.Recipe.Letters || c.Letters
 	if count == 0 && c.Pages.Validation == nil {
 		options.Corpus.Validation, options.Corpus.ValidationIfPossible = endlessValidation, true
 	}
