@@ -29,6 +29,9 @@ var ErrTooLarge = fmt.Errorf("an image for Tesseract may have at most %d pixels 
 
 // Options say how Tesseract is run. The zero value reads English pages of any layout.
 type Options struct {
+	// Model, if set, reads in place of Tesseract. Of the other options, only Block then counts.
+	Model Model
+
 	Languages []string      // Tesseract's names, such as eng or frk
 	Timeout   time.Duration // for one image; 0 means DefaultTimeout
 	// Scale is how many times an image is enlarged first. With 0, a narrow image is enlarged
@@ -65,8 +68,11 @@ type engine interface {
 	close() error
 }
 
-// Check returns Tesseract's version, or an error that says what to install.
+// Check returns Tesseract's version or the model's ID, or an error that says what to install.
 func Check(ctx context.Context, options Options) (version string, err error) {
+	if options.Model != nil {
+		return options.Model.ID(), nil
+	}
 	return builtIn.check(ctx, options.withDefaults())
 }
 
@@ -99,6 +105,9 @@ type Reader struct {
 
 // Open starts Tesseract. Close the Reader to end it.
 func Open(ctx context.Context, options Options) (*Reader, error) {
+	if options.Model != nil {
+		return &Reader{options: options}, nil
+	}
 	return builtIn.open(ctx, options)
 }
 
@@ -116,7 +125,12 @@ func (a adapter) open(ctx context.Context, options Options) (*Reader, error) {
 }
 
 // Close ends Tesseract.
-func (r *Reader) Close() error { return r.engine.close() }
+func (r *Reader) Close() error {
+	if r.engine == nil {
+		return nil
+	}
+	return r.engine.close()
+}
 
 // Read returns the words of a grey or RGB image in reading order, with boxes in its own pixels.
 // After the time limit has passed once, every call fails.
@@ -125,6 +139,8 @@ func (r *Reader) Read(ctx context.Context, im page.Image) ([]page.Word, error) {
 	switch {
 	case r.failure != nil:
 		return nil, r.failure
+	case r.options.Model != nil:
+		return r.readWithModel(ctx, im)
 	case side > maxSide:
 		return nil, ErrTooLarge
 	case len(im.Pix) == 0:

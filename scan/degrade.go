@@ -40,10 +40,8 @@ func Degrade(ctx context.Context, options DegradeOptions) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
-	for _, scan := range scans {
-		if sameFile(files.Dir(scan.Path), files.Dir(files.Join(options.Folder, scan.Stem))) {
-			return Summary{}, fmt.Errorf("%s is where %s lies; aged copies need a folder of their own", options.Folder, scan.Name)
-		}
+	if err := options.apartFrom(scans, "aged copies"); err != nil {
+		return Summary{}, err
 	}
 	r := options.Recipe
 	return options.run(ctx, job{

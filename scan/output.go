@@ -156,6 +156,16 @@ func (o Output) holds(scan archive.Scan) bool {
 	return false
 }
 
+// apartFrom refuses an output folder in which results would lie beside their scans.
+func (o Output) apartFrom(scans []archive.Scan, noun string) error {
+	for _, scan := range scans {
+		if sameFile(files.Dir(scan.Path), files.Dir(files.Join(o.Folder, scan.Stem))) {
+			return fmt.Errorf("%s is where %s lies; %s need a folder of their own", o.Folder, scan.Name, noun)
+		}
+	}
+	return nil
+}
+
 func sameFile(a, b string) bool {
 	identity := files.Identity(a)
 	return identity != "" && identity == files.Identity(b)

@@ -1,5 +1,5 @@
 // Package scan reads scanned pages with their layouts, and holds the commands that write files for
-// each page: [WriteLayouts] and [Degrade]. Package archive finds the scans.
+// each page: [Read], [WriteLayouts] and [Degrade]. Package archive finds the scans.
 package scan
 
 import (
