@@ -108,7 +108,7 @@ func (p Program) run(ctx context.Context, args []string) int {
 	case ctx.Err() != nil && (errors.Is(err, context.Canceled) || errors.Is(err, context.Cause(ctx))):
 		err = errors.New("interrupted")
 	}
-	fmt.Fprintf(parser.Stderr, "%s: %s\n", p.Name, option.Message(nameFlags(err)))
+	fmt.Fprintf(parser.Stderr, "%s: %s\n", p.Name, option.Message(err))
 	if errors.As(err, new(usageError)) {
 		return statusUsage
 	}

@@ -1,3 +1,0 @@
-package cli
-
-func nameFlags(err error) error { return err }
