@@ -124,10 +124,6 @@ def hub_folder():
         script = "import sys, huggingface_hub as h\n"
         script += "print(h.snapshot_download(sys.argv[1], allow_patterns=sys.argv[2:]))"
         files = ["*config.json", "model.safetensors", "tokenizer.json"]
-        return Path(
-            subprocess.check_output(
-                [sys.executable, "-c", script, name, *files], text=True
-            ).strip()
-        )
+        return Path(subprocess.check_output([sys.executable, "-c", script, name, *files], text=True).strip())
 
     return download

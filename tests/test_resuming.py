@@ -36,6 +36,10 @@ def assert_no_partial_shard(folder, whole):
     assert seen == {name: digest for name, digest in whole.items() if name.split("/")[0] in shards}
 
 
+def test_no_file_tells_where_the_inputs_were(job, inputs):
+    assert [name for name in job.whole if bytes(inputs.parent) in (job.folder / name).read_bytes()] == []
+
+
 def test_parts_at_once_and_one_of_them_twice(job, tmp_path):
     parts = [job.start(tmp_path, "--part", f"{i}/3") for i in (2, 0, 1, 1)]
     assert {part.wait() for part in parts} <= {0, job.status}
