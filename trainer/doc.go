@@ -1,4 +1,3 @@
-// Package trainer pretrains, fine-tunes and applies models that read pixels. Each exported function
-// is one command of the trainer program: datasets, images and checkpoints go in, and run folders,
-// scores and pictures come out.
+// Package trainer pretrains and fine-tunes models that read pixels: datasets or a stream go in, and a
+// run folder comes out. Packages apply and search put the models to use.
 package trainer

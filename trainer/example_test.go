@@ -14,3 +14,10 @@ func ExamplePretrain() {
 		log.Fatal(err)
 	}
 }
+
+func ExampleFinetune() {
+	options := trainer.RunOptions{Init: "run", Data: []string{"visual-glue/sst2"}, Out: "sst2-run", Log: os.Stderr}
+	if err := trainer.Finetune(context.Background(), options); err != nil {
+		log.Fatal(err)
+	}
+}

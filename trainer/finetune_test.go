@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -17,6 +18,8 @@ import (
 	"foxing/datasets/look"
 	"foxing/internal/testenv"
 	"foxing/recipe"
+	"foxing/trainer/apply"
+	"foxing/trainer/search"
 )
 
 const smallPlan = "classify: {steps: 30, batch: 8, learning_rate: 0.01, save_every: 10, validation_rows: 100}\n"
@@ -52,11 +55,11 @@ func TestAClassifierLearnsASortedTableAndIsScoredOnRowsItHasNotSeen(t *testing.T
 	data := letterCases(t, nil)
 	options := smallFinetuning(t, data, pageNetwork)
 	testenv.Check(t, Finetune(t.Context(), options))
-	scoring := EvaluateOptions{UseOptions: UseOptions{Checkpoint: options.Out, Device: options.Device}, Data: data}
+	scoring := apply.EvaluateOptions{Options: apply.Options{Checkpoint: options.Out, Device: options.Device}, Data: data}
 	scoring.Predictions = filepath.Join(t.TempDir(), "rows.jsonl")
-	all, err := Evaluate(t.Context(), scoring)
+	all, err := apply.Evaluate(t.Context(), scoring)
 	testenv.Check(t, err)
-	if got := all[0]; got.Split != heldOut || got.Scores["rows"] != 8 || got.Scores["accuracy"] != 1 || got.Scores["constant_accuracy"] != 0.5 {
+	if got := all[0]; got.Split != "held_out" || got.Scores["rows"] != 8 || got.Scores["accuracy"] != 1 || got.Scores["constant_accuracy"] != 0.5 {
 		t.Errorf("the evaluation is %v", got)
 	}
 	seen := indices(trained(t, options.Out))
@@ -69,14 +72,14 @@ func TestAClassifierLearnsASortedTableAndIsScoredOnRowsItHasNotSeen(t *testing.T
 	}
 
 	scoring.Predictions = options.Model
-	_, err = Evaluate(t.Context(), scoring)
+	_, err = apply.Evaluate(t.Context(), scoring)
 	testenv.WantError(t, err, options.Model)
 
 	scoring.Predictions = ""
 	testenv.Check(t, os.Remove(filepath.Join(data, ".foxing", "receipts", "00001.json")))
-	_, err = Evaluate(t.Context(), scoring)
+	_, err = apply.Evaluate(t.Context(), scoring)
 	testenv.WantError(t, err, data, "unfinished")
-	err = Embed(t.Context(), EmbedOptions{UseOptions: scoring.UseOptions, Data: data, Out: filepath.Join(t.TempDir(), "index")})
+	err = search.Embed(t.Context(), search.EmbedOptions{Options: scoring.Options, Data: data, Out: filepath.Join(t.TempDir(), "index")})
 	testenv.WantError(t, err, data, "unfinished")
 }
 
@@ -129,6 +132,28 @@ func TestAPIXELModelRefusesTheStripsOfPTP(t *testing.T) {
 	for _, second.Init = range []string{"", first.Out} {
 		testenv.WantError(t, Finetune(t.Context(), second), second.Data[0], "--recipe pixel")
 	}
-	_, err := Evaluate(t.Context(), EvaluateOptions{UseOptions: UseOptions{Checkpoint: first.Out, Device: first.Device}, Data: second.Data[0]})
+	_, err := apply.Evaluate(t.Context(), apply.EvaluateOptions{Options: apply.Options{Checkpoint: first.Out, Device: first.Device}, Data: second.Data[0]})
 	testenv.WantError(t, err, "--recipe pixel")
+}
+
+func TestEachPageIsNearestToItselfWhateverTheBatch(t *testing.T) {
+	pages := source{count: 9}.folder(t)
+	run := smallRun(t, pages)
+	run.Steps = 1
+	testenv.Check(t, Pretrain(t.Context(), run))
+	var found [][]search.Hit
+	for _, batch := range []int{1, 4} {
+		index := filepath.Join(t.TempDir(), "index")
+		model := apply.Options{Checkpoint: run.Out, Device: run.Device, Batch: batch}
+		testenv.Check(t, search.Embed(t.Context(), search.EmbedOptions{Options: model, Data: pages, Out: index}))
+		found = append(found, testenv.Must(search.Query(t.Context(), search.QueryOptions{Index: index, LikeIndex: 8, Top: 20})))
+	}
+	if len(found[0]) != 9 || found[0][0].Index != 8 || found[0][0].Score < 0.9999 || found[0][8].Score >= found[0][0].Score {
+		t.Fatalf("the hits are %v", found[0])
+	}
+	for i, hit := range found[0] {
+		if math.Abs(float64(hit.Score-found[1][i].Score)) > 1e-5 {
+			t.Errorf("hit %d is %v in batches of 1, and %v in batches of 4", i, hit, found[1][i])
+		}
+	}
 }

@@ -14,11 +14,12 @@ import (
 
 	"foxing/internal/testenv"
 	"foxing/page"
-	"foxing/trainer/device"
-	"foxing/trainer/feed"
-	"foxing/trainer/learn"
-	"foxing/trainer/objective"
-	"foxing/trainer/preset"
+	"foxing/trainer/internal/device"
+	"foxing/trainer/internal/feed"
+	"foxing/trainer/internal/inference"
+	"foxing/trainer/internal/learn"
+	"foxing/trainer/internal/objective"
+	"foxing/trainer/internal/preset"
 )
 
 // cudaGraph returns the StableHLO of a preset's training step as a GPU would get it. go-xla goes by
@@ -47,10 +48,10 @@ func cudaGraph(t *testing.T, name string, sample feed.Sample) string {
 	c := p.Network // with all its layers and heads, but narrow
 	c.Width, c.Inner, c.DecoderWidth, c.DecoderInner, c.TextInner, c.Vocabulary = 8*c.Heads, 8, 8*c.DecoderHeads, 8, 8, 99
 	c.Dropout = p.Pretrain.Dropout
-	goal := pretrainingObjective(c, 0, objective.Few)
+	goal := objective.ForPretraining(c, 0, objective.Few)
 	learner, err := learn.New(d, goal, p.Pretrain.Settings, 0, learn.State{Weights: goal.Layout().Initial(0)})
 	testenv.Check(t, err)
-	batch, err := upload(d, goal, []feed.Sample{sample})
+	batch, err := inference.Upload(d, goal, []feed.Sample{sample})
 	testenv.Check(t, err)
 	_, err = learner.Step([][]device.Array{batch})
 	t.Logf("compiling: %.300v", err)

@@ -9,10 +9,11 @@ import (
 	"slices"
 
 	"foxing/internal/files"
+	"foxing/internal/option"
 	"foxing/internal/tokenizer"
-	"foxing/trainer/checkpoint"
-	"foxing/trainer/objective"
-	"foxing/trainer/preset"
+	"foxing/trainer/internal/checkpoint"
+	"foxing/trainer/internal/objective"
+	"foxing/trainer/internal/preset"
 )
 
 const recordName, picturesName = "training.json", "reconstructions.png"
@@ -65,7 +66,7 @@ func (r *record) own(folder string, names []string) error {
 		}
 		path := filepath.Join(folder, name)
 		if _, err := os.Lstat(path); err == nil && !r.unlisted {
-			return fmt.Errorf("the run would replace %s, which it did not write; move that, or use another --out", path)
+			return option.Errorf("the run would replace %s, which it did not write; move that, or use another {Out|--out}", path)
 		}
 		r.Files = append(r.Files, name)
 	}
@@ -83,7 +84,7 @@ func (r *run) fileNames() []string {
 	if r.options.RecordBatches {
 		names = append(names, "batches.jsonl")
 	}
-	if masked, ok := r.objective.(*objective.Masked); ok && masked.Paints() {
+	if masked, ok := r.objective.(*objective.Masked); ok && masked.PredictsPatches() {
 		names = append(names, picturesName)
 	}
 	return names
@@ -103,7 +104,7 @@ func claim(folder string) (release func(), err error) {
 	if errors.Is(files.TryLock(handle), files.ErrLocked) {
 		err = fmt.Errorf("another trainer is running in %s", folder)
 	} else if checkpoint.HasModel(folder) && !checkpoint.HasState(folder) {
-		err = fmt.Errorf("%s holds a model but no run to resume; start from it with --init %[1]s and another --out", folder)
+		err = option.Errorf("%s holds a model but no run to resume; start from it with {Init|--init} %[1]s and another {Out|--out}", folder)
 	}
 	if err != nil {
 		return nil, errors.Join(err, handle.Close())

@@ -8,24 +8,21 @@ import (
 	"slices"
 	"time"
 
+	"foxing/internal/option"
 	"foxing/internal/png"
 	"foxing/pipeline"
-	"foxing/trainer/checkpoint"
-	"foxing/trainer/device"
-	"foxing/trainer/feed"
-	"foxing/trainer/learn"
-	"foxing/trainer/model"
-	"foxing/trainer/objective"
-	"foxing/trainer/report"
+	"foxing/trainer/internal/checkpoint"
+	"foxing/trainer/internal/device"
+	"foxing/trainer/internal/feed"
+	"foxing/trainer/internal/inference"
+	"foxing/trainer/internal/learn"
+	"foxing/trainer/internal/model"
+	"foxing/trainer/internal/objective"
+	"foxing/trainer/internal/report"
 )
 
-const (
-	// saveAtLeastEvery bounds what a crash can cost on a slow device.
-	saveAtLeastEvery = 15 * time.Minute
-	// packersEach is how many batches are made ready at once for each replica. Each spends most of
-	// a step waiting for its turn to copy.
-	packersEach = 4
-)
+// saveAtLeastEvery bounds what a crash can cost on a slow device.
+const saveAtLeastEvery = 15 * time.Minute
 
 var errNoProgress = errors.New("the validation score has stopped improving")
 
@@ -54,7 +51,7 @@ func (r *run) loop(ctx context.Context, stopReading func()) error {
 	}
 	packer := func() (func(context.Context, feed.Batch) (ready, error), error) { return r.prepare, nil }
 	idle := time.Now()
-	err := pipeline.Map(ctx, packersEach*r.device.Replicas, r.feed.Batches(r.plan.Batch, batches), packer, func(batch ready) error {
+	err := pipeline.Map(ctx, inference.PackersEach*r.device.Replicas, r.feed.Batches(r.plan.Batch, batches), packer, func(batch ready) error {
 		defer device.Free(slices.Concat(batch.parts...)...)
 		err := batch.End
 		r.hold(batch.held)
@@ -79,7 +76,7 @@ func (r *run) prepare(_ context.Context, batch feed.Batch) (ready, error) {
 		if at := slices.IndexFunc(samples, r.lacksLabel); at >= 0 {
 			out.End = fmt.Errorf("%s has no label", samples[at])
 		} else {
-			part, out.End = upload(r.device, r.objective, samples)
+			part, out.End = inference.Upload(r.device, r.objective, samples)
 		}
 		if out.End != nil {
 			return out, nil
@@ -156,7 +153,7 @@ func (r *run) finish(ctx context.Context, cause error) error {
 		if r.savedStep > 0 {
 			kept = fmt.Sprintf("%s keeps the checkpoint of step %d", out, r.savedStep)
 		}
-		return fmt.Errorf("after step %d %w; %s. Try a lower --learning-rate", step, cause, kept)
+		return option.Errorf("after step %d %w; %s. Try a lower {Rate|--learning-rate}", step, cause, kept)
 	case step == 0 && ended:
 		return fmt.Errorf("the stream ended before it had filled one batch of %d", r.plan.Batch)
 	case step == 0:

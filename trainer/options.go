@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"io"
 
-	"foxing/trainer/device"
-	"foxing/trainer/model"
-	"foxing/trainer/preset"
+	"foxing/internal/option"
+	"foxing/trainer/internal/device"
+	"foxing/trainer/internal/inference"
+	"foxing/trainer/internal/model"
+	"foxing/trainer/internal/preset"
 )
 
 // RunOptions describe a training run. A zero or nil setting keeps the preset's.
@@ -38,20 +40,34 @@ type RunOptions struct {
 	RepeatBatch   bool // train on the first batch for ever, with no input to wait for
 	RecordBatches bool // list each step's rows and masks in batches.jsonl
 
-	Device device.Options
-	Log    io.Writer // progress and messages; may be nil
+	Device    string    // cpu, cuda or xla-cpu; by default the GPUs if there are any
+	Devices   int       // how many share each batch; by default all
+	Precision string    // f32 or bf16; by default bf16 on a GPU
+	Log       io.Writer // progress and messages; may be nil
+}
+
+// Models lists the built-in models.
+func Models() []string { return preset.Names() }
+
+// ModelFile returns the YAML of a model, to be edited.
+func ModelFile(name string) ([]byte, error) {
+	loaded, err := preset.Load(name)
+	if err != nil {
+		return nil, err
+	}
+	return loaded.Source, nil
 }
 
 // Switches change what a network is pretrained on, as in the ablations of PTP's paper. The zero
 // value keeps the preset's choices.
 type Switches struct {
 	MaskRatio                                        *float64
-	Masking                                          model.Masking
+	Masking                                          string // rectangles, spans or uniform
 	NoPatchLoss, NoTextLoss, TextOnly, EmbeddingNorm bool
 }
 
 func (s Switches) apply(c *model.Config) {
-	c.MaskRatio, c.Masking = *cmp.Or(s.MaskRatio, &c.MaskRatio), cmp.Or(s.Masking, c.Masking)
+	c.MaskRatio, c.Masking = *cmp.Or(s.MaskRatio, &c.MaskRatio), cmp.Or(model.Masking(s.Masking), c.Masking)
 	c.PatchLoss, c.TextLoss = c.PatchLoss && !s.NoPatchLoss, c.TextLoss && !s.NoTextLoss
 	c.TextOnly, c.EmbeddingNorm = c.TextOnly || s.TextOnly, c.EmbeddingNorm || s.EmbeddingNorm
 }
@@ -66,26 +82,22 @@ func (o RunOptions) adjust(plan preset.Plan) (preset.Plan, error) {
 	plan.Warmup, plan.Dropout = *cmp.Or(o.Warmup, &plan.Warmup), *cmp.Or(o.Dropout, &plan.Dropout)
 	plan.Patience = *cmp.Or(o.Patience, &plan.Patience)
 	if err := plan.Check(); err != nil {
-		return plan, fmt.Errorf("%s, with the flags given: %w", cmp.Or(o.Model, "the model's plan"), err)
+		return plan, fmt.Errorf("%s, with the settings given: %w", cmp.Or(o.Model, "the model's plan"), err)
 	}
 	return plan, nil
 }
-
-// cpuWeightSamples bounds weights × samples in one pass on a CPU, whose activations come to about
-// 8 bytes for each: under 2 GB. A GPU says when it is full, but a host just kills the process.
-const cpuWeightSamples = 200_000_000
 
 // microBatch returns how many samples go through the network at once.
 func microBatch(plan preset.Plan, accumulate int, layout *model.Layout, d *device.Device) (int, error) {
 	batch := plan.Batch
 	if accumulate < 0 || batch%(max(accumulate, 1)*d.Replicas) != 0 {
-		return 0, fmt.Errorf("a batch of %d cannot be cut evenly into %d micro-batches on %d devices; change --batch or --accumulate",
+		return 0, option.Errorf("a batch of %d cannot be cut evenly into %d micro-batches on %d devices; change {Batch|--batch} or {Accumulate|--accumulate}",
 			batch, max(accumulate, 1), d.Replicas)
 	}
 	if accumulate > 0 {
 		return batch / accumulate, nil
 	}
-	limit := max(cpuWeightSamples/layout.Size, 1)
+	limit := max(inference.CPUWeightSamples/layout.Size, 1)
 	if d.GPU {
 		limit = cmp.Or(plan.GPUBatch, batch)
 	}

@@ -3,83 +3,126 @@ package trainer
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"strings"
 
-	"foxing/datasets/store"
-	"foxing/trainer/checkpoint"
-	"foxing/trainer/feed"
-	"foxing/trainer/model"
-	"foxing/trainer/preset"
+	"foxing/internal/option"
+	"foxing/trainer/internal/checkpoint"
+	"foxing/trainer/internal/feed"
+	"foxing/trainer/internal/model"
+	"foxing/trainer/internal/preset"
 )
 
-// origin is where a run's network comes from.
+// origin is where a run's network comes from: a preset, a checkpoint, or the run's own folder.
 type origin struct {
 	preset  *preset.Preset
-	init    *checkpoint.Model // nil for new weights, and for a run that resumes
 	network checkpoint.Network
-	began   model.Kind    // of the checkpoint that the run began from, which decides between plans
-	learnt  feed.Position // by init, if it says
+	resumes bool
+	init    *checkpoint.Model // the weights that a new run starts from, if any
+	began   model.Kind        // of the checkpoint that the run began from, which decides between plans
 }
 
-func (o origin) close() {
-	if o.init != nil {
-		o.init.Close()
+func (from *origin) close() {
+	if from.init != nil {
+		from.init.Close()
 	}
 }
 
-// origin finds the preset and the network. A run that resumes needs its --init no longer.
-// The caller closes the result, even after an error.
-func (o RunOptions) origin(ctx context.Context, data *store.Manifest) (from origin, err error) {
-	holder, resumes := o.Init, checkpoint.HasState(o.Out)
+// find fills in an origin, which the caller closes even after an error.
+func (from *origin) find(ctx context.Context, o RunOptions, data feed.Data) (err error) {
 	switch {
-	case resumes:
-		progress, err := checkpoint.ReadProgress(o.Out)
-		if err != nil {
-			return from, err
-		}
-		if from.network, err = checkpoint.ReadNetwork(o.Out); err != nil {
-			return from, err
-		}
-		holder, from.began = o.Out, progress.Began
+	case checkpoint.HasState(o.Out):
+		err = from.savedRun(o, data)
 	case o.Init != "":
-		if from.init, err = checkpoint.Open(ctx, o.Init); err != nil {
-			return from, err
-		}
-		from.network, from.began, from.learnt = from.init.Network, from.init.Head.Kind, positionOf(o.Init)
-	case o.Model == "":
-		return from, errors.New("give --model or --init")
+		err = from.checkpoint(ctx, o, data)
+	case o.Model != "":
+		err = from.newNetwork(o, data)
+	default:
+		err = option.Errorf("give {Model|--model} (%s) or {Init|--init}", strings.Join(Models(), ", "))
 	}
-	n, stored := &from.network, from.network
-	if from.preset, err = preset.Load(cmp.Or(o.Model, n.Preset, preset.For(familyFor(n.Config.Family, data)))); err != nil {
-		return from, err
+	if err != nil {
+		return err
+	}
+	return from.network.Config.Check()
+}
+
+func (from *origin) newNetwork(o RunOptions, data feed.Data) error {
+	if err := from.loadPreset(o.Model); err != nil {
+		return err
+	}
+	c := &from.network.Config
+	*c = from.preset.Network
+	c.PatchWidth = data.PatchWidth
+	o.Switches.apply(c)
+	return nil
+}
+
+func (from *origin) checkpoint(ctx context.Context, o RunOptions, data feed.Data) (err error) {
+	from.init, err = checkpoint.Open(ctx, o.Init)
+	if err != nil {
+		return err
+	}
+	from.network, from.began = from.init.Network, from.init.Head.Kind
+	stored, c := from.init.Network, &from.network.Config
+	if err := from.matchPreset(o.Model, o.Init, data); err != nil {
+		return err
+	}
+	if o.Model != "" || stored.Preset == "" {
+		takeObjective(c, from.preset.Network)
+	}
+	o.Switches.apply(c)
+	if c.Family == model.LLaMA && stored.Config.TextOnly && !c.TextOnly {
+		c.Vocabulary += model.ImageTokens
+	}
+	return nil
+}
+
+func (from *origin) savedRun(o RunOptions, data feed.Data) error {
+	progress, err := checkpoint.ReadProgress(o.Out)
+	if err != nil {
+		return err
+	}
+	from.resumes, from.began = true, progress.Began
+	from.network, err = checkpoint.ReadNetwork(o.Out)
+	if err != nil {
+		return err
+	}
+	if err := from.matchPreset(o.Model, o.Out, data); err != nil {
+		return err
+	}
+	switched := from.network.Config
+	o.Switches.apply(&switched)
+	if switched != from.network.Config {
+		return option.Errorf("%s was started with other masking or losses; to change them, pass it as {Init|--init} and use another {Out|--out}", o.Out)
+	}
+	return nil
+}
+
+func (from *origin) loadPreset(name string) (err error) {
+	from.preset, err = preset.Load(name)
+	if err == nil {
+		from.network.Preset = cmp.Or(from.preset.Name, from.network.Preset, preset.For(from.preset.Network.Family))
+	}
+	return err
+}
+
+// matchPreset loads the given preset, or else that of the network in a checkpoint, and refuses one of another size.
+func (from *origin) matchPreset(given, holder string, data feed.Data) error {
+	stored := from.network.Config
+	if err := from.loadPreset(cmp.Or(given, from.network.Preset, preset.For(checkpoint.FamilyFor(stored.Family, data)))); err != nil {
+		return err
 	}
 	wanted := from.preset.Network
-	n.Preset = cmp.Or(from.preset.Name, n.Preset, preset.For(wanted.Family))
-	switch llama := wanted.Family == model.LLaMA; {
-	case holder == "":
-		n.Config = wanted
-	case llama != (stored.Config.Family == model.LLaMA) || o.Model != "" && !llama && wanted.Dimensions() != stored.Config.Dimensions():
-		return from, fmt.Errorf("%s holds a %s network of %s, but the model %s is a %s of %s",
-			holder, stored.Config.Family, stored.Config.Dimensions(), cmp.Or(o.Model, n.Preset), wanted.Family, wanted.Dimensions())
-	case !resumes && (o.Model != "" || stored.Preset == ""):
-		adopt(&n.Config, wanted)
+	llama := wanted.Family == model.LLaMA // takes its sizes from the checkpoint
+	if llama != (stored.Family == model.LLaMA) || given != "" && !llama && wanted.Dimensions() != stored.Dimensions() {
+		return fmt.Errorf("%s holds a %s network of %s, but the model %s is a %s of %s",
+			holder, stored.Family, stored.Dimensions(), cmp.Or(given, from.network.Preset), wanted.Family, wanted.Dimensions())
 	}
-	o.Switches.apply(&n.Config)
-	if resumes && n.Config != stored.Config {
-		return from, fmt.Errorf("%s was started with other masking or losses; to change them, pass it as --init and use another --out", o.Out)
-	}
-	if stored.Config.Family == model.LLaMA && stored.Config.TextOnly && !n.Config.TextOnly {
-		n.Config.Vocabulary += model.ImageTokens
-	}
-	if holder == "" {
-		n.Config.PatchWidth = patchWidth(data)
-	}
-	return from, n.Config.Check()
+	return nil
 }
 
-// adopt gives a checkpoint's network a preset's images and objective.
-func adopt(c *model.Config, wanted model.Config) {
+// takeObjective gives a checkpoint's network a preset's images and objective.
+func takeObjective(c *model.Config, wanted model.Config) {
 	readsText := c.Family == model.PTP && c.TextOnly // it has no encoder of images to train
 	if c.Family != model.PTP {
 		c.TextLayers, c.TextHeads, c.TextInner = wanted.TextLayers, wanted.TextHeads, wanted.TextInner

@@ -3,17 +3,16 @@ package trainer
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"iter"
 	"path/filepath"
 
 	"foxing/internal/sheet"
 	"foxing/pipeline"
-	"foxing/trainer/feed"
-	"foxing/trainer/metric"
-	"foxing/trainer/model"
-	"foxing/trainer/objective"
-	"foxing/trainer/report"
+	"foxing/trainer/internal/feed"
+	"foxing/trainer/internal/inference"
+	"foxing/trainer/internal/metric"
+	"foxing/trainer/internal/model"
+	"foxing/trainer/internal/objective"
+	"foxing/trainer/internal/report"
 )
 
 // shownPages is how many validation pages the run folder's picture shows.
@@ -22,59 +21,35 @@ const shownPages = 4
 // Pretrain teaches a network its family's objective: masked patches, text, or both. If the run
 // folder holds a checkpoint, it goes on from there. When ctx ends, it saves before it returns.
 func Pretrain(ctx context.Context, options RunOptions) error {
-	return train(ctx, options, func(from *origin, data *feed.Feed, shapes objective.Shapes) (course, error) {
-		n, plan := &from.network, from.preset.Pretrain
-		if from.began != "" && n.Config.Family != model.LLaMA {
-			plan.Warmup = 0 // PHD's second stage
-		}
-		plan, err := options.adjust(plan)
-		if err == nil && n.Config.Tokenised() {
-			err = equip(ctx, n, cmp.Or(options.Tokenizer, setting(data.Manifests[0], "tokenizer", from.preset.Tokenizer)))
-		}
-		for i, manifest := range data.Manifests {
-			if err == nil {
-				err = checkData(*n, options.Data[i], manifest, n.Config.Tokenised())
-			}
-		}
-		if err != nil {
-			return course{}, err
-		}
-		n.Config.Dropout = plan.Dropout
-		validate := func(ctx context.Context, r *runner, samples []feed.Sample) (metric.Scores, error) {
-			scores, tiles, err := scorePretraining(ctx, r, pipeline.Each(samples), shownPages)
-			if err != nil || len(tiles) == 0 {
-				return scores, err
-			}
-			return scores, sheet.Save(filepath.Join(options.Out, picturesName), tiles, report.CompletionTiles)
-		}
-		goal := pretrainingObjective(n.Config, options.Seed, shapes)
-		return course{head: model.Head{Kind: model.Pretraining}, plan: plan, objective: goal, validate: validate}, nil
-	})
+	return train(ctx, options, pretraining)
 }
 
-func pretrainingObjective(c model.Config, seed uint64, shapes objective.Shapes) objective.Objective {
-	if c.Family == model.LLaMA {
-		return objective.NewLanguage(c, shapes)
+func pretraining(ctx context.Context, o RunOptions, from *origin, datasets []feed.Data, shapes objective.Shapes) (task, error) {
+	n, plan := &from.network, from.preset.Pretrain
+	if from.began != "" && n.Config.Family != model.LLaMA {
+		plan.Warmup = 0 // PHD's second stage
 	}
-	return objective.NewMasked(c, seed, shapes)
-}
-
-// scorePretraining returns the mean losses over the samples, and where patches are filled in,
-// pictures of the first few.
-func scorePretraining(ctx context.Context, r *runner, samples iter.Seq2[feed.Sample, error], shown int) (metric.Scores, []sheet.Tile, error) {
-	var totals objective.Totals
-	var tiles []sheet.Tile
-	masked, _ := r.objective.(*objective.Masked)
-	err := r.each(ctx, samples, func(sample feed.Sample, results [][]float32) error {
-		totals.Add(sample, results)
-		if masked != nil && masked.Paints() && len(tiles) < shown*report.CompletionTiles {
-			var own objective.Totals
-			own.Add(sample, results)
-			completed := masked.Complete(sample, results[objective.PretrainingPatches])
-			caption := fmt.Sprintf("loss %.3f", own.Scores()["loss"])
-			tiles = append(tiles, report.Completion(sample.Image, completed, masked.Mask(sample), caption)...)
+	plan, err := o.adjust(plan)
+	if err == nil && n.Config.Tokenised() {
+		err = n.EnsureTokenizer(ctx, cmp.Or(o.Tokenizer, datasets[0].Tokenizer, from.preset.Tokenizer))
+	}
+	for _, data := range datasets {
+		if err == nil && n.Config.Tokenised() {
+			err = n.CheckTokens(data)
 		}
-		return nil
-	})
-	return totals.Scores(), tiles, err
+		err = cmp.Or(err, n.CheckImages(data))
+	}
+	if err != nil {
+		return task{}, err
+	}
+	n.Config.Dropout = plan.Dropout
+	validate := func(ctx context.Context, r *inference.Runner, samples []feed.Sample) (metric.Scores, error) {
+		scores, tiles, err := r.ScorePretraining(ctx, pipeline.Each(samples), shownPages)
+		if err != nil || len(tiles) == 0 {
+			return scores, err
+		}
+		return scores, sheet.Save(filepath.Join(o.Out, picturesName), tiles, report.CompletionTiles)
+	}
+	goal := objective.ForPretraining(n.Config, o.Seed, shapes)
+	return task{head: model.Head{Kind: model.Pretraining}, plan: plan, objective: goal, validate: validate}, nil
 }

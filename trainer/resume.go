@@ -6,23 +6,23 @@ import (
 	"path/filepath"
 	"slices"
 
-	"foxing/trainer/checkpoint"
-	"foxing/trainer/feed"
-	"foxing/trainer/model"
+	"foxing/internal/option"
+	"foxing/trainer/internal/checkpoint"
+	"foxing/trainer/internal/model"
 )
 
 // resume reads the saved state and moves the feed to where it was.
 func (r *run) resume(ctx context.Context, head model.Head) (checkpoint.State, error) {
 	out, layout := r.options.Out, r.objective.Layout()
 	if !head.Fits(r.head) || !slices.Equal(head.Words, r.head.Words) {
-		return checkpoint.State{}, fmt.Errorf("%s is a run for %s; for %s, pass it as --init and use another --out", out, head, r.head)
+		return checkpoint.State{}, option.Errorf("%s is a run for %s; for %s, pass it as {Init|--init} and use another {Out|--out}", out, head, r.head)
 	}
 	state, err := checkpoint.LoadState(out, layout)
 	if err != nil {
 		return state, err
 	}
 	if state.Seed != r.options.Seed {
-		return state, fmt.Errorf("%s was started with --seed %d; with another it would replay data that it has seen", out, state.Seed)
+		return state, option.Errorf("%s was started with {Seed|--seed} %d; with another it would replay data that it has seen", out, state.Seed)
 	}
 	if err := r.checkInit(ctx, state.Began); err != nil {
 		return state, err
@@ -73,16 +73,13 @@ func (r *run) checkInit(ctx context.Context, began model.Kind) error {
 		same = err == nil && identifyInit(given, weights).Fingerprint == was.Fingerprint
 	}
 	if !same {
-		return fmt.Errorf("%s did not start from the weights in %s; leave out --init to resume it, or use another --out", r.options.Out, given)
+		return option.Errorf("%s did not start from the weights in %s; leave out {Init|--init} to resume it, or use another {Out|--out}", r.options.Out, given)
 	}
 	return nil
 }
 
-// positionOf returns what a checkpoint was trained on, if it is the folder of a run.
-func positionOf(folder string) feed.Position {
-	progress, _ := checkpoint.ReadProgress(folder) // any other checkpoint does not say
-	return progress.Position
-}
+// HasRun reports whether a folder holds a run to resume.
+func HasRun(folder string) bool { return checkpoint.HasState(folder) }
 
 // Position returns the index from which `synth generate --start` goes on for a run: 0 if it has
 // not been saved yet.

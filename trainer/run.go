@@ -1,41 +1,47 @@
 package trainer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"time"
 
-	"foxing/trainer/checkpoint"
-	"foxing/trainer/device"
-	"foxing/trainer/feed"
-	"foxing/trainer/learn"
-	"foxing/trainer/metric"
-	"foxing/trainer/model"
-	"foxing/trainer/objective"
-	"foxing/trainer/preset"
-	"foxing/trainer/report"
+	"foxing/internal/option"
+	"foxing/trainer/internal/checkpoint"
+	"foxing/trainer/internal/device"
+	"foxing/trainer/internal/feed"
+	"foxing/trainer/internal/inference"
+	"foxing/trainer/internal/learn"
+	"foxing/trainer/internal/metric"
+	"foxing/trainer/internal/model"
+	"foxing/trainer/internal/objective"
+	"foxing/trainer/internal/preset"
+	"foxing/trainer/internal/report"
 )
 
-// course is what sets one kind of training apart from the others.
-type course struct {
+// task is what sets one kind of training apart from the others.
+type task struct {
 	head      model.Head
 	plan      preset.Plan
 	objective objective.Objective
 	// validate scores the weights that the runner holds. Where it gives a "score", higher is better,
 	// and the best checkpoint is kept rather than the newest.
-	validate func(ctx context.Context, r *runner, samples []feed.Sample) (metric.Scores, error)
+	validate func(ctx context.Context, r *inference.Runner, samples []feed.Sample) (metric.Scores, error)
 }
+
+// A taskMaker readies the network for the datasets, or refuses them, and says what to learn.
+type taskMaker func(ctx context.Context, o RunOptions, from *origin, datasets []feed.Data, shapes objective.Shapes) (task, error)
 
 // run is a training run in progress.
 type run struct {
-	course
+	task
 	options   RunOptions
 	network   checkpoint.Network
 	device    *device.Device
 	feed      *feed.Feed
 	learner   *learn.Learner
-	validator *runner
+	validator *inference.Runner
 	micro     int // samples in a micro-batch
 	progress  checkpoint.Progress
 	record    record
@@ -45,101 +51,127 @@ type run struct {
 	log       *report.Log
 }
 
-// train is the whole of a run. The plan callback sees the opened datasets and says what to learn.
-func train(ctx context.Context, options RunOptions, plan func(*origin, *feed.Feed, objective.Shapes) (course, error)) error {
+// train is the whole of a run.
+func train(ctx context.Context, options RunOptions, makeTask taskMaker) error {
 	unlock, err := claim(options.Out)
 	if err != nil {
 		return err
 	}
 	defer unlock()
 	r := &run{options: options}
-	if r.record, err = readRecord(options.Out); err != nil {
+	r.record, err = readRecord(options.Out)
+	if err != nil {
 		return err
 	}
-	if r.device, err = device.Open(options.Device); err != nil {
+	r.device, err = device.Open(device.Options{Kind: options.Device, Replicas: options.Devices, Precision: options.Precision})
+	if err != nil {
 		return err
 	}
 	defer r.device.Close()
 	reading, stopReading := context.WithCancel(ctx)
 	defer stopReading()
-	r.feed, err = feed.Open(reading, feed.Options{
-		Data: options.Data, Weights: options.Weights, Stdin: options.Stdin, Seed: options.Seed,
-	})
+	r.feed, err = feed.Open(reading, feed.Options{Data: options.Data, Weights: options.Weights, Stdin: options.Stdin, Seed: options.Seed})
 	if err != nil {
 		return err
 	}
-	from, err := options.origin(ctx, r.feed.Manifests[0])
-	if err == nil {
-		r.course, err = plan(&from, r.feed, objective.ShapesFor(r.device))
-	}
-	if err == nil {
-		err = r.start(ctx, from)
-	}
-	if from.close(); err != nil {
+	if err := r.setUp(ctx, makeTask); err != nil {
 		return err
 	}
 	err = r.loop(ctx, stopReading)
 	return errors.Join(err, r.log.Close())
 }
 
-// start puts new, given or resumed weights on the device, and opens the log.
-func (r *run) start(ctx context.Context, from origin) (err error) {
-	r.network = from.network
-	r.network.Head = r.head
-	layout, out := r.objective.Layout(), r.options.Out
-	if r.micro, err = microBatch(r.plan, r.options.Accumulate, layout, r.device); err != nil {
+// setUp decides on the network, the task, the weights and the place in the data, in that order.
+func (r *run) setUp(ctx context.Context, makeTask taskMaker) (err error) {
+	var from origin
+	defer from.close()
+	first := r.feed.Data[0]
+	if err := from.find(ctx, r.options, first); err != nil {
 		return err
 	}
-	if err := r.record.own(out, r.fileNames()); err != nil {
-		return err
-	}
-	state := checkpoint.State{Progress: checkpoint.Progress{Seed: r.options.Seed, Began: from.began}}
-	var fresh []model.Part
-	switch {
-	case checkpoint.HasState(out):
-		state, err = r.resume(ctx, from.network.Head)
-	case from.init != nil:
-		state.Optimiser.Weights = make([]float32, layout.Size)
-		fresh, err = from.init.Weights(state.Optimiser.Weights, layout, r.head, r.options.Seed)
-		r.record.Init = identifyInit(r.options.Init, state.Optimiser.Weights)
-	default:
-		r.record.Init = nil
-		state.Optimiser.Weights = layout.Initial(r.options.Seed)
-	}
+	r.task, err = makeTask(ctx, r.options, &from, r.feed.Data, objective.ShapesFor(r.device))
 	if err != nil {
 		return err
 	}
-	history := feed.History{Position: state.Position, Held: len(state.Held), Inherited: from.learnt}
-	if err := r.feed.Start(ctx, r.plan.ValidationRows, history); errors.Is(err, feed.ErrOtherData) {
-		return fmt.Errorf("%s: %w; to go on with this, pass %[1]s as --init and use another --out", out, err)
-	} else if err != nil {
+	r.network = from.network
+	r.network.Head = r.head
+	if first.Strips() {
+		r.network.Prefix = &first.Prefix
+	}
+	r.micro, err = microBatch(r.plan, r.options.Accumulate, r.objective.Layout(), r.device)
+	if err := cmp.Or(err, r.record.own(r.options.Out, r.fileNames())); err != nil {
 		return err
 	}
-	if r.feed.Changed {
-		state.Best, state.Stale = nil, 0
-	}
-	r.record.Plan = r.plan
-	if err := r.record.write(out); err != nil {
+	state, notes, err := r.firstState(ctx, &from)
+	if err != nil {
 		return err
 	}
 	r.progress, r.savedStep, r.savedAt = state.Progress, state.Step, time.Now()
-	if r.learner, err = learn.New(r.device, r.objective, r.plan.Settings, r.options.Seed, state.Optimiser); err != nil {
+	if err := r.startFeed(ctx, &from); err != nil {
 		return err
 	}
-	r.validator = newRunner(r.device, r.objective, r.micro)
-	r.log, err = report.OpenLog(out, report.LogOptions{
-		Screen: r.options.Log, Step: state.Step, Steps: r.plan.Steps, Every: r.options.LogEvery, Batches: r.options.RecordBatches,
+	r.learner, err = learn.New(r.device, r.objective, r.plan.Settings, r.options.Seed, state.Optimiser)
+	if err != nil {
+		return err
+	}
+	r.validator = inference.NewRunner(r.device, r.objective, r.micro)
+	return r.openLog(append(notes, r.feed.Notes...))
+}
+
+// firstState returns the saved state, or new or given weights, and what the user should know of them.
+func (r *run) firstState(ctx context.Context, from *origin) (state checkpoint.State, notes []string, err error) {
+	if from.resumes {
+		state, err = r.resume(ctx, from.network.Head)
+		return state, nil, err
+	}
+	layout, seed := r.objective.Layout(), r.options.Seed
+	state.Seed, state.Began, r.record.Init = seed, from.began, nil
+	if from.init == nil {
+		state.Optimiser.Weights = layout.Initial(seed)
+		return state, nil, nil
+	}
+	state.Optimiser.Weights = make([]float32, layout.Size)
+	fresh, err := from.init.Weights(state.Optimiser.Weights, layout, r.head, seed)
+	r.record.Init = identifyInit(r.options.Init, state.Optimiser.Weights)
+	for _, part := range fresh {
+		notes = append(notes, fmt.Sprintf("%s lacks this model's %s, so that starts afresh", r.options.Init, part))
+	}
+	return state, notes, err
+}
+
+func (r *run) startFeed(ctx context.Context, from *origin) error {
+	history := feed.History{Position: r.progress.Position, Held: len(r.progress.Held)}
+	if from.init != nil {
+		earlier, _ := checkpoint.ReadProgress(r.options.Init) // only the folder of a run says what it has seen
+		history.Inherited = earlier.Position
+	}
+	err := r.feed.Start(ctx, r.plan.ValidationRows, history)
+	if errors.Is(err, feed.ErrOtherData) {
+		return option.Errorf("%s: %w; to go on with this, pass %[1]s as {Init|--init} and use another {Out|--out}", r.options.Out, err)
+	}
+	if r.feed.Changed {
+		r.progress.Best, r.progress.Stale = nil, 0
+	}
+	return err
+}
+
+// openLog writes the run's first files.
+func (r *run) openLog(notes []string) (err error) {
+	o := r.options
+	r.record.Plan = r.plan
+	if err := r.record.write(o.Out); err != nil {
+		return err
+	}
+	r.log, err = report.OpenLog(o.Out, report.LogOptions{
+		Screen: o.Log, Step: r.progress.Step, Steps: r.plan.Steps, Every: o.LogEvery, Batches: o.RecordBatches,
 	})
 	if err != nil {
 		return err
 	}
-	for _, part := range fresh {
-		r.log.Say(fmt.Sprintf("%s lacks this model's %s, so that starts afresh", r.options.Init, part))
-	}
-	for _, note := range r.feed.Notes {
+	for _, note := range notes {
 		r.log.Say(note)
 	}
 	r.log.Say(fmt.Sprintf("training %.1f million weights for %s, on %s, in batches of %d, from step %d to %d",
-		float64(layout.Count(model.Decayed, model.Undecayed))/1e6, r.head, r.device, r.plan.Batch, state.Step, r.plan.Steps))
+		float64(r.objective.Layout().Count(model.Decayed, model.Undecayed))/1e6, r.head, r.device, r.plan.Batch, r.progress.Step, r.plan.Steps))
 	return nil
 }

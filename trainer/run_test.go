@@ -18,8 +18,7 @@ import (
 	"foxing/internal/testenv"
 	"foxing/recipe"
 	"foxing/synth/corpus"
-	"foxing/trainer/device"
-	"foxing/trainer/report"
+	"foxing/trainer/internal/report"
 )
 
 // smallSide keeps these tests quick; nothing in them depends on it.
@@ -79,7 +78,7 @@ func (s source) stream(t *testing.T) *bytes.Buffer {
 func smallRun(t *testing.T, data ...string) RunOptions {
 	model := filepath.Join(t.TempDir(), "model.yaml")
 	testenv.Check(t, os.WriteFile(model, []byte(smallModel), 0o666))
-	return RunOptions{Model: model, Data: data, Out: filepath.Join(t.TempDir(), "run"), RecordBatches: true, Device: device.Options{Kind: "cpu"}}
+	return RunOptions{Model: model, Data: data, Out: filepath.Join(t.TempDir(), "run"), RecordBatches: true, Device: "cpu"}
 }
 
 func read(t *testing.T, parts ...string) []byte {
@@ -233,7 +232,7 @@ func TestBadInputIsNamedAndNothingIsLost(t *testing.T) {
 
 	other := options
 	other.Seed = 1
-	testenv.WantError(t, Pretrain(t.Context(), other), "--seed 0")
+	testenv.WantError(t, Pretrain(t.Context(), other), "Seed 0")
 	other.Seed, other.Model = 0, "phd-tiny"
 	testenv.WantError(t, Pretrain(t.Context(), other), "1×16", "3×128")
 	testenv.Check(t, os.Remove(filepath.Join(options.Out, "optimizer.safetensors")))

@@ -12,6 +12,7 @@ import (
 	"foxing/datasets/synthetic"
 	"foxing/internal/testenv"
 	"foxing/recipe"
+	"foxing/trainer/apply"
 )
 
 func TestARunReplacesNoFileThatItDidNotWrite(t *testing.T) {
@@ -62,7 +63,7 @@ func TestARunResumesOnlyOnItsOwnData(t *testing.T) {
 		"validation share of 0.5": source{start: 100, count: 8}.parted().stream(t),
 	} {
 		options.Stdin = stream
-		testenv.WantError(t, Pretrain(t.Context(), options), reason, "--init")
+		testenv.WantError(t, Pretrain(t.Context(), options), reason, "Init")
 	}
 	options.Data = []string{source{count: 8}.parted().folder(t)}
 	testenv.WantError(t, Pretrain(t.Context(), options), options.Data[0], "other data")
@@ -121,11 +122,11 @@ func TestARunWithoutAScoreSaysHowToGetOne(t *testing.T) {
 	if bytes.Contains(read(t, options.Out, "metrics.jsonl"), []byte("validation")) || !strings.Contains(log.String(), "--validation 0.05") {
 		t.Errorf("the log says: %s", &log)
 	}
-	use := UseOptions{Checkpoint: options.Out, Device: options.Device}
+	use := apply.Options{Checkpoint: options.Out, Device: options.Device}
 	for _, data := range []string{pages, source{count: 20}.parted().folder(t)} {
-		_, err := Evaluate(t.Context(), EvaluateOptions{UseOptions: use, Data: data})
-		testenv.WantError(t, err, data, "--split")
+		_, err := apply.Evaluate(t.Context(), apply.EvaluateOptions{Options: use, Data: data})
+		testenv.WantError(t, err, data, "Splits")
 	}
-	_, err := Evaluate(t.Context(), EvaluateOptions{UseOptions: use, Data: pages, Splits: []string{"train"}})
+	_, err := apply.Evaluate(t.Context(), apply.EvaluateOptions{Options: use, Data: pages, Splits: []string{"train"}})
 	testenv.Check(t, err)
 }

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"foxing/datasets/store"
-	"foxing/trainer/checkpoint"
-	"foxing/trainer/feed"
-	"foxing/trainer/learn"
-	"foxing/trainer/metric"
+	"foxing/trainer/internal/checkpoint"
+	"foxing/trainer/internal/feed"
+	"foxing/trainer/internal/learn"
+	"foxing/trainer/internal/metric"
 )
 
 // validation returns the rows to validate on, with the same masks every time.
@@ -45,7 +45,7 @@ func (r *run) hold(rows []checkpoint.HeldRow) {
 func (r *run) checkpoint(ctx context.Context, validate bool) error {
 	var scores metric.Scores
 	if samples := r.validation(); validate && len(samples) > 0 {
-		r.validator.weights = r.learner.Weights()
+		r.validator.Weights = r.learner.Weights()
 		whole, err := r.validate(ctx, r.validator, samples)
 		switch {
 		case err == nil:

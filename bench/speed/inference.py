@@ -159,7 +159,7 @@ def vectors(index: Path) -> np.ndarray:
 
 def feed(b: Bench) -> None:
     program = b.scratch / "feed"
-    subprocess.run(["go", "build", "-o", program, "./bench/feed"], cwd=ROOT, check=True)
+    subprocess.run(["go", "build", "-o", program, "./trainer/internal/bench/feed"], cwd=ROOT, check=True)
 
     def job(count: int) -> Result:
         cost = measure([program, b.pages(count), count])

@@ -4,27 +4,21 @@ import (
 	"context"
 	"fmt"
 	"log"
-	"os"
 
-	"foxing/internal/testenv"
+	"foxing/trainer/apply"
 	"foxing/trainer/search"
 )
 
-func ExampleIndex_Nearest() {
-	folder := testenv.Must(os.MkdirTemp("", "index"))
-	defer func() { _ = os.RemoveAll(folder) }()
-	entries := []search.Entry{
-		{Place: search.Place{Index: 0, Source: "masthead.png"}, Embedding: []float32{1, 0}},
-		{Place: search.Place{Index: 1, Source: "advert.png"}, Embedding: []float32{3, 4}},
+func Example() {
+	ctx := context.Background()
+	if err := search.Embed(ctx, search.EmbedOptions{Options: apply.Options{Checkpoint: "run"}, Data: "crops", Out: "index"}); err != nil {
+		log.Fatal(err)
 	}
-	index := testenv.Must(search.Create(folder, search.Description{Model: "mine", Rows: 2, Width: 2, ImageSide: 368}))
-	if err := index.Write(0, entries); err != nil {
-		log.Print(err)
+	hits, err := search.Query(ctx, search.QueryOptions{Index: "index", Like: "advert.png", Top: 10})
+	if err != nil {
+		log.Fatal(err)
 	}
-	for _, hit := range testenv.Must(index.Nearest(context.Background(), []float32{0, 1}, 2, true)) {
-		fmt.Printf("%s %.1f\n", hit.Source, hit.Score)
+	for _, hit := range hits {
+		fmt.Println(hit.Source, hit.Page, hit.Score)
 	}
-	// Output:
-	// advert.png 0.8
-	// masthead.png 0.0
 }

@@ -1,51 +1,92 @@
 package search
 
 import (
-	"bytes"
-	_ "embed"
-	"encoding/base64"
-	"html/template"
-	"image/jpeg"
+	"context"
+	"fmt"
 	"io"
-	"math"
+	"path/filepath"
+	"slices"
 
-	"foxing/internal/pixel"
-	"foxing/page"
+	"foxing/internal/chance"
+	"foxing/internal/files"
+	"foxing/pipeline"
+	"foxing/trainer/internal/embeddings"
+	"foxing/trainer/internal/feed"
 )
 
-//go:embed map.html
-var mapSource string
+// maxMapped bounds the images of a map, which make a page of some 75 MB.
+const maxMapped = 5000
 
-// thumbnailSide is half a crop's: its type is just legible, and a thousand take some 13 MB.
-const thumbnailSide = 184
-
-// Mark is one image on a map.
-type Mark struct {
-	Caption, Text string
-	Picture       template.URL
-	X, Y          float64 // from -0.5 to 0.5
+// MapOptions describe a map.
+type MapOptions struct {
+	Index, Data string
+	Count       int // images, picked at random
+	Seed        uint64
+	Out         string
 }
 
-// NewMark returns a mark that has no caption or place yet.
-func NewMark(im page.Image, text string) (Mark, error) {
-	small := page.NewImage(thumbnailSide, max(thumbnailSide*im.Height/im.Width, 1), im.Channels)
-	new(pixel.Resizer).Resize(small, im, im.Bounds())
-	var encoded bytes.Buffer
-	err := jpeg.Encode(&encoded, small.Std(), &jpeg.Options{Quality: 55})
-	picture := template.URL("data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(encoded.Bytes()))
-	return Mark{Text: text, Picture: picture}, err
+// Map draws a sample of an index by t-SNE, as one HTML page.
+func Map(ctx context.Context, options MapOptions) error {
+	if options.Count < 1 || options.Count > maxMapped {
+		return fmt.Errorf("a map shows from 1 to %d images, not %d", maxMapped, options.Count)
+	}
+	var guard files.Guard
+	if err := guard.Check(options.Out); err != nil {
+		return err
+	}
+	index, err := embeddings.Open(options.Index)
+	if err != nil {
+		return err
+	}
+	rows, err := indexedRows(index, options.Data)
+	if err != nil {
+		return err
+	}
+	var picked []int64
+	for _, row := range chance.Stream(options.Seed, 0, "mapped rows").Perm(int(index.Rows))[:min(index.Rows, int64(options.Count))] {
+		picked = append(picked, int64(row))
+	}
+	slices.Sort(picked)
+	entries, err := index.Entries(picked)
+	if err != nil {
+		return err
+	}
+	marks, err := marksOf(ctx, rows, picked)
+	if err != nil {
+		return err
+	}
+	vectors := make([][]float32, len(entries))
+	for i, entry := range entries {
+		vectors[i], marks[i].Caption = entry.Embedding, placeName(entry.Index, entry.Source, entry.Page)
+	}
+	points, err := embeddings.TSNE(ctx, vectors, options.Seed)
+	if err != nil {
+		return err
+	}
+	title := fmt.Sprintf("%d of %d images in %s", len(marks), index.Rows, filepath.Base(index.Dataset))
+	return guard.Replace(options.Out, func(w io.Writer) error { return embeddings.WriteMap(w, title, marks, points) })
 }
 
-// WriteMap writes one HTML page that needs no other file, with each mark at its point.
-func WriteMap(w io.Writer, title string, marks []Mark, points []Point) error {
-	low, high := points[0], points[0]
-	for _, p := range points {
-		low, high = Point{min(low[0], p[0]), min(low[1], p[1])}, Point{max(high[0], p[0]), max(high[1], p[1])}
+// marksOf returns the thumbnail and text of each picked row.
+func marksOf(ctx context.Context, rows *feed.Rows, picked []int64) (marks []embeddings.Mark, err error) {
+	samples := func(yield func(feed.Sample, error) bool) {
+		for _, row := range picked {
+			if sample, err := rows.At(row); !yield(sample, err) || err != nil {
+				return
+			}
+		}
 	}
-	extent := max(high[0]-low[0], high[1]-low[1], math.SmallestNonzeroFloat32)
-	for i, p := range points {
-		place := func(axis int) float64 { return math.Round(1e4*(p[axis]-(low[axis]+high[axis])/2)/extent) / 1e4 }
-		marks[i].X, marks[i].Y = place(0), place(1)
+	draw := func(_ context.Context, sample feed.Sample) (embeddings.Mark, error) {
+		if err := sample.Decode(); err != nil {
+			return embeddings.Mark{}, err
+		}
+		text, _ := sample.Note.(string)
+		return embeddings.NewMark(sample.Image, text)
 	}
-	return template.Must(template.New("map").Parse(mapSource)).Execute(w, map[string]any{"Title": title, "Marks": marks})
+	worker := func() (func(context.Context, feed.Sample) (embeddings.Mark, error), error) { return draw, nil }
+	err = pipeline.Map(ctx, 0, samples, worker, func(mark embeddings.Mark) error {
+		marks = append(marks, mark)
+		return nil
+	})
+	return marks, err
 }

@@ -5,7 +5,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"foxing/internal/cli"
-	"foxing/trainer/preset"
+	"foxing/trainer"
 )
 
 // Program returns the commands of trainer.
@@ -34,7 +34,7 @@ Examples:
 	trainer answer squad-run adverts/ --question "Who ran away?" --out answers`,
 		Commands: &commands,
 		Options: []kong.Option{
-			cli.Choices("model", preset.Names()),
+			cli.Choices("model", trainer.Models()),
 			kong.Vars{"checkpoint": "A run folder, a folder in Hugging Face's layout, or a name on the hub."},
 		},
 	}

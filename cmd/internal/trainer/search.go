@@ -6,7 +6,7 @@ import (
 	"os"
 
 	"foxing/internal/cli"
-	"foxing/trainer"
+	"foxing/trainer/search"
 )
 
 type embedCommand struct {
@@ -26,7 +26,7 @@ Examples:
 }
 
 func (c *embedCommand) Run(ctx context.Context) error {
-	return trainer.Embed(ctx, trainer.EmbedOptions{UseOptions: c.Flags.options(c.Checkpoint), Data: c.Data, Out: c.Out})
+	return search.Embed(ctx, search.EmbedOptions{Options: c.Flags.options(c.Checkpoint), Data: c.Data, Out: c.Out})
 }
 
 type searchCommand struct {
@@ -54,13 +54,13 @@ func (c *searchCommand) Run(ctx context.Context) error {
 	if c.Top < 1 {
 		return cli.Usagef("--top is %d; it must be at least 1", c.Top)
 	}
-	options := trainer.SearchOptions{
-		UseOptions: c.Flags.options(c.Checkpoint), Index: c.Index, Data: c.Data, Like: c.Like, Top: c.Top, Separate: c.Separate, Sheet: c.Out,
+	options := search.QueryOptions{
+		Options: c.Flags.options(c.Checkpoint), Index: c.Index, Data: c.Data, Like: c.Like, Top: c.Top, Separate: c.Separate, Sheet: c.Out,
 	}
 	if c.LikeIndex != nil {
 		options.LikeIndex = *c.LikeIndex
 	}
-	hits, err := trainer.Search(ctx, options)
+	hits, err := search.Query(ctx, options)
 	encoder := json.NewEncoder(os.Stdout)
 	encoder.SetEscapeHTML(false)
 	for i := 0; i < len(hits) && err == nil; i++ {
@@ -84,5 +84,5 @@ func (*mapCommand) Help() string {
 }
 
 func (c *mapCommand) Run(ctx context.Context) error {
-	return trainer.Map(ctx, trainer.MapOptions{Index: c.Index, Data: c.Data, Count: c.Count, Seed: c.Seed, Out: c.Out})
+	return search.Map(ctx, search.MapOptions{Index: c.Index, Data: c.Data, Count: c.Count, Seed: c.Seed, Out: c.Out})
 }

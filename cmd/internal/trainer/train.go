@@ -12,21 +12,12 @@ import (
 
 	"foxing/internal/cli"
 	"foxing/trainer"
-	"foxing/trainer/checkpoint"
-	"foxing/trainer/device"
-	"foxing/trainer/feed"
-	"foxing/trainer/model"
-	"foxing/trainer/preset"
 )
 
 type deviceFlags struct {
 	Device    string `group:"Device" default:"auto" enum:"auto,cpu,cuda,xla-cpu" placeholder:"KIND" help:"auto (the GPUs if there are any), cpu, cuda or xla-cpu."`
 	Devices   uint   `group:"Device" placeholder:"N" help:"How many GPUs share each batch (default: all)."`
 	Precision string `group:"Device" default:"auto" enum:"auto,f32,bf16" placeholder:"TYPE" help:"Of activations: f32, bf16, or auto, which is bf16 on a GPU."`
-}
-
-func (f deviceFlags) options() device.Options {
-	return device.Options{Kind: f.Device, Replicas: int(f.Devices), Precision: f.Precision}
 }
 
 // runFlags are those of every command that trains.
@@ -59,15 +50,16 @@ func (f *runFlags) options() (trainer.RunOptions, error) {
 	options := trainer.RunOptions{
 		Model: f.Model, Init: f.Init, Out: f.Out, Data: f.Data, Weights: f.Weight, Stdin: os.Stdin, Seed: f.Seed, Tokenizer: f.Tokenizer,
 		Accumulate: int(f.Accumulate), Warmup: f.Warmup, Dropout: f.Dropout, LogEvery: int64(f.LogEvery),
-		RepeatBatch: f.RepeatBatch, RecordBatches: f.RecordBatches, Device: f.Device.options(), Log: screen(f.Quiet),
+		RepeatBatch: f.RepeatBatch, RecordBatches: f.RecordBatches, Log: screen(f.Quiet),
+		Device: f.Device.Device, Devices: int(f.Device.Devices), Precision: f.Device.Precision,
 	}
 	if len(f.Data) == 0 {
-		options.Data = []string{feed.Stdin}
+		options.Data = []string{"-"}
 	}
 	switch {
-	case f.Model == "" && f.Init == "" && !checkpoint.HasState(f.Out):
-		return options, cli.Usagef("give --model (%s) or --init", strings.Join(preset.Names(), ", "))
-	case slices.Contains(options.Data, feed.Stdin) && term.IsTerminal(int(os.Stdin.Fd())):
+	case f.Model == "" && f.Init == "" && !trainer.HasRun(f.Out):
+		return options, cli.Usagef("give --model (%s) or --init", strings.Join(trainer.Models(), ", "))
+	case slices.Contains(options.Data, "-") && term.IsTerminal(int(os.Stdin.Fd())):
 		return options, cli.Usagef("give --data DATASET, or pipe a stream in: synth generate | trainer …")
 	case !positive(f.Steps, &options.Steps) || !positive(f.Batch, &options.Batch) ||
 		!positive(f.LearningRate, &options.Rate) || !positive(f.SaveEvery, &options.SaveEvery):
@@ -120,7 +112,7 @@ func (c *pretrainCommand) Run(ctx context.Context) error {
 		return err
 	}
 	options.Switches = trainer.Switches{
-		MaskRatio: c.MaskRatio, Masking: model.Masking(c.Masking),
+		MaskRatio: c.MaskRatio, Masking: c.Masking,
 		NoPatchLoss: c.NoPatchLoss, NoTextLoss: c.NoTextLoss, TextOnly: c.TextOnly, EmbeddingNorm: c.EmbeddingNorm,
 	}
 	return trainer.Pretrain(ctx, options)
@@ -184,12 +176,12 @@ func (*presetCommand) Help() string {
 
 func (c *presetCommand) Run() error {
 	if c.Name == "" {
-		_, err := fmt.Println(strings.Join(preset.Names(), "\n"))
+		_, err := fmt.Println(strings.Join(trainer.Models(), "\n"))
 		return err
 	}
-	loaded, err := preset.Load(c.Name)
+	file, err := trainer.ModelFile(c.Name)
 	if err == nil {
-		_, err = os.Stdout.Write(loaded.Source)
+		_, err = os.Stdout.Write(file)
 	}
 	return err
 }

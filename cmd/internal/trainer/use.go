@@ -8,7 +8,7 @@ import (
 
 	"foxing/internal/cli"
 	"foxing/page"
-	"foxing/trainer"
+	"foxing/trainer/apply"
 )
 
 // useFlags are those of every command that applies a trained model.
@@ -18,8 +18,11 @@ type useFlags struct {
 	Quiet  bool        `short:"q" help:"Show no progress."`
 }
 
-func (f useFlags) options(checkpoint string) trainer.UseOptions {
-	return trainer.UseOptions{Checkpoint: checkpoint, Batch: int(f.Batch), Device: f.Device.options(), Log: screen(f.Quiet)}
+func (f useFlags) options(checkpoint string) apply.Options {
+	d := f.Device
+	return apply.Options{
+		Checkpoint: checkpoint, Batch: int(f.Batch), Device: d.Device, Devices: int(d.Devices), Precision: d.Precision, Log: screen(f.Quiet),
+	}
 }
 
 type evalCommand struct {
@@ -45,8 +48,8 @@ Examples:
 func (c *evalCommand) Run(ctx context.Context) error {
 	use := c.Flags.options(c.Checkpoint)
 	use.Tokenizer = c.Tokenizer
-	scores, err := trainer.Evaluate(ctx, trainer.EvaluateOptions{
-		UseOptions: use, Data: c.Data, Splits: c.Split, Predictions: c.Predictions, Submission: c.Submission,
+	scores, err := apply.Evaluate(ctx, apply.EvaluateOptions{
+		Options: use, Data: c.Data, Splits: c.Split, Predictions: c.Predictions, Submission: c.Submission,
 	})
 	if err != nil {
 		return err
@@ -75,8 +78,8 @@ func (*completeCommand) Help() string {
 }
 
 func (c *completeCommand) Run(ctx context.Context) error {
-	options := trainer.CompleteOptions{
-		UseOptions: c.Flags.options(c.Checkpoint), Image: c.Image, Word: c.Word, Languages: c.Language, Seed: c.Seed, Out: c.Out,
+	options := apply.CompleteOptions{
+		Options: c.Flags.options(c.Checkpoint), Image: c.Image, Word: c.Word, Languages: c.Language, Seed: c.Seed, Out: c.Out,
 	}
 	if len(c.Box) == 4 {
 		options.Box = page.Box{X0: c.Box[0], Y0: c.Box[1], X1: c.Box[2], Y1: c.Box[3]}
@@ -84,7 +87,7 @@ func (c *completeCommand) Run(ctx context.Context) error {
 	if c.Box != nil && options.Box.Empty() {
 		return cli.Usagef("--box takes the left, top, right and bottom edges, such as 40,100,160,120")
 	}
-	return trainer.Complete(ctx, options)
+	return apply.Complete(ctx, options)
 }
 
 type answerCommand struct {
@@ -102,8 +105,8 @@ func (*answerCommand) Help() string {
 }
 
 func (c *answerCommand) Run(ctx context.Context) error {
-	rejects, err := trainer.Answer(ctx, trainer.AnswerOptions{
-		UseOptions: c.Flags.options(c.Checkpoint), Scans: c.Scans, Question: c.Question, Out: c.Out, Rejects: os.Stderr,
+	rejects, err := apply.Answer(ctx, apply.AnswerOptions{
+		Options: c.Flags.options(c.Checkpoint), Scans: c.Scans, Question: c.Question, Out: c.Out, Rejects: os.Stderr,
 	})
 	if err == nil && rejects > 0 {
 		return cli.ErrRejects
@@ -137,9 +140,9 @@ func (c *generateCommand) Run(ctx context.Context) error {
 	if (c.Image == "") == (c.Text == "") {
 		return cli.Usagef("give an image or --text, and not both")
 	}
-	text, err := trainer.Generate(ctx, trainer.GenerateOptions{
-		UseOptions: trainer.UseOptions{Checkpoint: c.Checkpoint, Tokenizer: c.Tokenizer, Device: c.Device.options()},
-		Image:      c.Image, Text: c.Text, AsText: c.AsText, Tokens: c.MaxTokens, Temperature: c.Temperature, Seed: c.Seed, Logits: c.Logits,
+	text, err := apply.Generate(ctx, apply.GenerateOptions{
+		Options: apply.Options{Checkpoint: c.Checkpoint, Tokenizer: c.Tokenizer, Device: c.Device.Device, Precision: c.Device.Precision},
+		Image:   c.Image, Text: c.Text, AsText: c.AsText, Tokens: c.MaxTokens, Temperature: c.Temperature, Seed: c.Seed, Logits: c.Logits,
 	})
 	if err == nil {
 		_, err = fmt.Println(text)

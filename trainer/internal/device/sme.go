@@ -1,0 +1,3 @@
+package device
+
+import _ "foxing/trainer/internal/device/internal/sme" // for what it does as the program starts

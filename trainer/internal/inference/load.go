@@ -1,0 +1,129 @@
+package inference
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+
+	"foxing/trainer/internal/checkpoint"
+	"foxing/trainer/internal/device"
+	"foxing/trainer/internal/feed"
+	"foxing/trainer/internal/model"
+	"foxing/trainer/internal/objective"
+)
+
+// Options say which trained model to load, and where. They are the public options of package apply.
+type Options struct {
+	Checkpoint, Tokenizer string
+	Batch                 int
+	Device                string
+	Devices               int
+	Precision             string
+	Log                   io.Writer
+}
+
+// Batches past these sizes are no faster.
+const gpuBatch, cpuBatch = 64, 8
+
+// CPUWeightSamples bounds weights × samples in one pass on a CPU, whose activations come to about
+// 8 bytes for each: under 2 GB. A GPU says when it is full, but a host just kills the process.
+const CPUWeightSamples = 200_000_000
+
+// Model is a trained model on its device.
+type Model struct {
+	*Runner
+	checkpoint.Network
+	Fingerprint string // of an encoder for embeddings: the same for two exactly when those are
+}
+
+// Close frees the device.
+func (m *Model) Close() { m.Device.Close() }
+
+// LoadForScans loads a model of pages, to which a user's scans can be cut.
+func LoadForScans(ctx context.Context, o Options, purpose model.Kind) (*Model, error) {
+	return load(ctx, o, model.Head{Kind: purpose}, feed.Data{}, func(n *checkpoint.Network) error {
+		if n.Config.Strips() {
+			return fmt.Errorf("%s is a %s model, which reads strips of text; this takes a model of pages, such as phd", o.Checkpoint, n.Config.Family)
+		}
+		return nil
+	})
+}
+
+// Load puts a checkpoint on the device for one purpose, and refuses one that was not trained for it
+// or cannot read the data, which may be the zero value.
+func Load(ctx context.Context, o Options, purpose model.Head, data feed.Data) (*Model, error) {
+	return load(ctx, o, purpose, data, func(n *checkpoint.Network) error { return n.CheckImages(data) })
+}
+
+func load(ctx context.Context, o Options, purpose model.Head, data feed.Data, check func(*checkpoint.Network) error) (*Model, error) {
+	saved, err := checkpoint.Open(ctx, o.Checkpoint)
+	if err != nil {
+		return nil, err
+	}
+	defer saved.Close()
+	n := &saved.Network
+	if family := checkpoint.FamilyFor(n.Config.Family, data); n.Preset == "" && family != n.Config.Family {
+		n.Config.Family, n.Config.Training = family, model.DefaultConfig(family).Training
+	}
+	if err := cmp.Or(checkPurpose(o.Checkpoint, n, purpose), check(n)); err != nil {
+		return nil, err
+	}
+	if purpose.Kind != model.Embeddings {
+		purpose.Words = n.Head.Words
+	}
+	if purpose.Kind == model.Pretraining && n.Config.Tokenised() || purpose.Words != nil || n.Config.TextOnly {
+		if err := n.EnsureTokenizer(ctx, cmp.Or(o.Tokenizer, data.Tokenizer, o.Checkpoint)); err != nil {
+			return nil, err
+		}
+	}
+	return onDevice(o, saved, purpose)
+}
+
+// checkPurpose refuses a network with the wrong head. Any encoder of images gives embeddings.
+func checkPurpose(name string, n *checkpoint.Network, purpose model.Head) error {
+	switch embeds := purpose.Kind == model.Embeddings; {
+	case embeds && (n.Config.TextOnly || n.Config.Family == model.LLaMA):
+		return fmt.Errorf("%s has no encoder of images to embed them with", name)
+	case embeds || n.Head.Fits(purpose):
+		return nil
+	case purpose.Kind == model.Pretraining:
+		return fmt.Errorf("%s is a model for %s; this takes the checkpoint of `trainer pretrain`", name, n.Head)
+	}
+	return fmt.Errorf("%s is a model for %s, not for %s; `trainer finetune` teaches it that", name, n.Head, purpose)
+}
+
+func onDevice(o Options, saved *checkpoint.Model, purpose model.Head) (*Model, error) {
+	d, err := device.Open(device.Options{Kind: o.Device, Replicas: o.Devices, Precision: o.Precision})
+	if err != nil {
+		return nil, err
+	}
+	c := saved.Config
+	var goal objective.Objective
+	if purpose.Kind == model.Pretraining {
+		goal = objective.ForPretraining(c, 0, objective.ShapesFor(d))
+	} else {
+		goal = objective.NewTask(c, purpose, saved.Tokenizer, objective.ShapesFor(d))
+	}
+	batch := min(max(CPUWeightSamples/goal.Layout().Size, 1), cpuBatch)
+	if d.GPU {
+		batch = gpuBatch
+	}
+	batch = (cmp.Or(o.Batch, batch) + d.Replicas - 1) / d.Replicas * d.Replicas
+	m := &Model{Runner: NewRunner(d, goal, batch), Network: saved.Network}
+	m.Weights, err = d.Fill(goal.Layout().Size, func(weights []float32) error {
+		fresh, err := saved.Weights(weights, goal.Layout(), purpose, 0)
+		if err == nil && len(fresh) > 0 {
+			err = fmt.Errorf("%s lacks the weights of its %s", o.Checkpoint, fresh[0])
+		}
+		if purpose.Kind == model.Embeddings {
+			m.Fingerprint = checkpoint.Fingerprint(weights, c.Heads, c.NormEpsilon, c.Mean, c.Deviation)
+		}
+		return err
+	})
+	if err != nil {
+		d.Close()
+		return nil, err
+	}
+	return m, nil
+}
