@@ -1,4 +1,4 @@
-# All five programs, with libvips, Tesseract and the fonts:  docker build --tag foxing:0.1.0 .
+# Foxing, with libvips, Tesseract and the fonts:  docker build --tag foxing:0.1.0 .
 # To train on a GPU, add a PJRT plugin as docs/training.md says.
 FROM golang:1.27-bookworm AS build
 WORKDIR /src
@@ -18,4 +18,4 @@ ENV PATH=/opt/foxing/bin:$PATH
 ENV XDG_CACHE_HOME=/tmp/cache
 USER 1000
 WORKDIR /home/foxing
-CMD ["synth", "--help"]
+CMD ["foxing", "--help"]

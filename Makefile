@@ -1,8 +1,9 @@
-# make build   the programs, into bin/ (needs only Go, and a C compiler for the trainer)
+# make build   foxing and its other names, into bin/ (needs only Go; training on XLA or a GPU needs a C compiler)
 # make run     a first dataset and its contact sheet, into out/
 # make fonts   install the period faces that the recipes newsprint and broadsheet use
 # make gallery draw the pictures of docs/effects.md
 # make test    install what is missing, then lint and run every test
+# make race    the race detector alone
 # make test-cluster  the long runs: a real Slurm, a restarted S3 server, 140 kills (needs root)
 # make test-release  the README's commands from a release archive and from a fresh clone, and arm64 under QEMU
 # make fuzz    run each fuzz target for FUZZTIME
@@ -19,15 +20,14 @@ export PATH := $(CURDIR)/.tools/go/bin:$(PATH)
 
 LINTER_VERSION := v2.15.0
 LINTER := .tools/golangci-lint
-DATA_PROGRAMS := $(addprefix ./cmd/internal/,synth scans glueviz squadviz)
 # Packages whose tests reach a kernel that has both assembly and plain Go.
 KERNEL_USERS := ./internal/pixel/... ./internal/png/... ./degrade/... ./recipe
-# Only to see that it compiles, which is quicker without the optimiser.
-CROSS_COMPILE := CGO_ENABLED=0 GOARCH=arm64 go build -tags nocloud -gcflags='all=-N -l -dwarf=false' $(DATA_PROGRAMS)
+# Only to see that it compiles and links, which is quicker without the optimiser.
+CROSS_COMPILE := CGO_ENABLED=0 GOARCH=arm64 go build -tags nocloud,notrainer -gcflags='all=-N -l -dwarf=false' -o /dev/null ./cmd/foxing
 FUZZTIME := 5m
 PLATFORMS := linux/amd64 linux/arm64 darwin/arm64
 
-.PHONY: test-cluster test-release fuzz dist seaweedfs
+.PHONY: test-cluster test-release race fuzz dist seaweedfs tesseract4
 .PHONY: build run gallery fonts test lint bench bench-tools tools go packages linter clean
 
 build: go
@@ -39,11 +39,11 @@ run: build
 
 test: export FOXING_TEST_ALL := 1
 test: export PATH := $(CURDIR)/.venv/bin:$(PATH)
-test: lint build fonts seaweedfs
-	go test ./...
-	go test -tags purego $(KERNEL_USERS)
-	go test -tags gosseract ./ocr/...
-	go test -race ./pipeline
+test: lint build fonts seaweedfs tesseract4
+	go test -vet=off ./...
+	go test -vet=off -tags purego $(KERNEL_USERS)
+	go test -vet=off -tags gosseract ./ocr/...
+	scripts/race
 	GOOS=linux $(CROSS_COMPILE)
 	GOOS=darwin $(CROSS_COMPILE)
 	.venv/bin/pytest
@@ -57,6 +57,9 @@ test-release: tools dist build fonts
 	@scripts/install-packages qemu-user libc6-arm64-cross
 	CGO_ENABLED=0 GOARCH=arm64 go test -exec 'qemu-aarch64 -L /usr/aarch64-linux-gnu' -run SameEverywhere ./recipe ./datasets/scans
 	.venv/bin/pytest -m release
+
+race: go
+	scripts/race
 
 fuzz: go
 	scripts/fuzz $(FUZZTIME) $(FUZZFLAGS)
@@ -97,6 +100,11 @@ packages:
 seaweedfs:
 	@test -x .tools/seaweedfs/bin/weed || ! command -v micromamba >/dev/null || \
 		micromamba create --yes --quiet --prefix '$(CURDIR)/.tools/seaweedfs' --channel conda-forge seaweedfs=4.18
+
+# The tests of ocr also run against this older release.
+tesseract4:
+	@test -x .tools/tesseract4/bin/tesseract || ! command -v micromamba >/dev/null || \
+		micromamba create --yes --quiet --prefix '$(CURDIR)/.tools/tesseract4' --channel conda-forge tesseract=4.1.3
 
 linter:
 	@$(LINTER) version --short 2>/dev/null | grep -qx '$(LINTER_VERSION:v%=%)' || \

@@ -1,4 +1,4 @@
-"""What all five programs have in common, and the README's commands as a new user runs them."""
+"""What all groups of commands have in common, and the README's commands as a new user runs them."""
 
 import os
 import platform
@@ -32,9 +32,28 @@ def test_the_version_and_an_example_in_every_help(run, name):
         assert name in run(name, *command, "--help").stdout.partition("Examples:")[2], command
 
 
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_a_group_is_the_same_under_both_names(run, name):
+    short, long = (run(*words, "--help").stdout for words in ([name], ["foxing", name]))
+    assert long.replace(f"foxing {name}", name).split() == short.split()
+    assert f"foxing {name} --help" in run("foxing", name, "--unknown", status=2).stderr
+
+
+def test_the_first_help_shows_only_commands_and_flags_that_exist(run):
+    examples = re.findall(r"(?:  |\| )foxing (\w+) (\w+)([^|\n]*)", run("foxing", "--help").stdout)
+    assert {group for group, _, _ in examples} == set(PROGRAMS)
+    for group, command, rest in examples:
+        assert command in run(group, "__complete", "").stdout.split()
+        flags = run(group, "__complete", command, "--").stdout.split()
+        assert set(re.findall(r"--[\w-]+", rest)) <= set(flags)
+
+
 @pytest.mark.parametrize(
     ("line", "offers"),
     [
+        ("foxing s", ["scans", "squadviz", "synth"]),
+        ("foxing synth ", ["completion", "degrade", "generate", "preview", "recipe", "verify"]),
+        ("foxing trainer pretrain --device c", ["cpu", "cuda"]),
         ("synth ge", ["generate"]),
         ("synth generate --rec", ["--recipe"]),
         ("synth generate --quiet --recipe new", ["newsprint"]),
@@ -47,8 +66,10 @@ def test_the_version_and_an_example_in_every_help(run, name):
         ("trainer pretrain --device c", ["cpu", "cuda"]),
     ],
 )
-def test_bash_completes(on_path, line, offers):
-    script = """eval "$($1 completion bash)"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
+@pytest.mark.parametrize("script_of", ["$1", "foxing"])
+def test_bash_completes(on_path, script_of, line, offers):
+    script = f'eval "$({script_of} completion bash)"; '
+    script += """COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
         $(complete -p $1 | awk '{print $(NF-1)}'); echo "${COMPREPLY[@]}" """
     found = subprocess.check_output(["bash", "-c", script, "bash", *line.split(" ")], env=on_path, text=True)
     assert sorted(found.split()) == offers
@@ -96,7 +117,7 @@ def run_the_readme(folder, home):
     (folder / "books").mkdir()
     (folder / "books/book.txt").write_bytes((ROOT / "synth/corpus/sample.txt").read_bytes())
     home.mkdir()
-    script += "".join(f"\nbin/{name} --version" for name in PROGRAMS)
+    script += "".join(f"\nbin/{name} --version" for name in ["foxing", *PROGRAMS])
     env = {"HOME": str(home), "PATH": os.defpath}
     subprocess.run(["bash", "-eo", "pipefail", "-c", script], cwd=folder, env=env, check=True)
     assert (folder / "sheet.png").exists()
