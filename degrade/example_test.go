@@ -39,6 +39,6 @@ func ExampleStepOf() {
 	p.Reset(1, 4)
 
 	degrade.New([]degrade.Step{step}, 1).Apply(&p, 0, 0)
-	fmt.Println(p.Pix, p.Effects)
+	fmt.Printf("%d %v\n", p.Pix, p.Effects)
 	// Output: [223 191 159 127] [{damp [{darkness 0.5}]}]
 }

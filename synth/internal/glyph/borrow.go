@@ -72,10 +72,10 @@ func (f *Font) Lender(r rune, set *fonts.Set) *fonts.Face {
 // borrow returns a glyph for a mark that the font lacks, or 0 if the set lacks it too.
 func (f *Font) borrow(mark rune, set *fonts.Set) (uint16, error) {
 	const smallLetterScale = 0.62 // as large as a founder's superior letters
-	lender, char, scale := f, mark, 1.0
-	if letter, ok := f.smallLetter(mark); ok {
-		char, scale = letter, smallLetterScale
-	} else {
+	lender, scale := f, smallLetterScale
+	char, own := f.smallLetter(mark)
+	if !own {
+		char = mark
 		face := set.Fallback(mark)
 		if face == nil {
 			return 0, nil
