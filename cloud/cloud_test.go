@@ -3,13 +3,11 @@ package cloud_test
 import (
 	"bytes"
 	"compress/gzip"
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -17,16 +15,8 @@ import (
 	"time"
 
 	"foxing/cloud"
-	"foxing/datasets"
 	"foxing/internal/files"
 )
-
-func ExampleEnable() {
-	ctx := context.Background()
-	cloud.Enable(ctx, os.Stderr)
-	report, err := datasets.Verify(ctx, "s3://my-bucket/pages", nil)
-	fmt.Println(report, err)
-}
 
 const keyID, secret = "MADEUPKEYID", "made-up-secret"
 

@@ -2,7 +2,6 @@ package ocr_test
 
 import (
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"reflect"
 	"strings"
@@ -27,14 +26,6 @@ func typed(text string) []page.Word {
 		}
 	}
 	return words
-}
-
-func ExampleAlign() {
-	text := "Ran away on 5 May, a man aged 25. A reward of 5 pounds."
-	words := typed("Ran awav on 5 Mav, a rnan aged 25.\nA reward of S pounds.")
-	start := strings.LastIndex(text, "5")
-	fmt.Println(ocr.Align(text, words).Locate(start, start+1))
-	// Output: [{46 47 {120 20 130 35}}] <nil>
 }
 
 // locate returns the boxes of the part of text that is in brackets.

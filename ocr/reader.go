@@ -14,8 +14,8 @@ import (
 	"foxing/page"
 )
 
-// DefaultTimeout is several times what a dense newspaper page takes.
-const DefaultTimeout = 5 * time.Minute
+// defaultTimeout is several times what a dense newspaper page takes.
+const defaultTimeout = 5 * time.Minute
 
 const (
 	maxSide = 32767 // Tesseract's coordinates have 16 bits
@@ -33,7 +33,7 @@ type Options struct {
 	Model Model
 
 	Languages []string      // Tesseract's names, such as eng or frk
-	Timeout   time.Duration // for one image; 0 means DefaultTimeout
+	Timeout   time.Duration // for one image; 0 means five minutes
 	// Scale is how many times an image is enlarged first. With 0, a narrow image is enlarged
 	// to about the width of three of our pages.
 	Scale int
@@ -43,7 +43,7 @@ type Options struct {
 func (o Options) withDefaults() Options {
 	// Tesseract's own way to name several is eng+frk.
 	o.Languages = strings.Split(cmp.Or(strings.Join(o.Languages, "+"), "eng"), "+")
-	o.Timeout = cmp.Or(o.Timeout, DefaultTimeout)
+	o.Timeout = cmp.Or(o.Timeout, defaultTimeout)
 	return o
 }
 

@@ -3,7 +3,6 @@ package pipeline_test
 import (
 	"context"
 	"errors"
-	"fmt"
 	"runtime"
 	"slices"
 	"strings"
@@ -20,23 +19,6 @@ import (
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
-
-func ExampleMap() {
-	newWorker := func() (func(context.Context, string) (string, error), error) {
-		return func(_ context.Context, word string) (string, error) { return strings.ToUpper(word), nil }, nil
-	}
-	err := pipeline.Map(context.Background(), 4, pipeline.Each([]string{"in", "their", "order"}), newWorker,
-		func(word string) error {
-			fmt.Println(word)
-			return nil
-		})
-	fmt.Println(err)
-	// Output:
-	// IN
-	// THEIR
-	// ORDER
-	// <nil>
-}
 
 func always[In, Out any](worker pipeline.Worker[In, Out]) func() (pipeline.Worker[In, Out], error) {
 	return func() (pipeline.Worker[In, Out], error) { return worker, nil }

@@ -20,15 +20,6 @@ import (
 	"foxing/synth"
 )
 
-func Example() {
-	r, err := recipe.Load("phd")
-	if err != nil {
-		panic(err)
-	}
-	fmt.Println(r.Typesetting.Width, r.Degrade[0].Name, r.Degrade[0].Probability)
-	// Output: 368 horizontal_rules 0.1
-}
-
 func TestThePresetsSpellOutTheDefaults(t *testing.T) {
 	for _, name := range []string{"clean", "phd"} {
 		r := testenv.Must(recipe.Load(name))

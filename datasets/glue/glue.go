@@ -21,8 +21,8 @@ import (
 	"foxing/synth/strip"
 )
 
-// Kind is what the manifest calls these datasets.
-const Kind = "Visual GLUE"
+// datasetKind is what the manifest calls these datasets.
+const datasetKind = "Visual GLUE"
 
 // All is the name of the nine tasks together.
 const All = "all"
@@ -232,7 +232,7 @@ func run[Label int64 | float32](ctx context.Context, j *job, out datasets.Output
 		paper = "Appendix D of PTP (Gao et al., 2024)"
 	}
 	dataset := datasets.Dataset[example, Row[Label]]{
-		Kind: Kind, Noun: "rows", Width: j.look.Width, Height: j.look.Height, Tools: j.tools,
+		Kind: datasetKind, Noun: "rows", Width: j.look.Width, Height: j.look.Height, Tools: j.tools,
 		Description: "Each image shows the sentences of one row of a text task, after " + paper + ". " +
 			"The texts and labels keep the terms of their source.",
 		Units: j.source.examples(), Count: j.rows, Sources: slices.Clone(j.Data),

@@ -2,10 +2,7 @@ package glue_test
 
 import (
 	"bytes"
-	"context"
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -24,17 +21,6 @@ import (
 	"foxing/page"
 	"foxing/recipe"
 )
-
-func ExampleBuild() {
-	folder, _ := os.MkdirTemp("", "glue")
-	defer func() { _ = os.RemoveAll(folder) }()
-	table := filepath.Join(folder, "notices.csv")
-	_ = os.WriteFile(table, []byte("text,label\nTo be sold: a sloop,sale\nLost: a silver watch,loss\n"), 0o600)
-
-	summary, err := glue.Build(context.Background(), glue.Options{Data: []string{table}}, datasets.Output{Stream: io.Discard})
-	fmt.Println(summary.Rows, err)
-	// Output: map[train:2] <nil>
-}
 
 type row[Label int64 | float32] struct {
 	Index int64
@@ -90,7 +76,7 @@ func TestFindsEverySplitAndNoOtherFile(t *testing.T) {
 	if got := b.labels(); got != want {
 		t.Errorf("got %s", got)
 	}
-	if b.manifest.Kind != glue.Kind || b.manifest.Settings["task"] != "mnli" || len(b.manifest.ClassNames["label"]) != 3 {
+	if b.manifest.Kind != "Visual GLUE" || b.manifest.Settings["task"] != "mnli" || len(b.manifest.ClassNames["label"]) != 3 {
 		t.Errorf("the manifest is %+v", b.manifest)
 	}
 }

@@ -18,8 +18,8 @@ import (
 	"foxing/scan/archive"
 )
 
-// Kind names this dataset in a manifest.
-const Kind = "newspaper crops"
+// datasetKind names this dataset in a manifest.
+const datasetKind = "newspaper crops"
 
 // CropOptions describe a dataset of crops.
 type CropOptions struct {
@@ -81,7 +81,7 @@ func Crop(ctx context.Context, options CropOptions, out datasets.Output) (datase
 	}
 	held := heldOut(issues, options.Validation, out.Stream != nil)
 	return datasets.Run(ctx, datasets.Dataset[archive.Scan, Row]{
-		Kind: Kind, Description: description, Noun: "files", Width: page.Side, Height: page.Side,
+		Kind: datasetKind, Description: description, Noun: "files", Width: page.Side, Height: page.Side,
 		Settings: map[string]any{
 			"layout": options.Layout, "stride": options.Stride, "validation": options.Validation, "issue": options.Issue,
 			"right_to_left": options.RightToLeft, "max_megapixels": cmp.Or(options.MaxMegapixels, vips.DefaultMaxMegapixels), "scans_fingerprint": inputs,

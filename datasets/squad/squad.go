@@ -21,8 +21,8 @@ import (
 	"foxing/page"
 )
 
-// Kind is what the manifest calls these datasets.
-const Kind = "Visual SQuAD"
+// datasetKind is what the manifest calls these datasets.
+const datasetKind = "Visual SQuAD"
 
 // Alignment is how answers are found on the image.
 type Alignment string
@@ -107,7 +107,7 @@ func Build(ctx context.Context, options Options, out datasets.Output) (datasets.
 	}
 	table.NoteLeftOut(out.Warnings, j.source.leftOut)
 	dataset := datasets.Dataset[passage, Row]{
-		Kind: Kind, Noun: "contexts", Width: j.look.Width, Height: j.look.Height,
+		Kind: datasetKind, Noun: "contexts", Width: j.look.Width, Height: j.look.Height,
 		Description: "Each image shows a question above a window on its context, after section 5.2 of PHD (Borenstein et al., 2023). " +
 			"The texts, answers and scans keep the terms of their source.",
 		Units: j.splits.apply(j.source.passages()), Count: j.passages, ShardSize: shardSize, Sources: slices.Clone(j.Data),

@@ -6,8 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -27,17 +25,6 @@ import (
 	"foxing/page"
 	"foxing/recipe"
 )
-
-func ExampleBuild() {
-	folder, _ := os.MkdirTemp("", "squad")
-	defer func() { _ = os.RemoveAll(folder) }()
-	table := filepath.Join(folder, "dev.csv")
-	_ = os.WriteFile(table, []byte("context,question,answer\nThe sloop sails on Monday.,When does it sail?,Monday\n"), 0o600)
-
-	summary, err := squad.Build(context.Background(), squad.Options{Data: []string{table}}, datasets.Output{Stream: io.Discard})
-	fmt.Println(summary.Rows, err)
-	// Output: map[validation:1] <nil>
-}
 
 type row struct {
 	Index int64

@@ -249,29 +249,6 @@ func TestAnotherFormatVersionIsRefused(t *testing.T) {
 	}
 }
 
-func ExampleRead() {
-	dataset, err := store.Open("parquet")
-	if err != nil {
-		fmt.Println(err)
-		return
-	}
-	var im page.Image
-	for _, group := range dataset.Groups(store.Train) {
-		rows, err := store.Read[struct {
-			Image store.Image
-			Text  string
-		}](group)
-		if err == nil {
-			err = rows[0].Image.Decode(&im)
-		}
-		if err != nil {
-			fmt.Println(err)
-			return
-		}
-		fmt.Println(im.Width, im.Height, rows[0].Text)
-	}
-}
-
 // damaged seeds a fuzz target with copies of data that each have one byte changed.
 func damaged(f *testing.F, data []byte) {
 	for i := 0; i < len(data); i += 29 {

@@ -9,8 +9,8 @@ import (
 	"foxing/page"
 )
 
-// LinesKind is what manifests call the datasets of [Lines].
-const LinesKind = "synthetic lines"
+// linesKind is what manifests call the datasets of [Lines].
+const linesKind = "synthetic lines"
 
 // A line's index is its page's times linesToAPage, plus its place on that. A broadsheet has a thousand.
 const linesToAPage = 100_000
@@ -32,7 +32,7 @@ func (j job) lines(ctx context.Context) (datasets.Summary, error) {
 	if err != nil {
 		return datasets.Summary{}, err
 	}
-	dataset.Kind, dataset.Batch = LinesKind, 1
+	dataset.Kind, dataset.Batch = linesKind, 1
 	dataset.Description = "Lines cut from synthetic pages and straightened along their baselines, each with the text that " +
 		"the typesetter drew. `polygon` is the line's place on its page."
 	dataset.ShardSize = max(dataset.ShardSize/10, 1) // a page has some twenty lines, and each is three files

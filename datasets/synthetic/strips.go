@@ -15,8 +15,8 @@ import (
 	"foxing/synth/strip"
 )
 
-// StripKind is what manifests call the datasets of strip recipes.
-const StripKind = "text strips"
+// stripsKind is what manifests call the datasets of strip recipes.
+const stripsKind = "text strips"
 
 // StripRow is the labels of one strip. The recipe decides which lists of tokens there are.
 type StripRow struct {
@@ -43,7 +43,7 @@ func (j job) strips(ctx context.Context) (datasets.Summary, error) {
 		return datasets.Summary{}, err
 	}
 	style := *j.Recipe.Strip
-	dataset.Kind, dataset.Noun, dataset.Width, dataset.Height = StripKind, "strips", style.ImageWidth(), strip.Height
+	dataset.Kind, dataset.Noun, dataset.Width, dataset.Height = stripsKind, "strips", style.ImageWidth(), strip.Height
 	dataset.Description = "Running text drawn on one line. `text` is what is drawn, and `text_patches` the number of patches in use."
 	maps.Copy(dataset.Settings, style.Settings())
 	if faces := j.fonts.Faces(); len(faces) > 1 && j.output.Warnings != nil {
@@ -86,7 +86,7 @@ func describeTokens(dataset *datasets.Dataset[int64, StripRow], tokens strip.Tok
 		dataset.Omit = []string{"input_tokens"}
 		dataset.Description += " `context_tokens` are the ids of the drawn text, and `tokens` those of the text that follows."
 	} else {
-		dataset.Omit, ids.Mask = []string{"context_tokens"}, strip.MaskID(t)
+		dataset.Omit, ids.Mask = []string{"context_tokens"}, t.MaskID()
 		dataset.Description += " `input_tokens` are the ids of the masked text, and `tokens` those of the same text unmasked."
 	}
 	maps.Copy(dataset.Settings, map[string]any{

@@ -24,8 +24,8 @@ import (
 	"foxing/synth/fonts"
 )
 
-// Kind is what manifests call these datasets.
-const Kind = "synthetic pages"
+// pagesKind is what manifests call these datasets.
+const pagesKind = "synthetic pages"
 
 const skippedTally = "paragraphs skipped for characters that no font has"
 
@@ -67,6 +67,9 @@ type Word struct {
 
 // Generate writes the pages. Each depends only on the recipe, the text, the fonts, the seed and its index.
 func Generate(ctx context.Context, options Options, output datasets.Output) (datasets.Summary, error) {
+	if options.Recipe == nil {
+		return datasets.Summary{}, fmt.Errorf("the options have no Recipe; recipe.Load gives a preset")
+	}
 	if options.Count == 0 && output.Stream == nil {
 		return datasets.Summary{}, fmt.Errorf("a folder needs a count of pages")
 	}
@@ -125,7 +128,7 @@ func (j job) pages(ctx context.Context) (datasets.Summary, error) {
 		return datasets.Summary{}, err
 	}
 	style := j.Recipe.Typesetting
-	dataset.Kind, dataset.Width, dataset.Height = Kind, style.Width, style.Height
+	dataset.Kind, dataset.Width, dataset.Height = pagesKind, style.Width, style.Height
 	dataset.Description = "Pages typeset from running text and then degraded, with the text, word boxes, line polygons " +
 		"and baselines that the typesetter drew. Coordinates are pixels from the top left; `x1` and `y1` are exclusive."
 	if style.Period == nil {

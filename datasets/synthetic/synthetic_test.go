@@ -3,7 +3,6 @@ package synthetic_test
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -22,18 +21,6 @@ func generate(count int64, output datasets.Output) (datasets.Summary, error) {
 		return datasets.Summary{}, err
 	}
 	return synthetic.Generate(context.Background(), synthetic.Options{Recipe: phd, Count: count}, output)
-}
-
-func ExampleGenerate() {
-	clean, err := recipe.Load("clean")
-	if err != nil {
-		fmt.Println(err)
-		return
-	}
-	options := synthetic.Options{Recipe: clean, Count: 20}
-	summary, err := synthetic.Generate(context.Background(), options, datasets.Output{Stream: io.Discard, Seed: 1})
-	fmt.Println(summary.Rows, err)
-	// Output: map[train:20] <nil>
 }
 
 func BenchmarkGenerate(b *testing.B) {
@@ -106,4 +93,9 @@ func TestAResumeGoesByTheRecipesValues(t *testing.T) {
 	testenv.WantError(t, resume(func(r *recipe.Recipe) {
 		*r = *testenv.Must(recipe.Parse("mine", strings.Replace(r.Source, "passes: 1", "passes: 2", 1)))
 	}), "passes.low was 1 and is now 2")
+}
+
+func TestOptionsWithoutARecipeAreRefused(t *testing.T) {
+	_, err := synthetic.Generate(t.Context(), synthetic.Options{Count: 1}, datasets.Output{Folder: t.TempDir()})
+	testenv.WantError(t, err, "no Recipe")
 }

@@ -132,3 +132,11 @@ func (t *Tokenizer) encode(ids []int32, text string, specials bool) []int32 {
 	}
 	return ids
 }
+
+// MaskID returns the id that stands for masked text: the tokenizer's own, or else the first free one.
+func (t *Tokenizer) MaskID() int32 {
+	if t.Specials.Mask != None {
+		return t.Specials.Mask
+	}
+	return int32(t.Size())
+}

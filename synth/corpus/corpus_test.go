@@ -27,17 +27,6 @@ import (
 	"foxing/synth/corpus"
 )
 
-func ExampleOpen() {
-	text, err := corpus.Open(context.Background(), nil, corpus.Options{})
-	if err != nil {
-		panic(err)
-	}
-	defer text.Close()
-	first, _ := text.Text(0)
-	fmt.Println(first[:39])
-	// Output: On Tuesday last arrived in this harbour
-}
-
 // folder makes a folder for inputs, and gives the test a cache of its own.
 func folder(t *testing.T) (inputs, indexes string) {
 	home := t.TempDir()

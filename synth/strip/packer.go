@@ -10,7 +10,6 @@ import (
 	"unicode/utf8"
 
 	"foxing/internal/chance"
-	"foxing/internal/tokenizer"
 	"foxing/synth"
 	"foxing/synth/corpus"
 	"foxing/synth/fonts"
@@ -30,7 +29,7 @@ type Sample struct {
 type Packer struct {
 	*Printer
 	corpus    *corpus.Corpus
-	tokenizer *tokenizer.Tokenizer
+	tokenizer Tokenizer
 	state     rand.PCG
 	random    *rand.Rand
 
@@ -42,7 +41,7 @@ type Packer struct {
 }
 
 // NewPacker returns a packer for a valid style. Only a style with tokens needs a tokenizer.
-func NewPacker(style Style, set *fonts.Set, text *corpus.Corpus, t *tokenizer.Tokenizer) *Packer {
+func NewPacker(style Style, set *fonts.Set, text *corpus.Corpus, t Tokenizer) *Packer {
 	p := &Packer{Printer: NewPrinter(style, set), corpus: text, tokenizer: t}
 	p.random = rand.New(&p.state)
 	return p

@@ -148,7 +148,7 @@ func TestTokensAreMaskedIndependently(t *testing.T) {
 		sample := testenv.Must(packer.Fill(1, index))
 		tokens += float64(len(sample.Tokens))
 		for _, id := range sample.Shown {
-			if id == strip.MaskID(bytewise) {
+			if id == bytewise.MaskID() {
 				runs++
 			} else {
 				kept++

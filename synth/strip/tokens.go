@@ -4,7 +4,6 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"foxing/internal/tokenizer"
 	"foxing/synth"
 )
 
@@ -14,12 +13,14 @@ const maskText = "<mask>"
 // The last tokens of a text that was cut short may not be those of the whole, so they go unused.
 const spareTokens = 8
 
-// MaskID returns the id that stands for masked text: the tokenizer's own, or else the first free one.
-func MaskID(t *tokenizer.Tokenizer) int32 {
-	if t.Specials.Mask != tokenizer.None {
-		return t.Specials.Mask
-	}
-	return int32(t.Size())
+// A Tokenizer turns text into ids and back. All packers call it at once.
+type Tokenizer interface {
+	// AppendPlain appends the ids of a text, with no special tokens.
+	AppendPlain(ids []int32, text string) []int32
+	// Text returns the bytes that an id stands for, which may be part of a character.
+	Text(id int32) string
+	// MaskID returns the id that stands for masked text.
+	MaskID() int32
 }
 
 // A stop is a place where a strip may end: after a token, and not inside a character.
@@ -64,7 +65,7 @@ func (p *Packer) drawTokens(text string, sample *Sample) error {
 // takes its token's leading space with it, and all of any character that its token has a part of.
 func (p *Packer) spell(count int, rate float64) {
 	p.buffer, p.shown, p.stops = p.buffer[:0], p.shown[:0], append(p.stops[:0], stop{})
-	maskID, masked := MaskID(p.tokenizer), false
+	maskID, masked := p.tokenizer.MaskID(), false
 	hiding := false // the character in hand began under a mask
 	maskEnd := -1   // of the last mask in the buffer
 	text := p.tokenizer.Text(p.ids[0])
