@@ -9,7 +9,8 @@ import (
 	"image/color"
 	"image/draw"
 	"image/png"
-	"os"
+
+	"foxing/internal/files"
 )
 
 const (
@@ -79,5 +80,5 @@ func SavePicture(path string, picture image.Image) error {
 	if err := png.Encode(&data, picture); err != nil {
 		return err
 	}
-	return os.WriteFile(path, data.Bytes(), 0o666)
+	return files.WriteWhole(path, data.Bytes())
 }
