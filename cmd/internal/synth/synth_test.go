@@ -155,7 +155,7 @@ func TestAFullDiskGivesOneMessage(t *testing.T) {
 		script := mount + ` && { "$0" generate --shard-size 100 --out "$1"; status=$?; cd "$1"; find . -type f | sort; exit $status; }`
 		left, message := execute(t, 1, "unshare", append(private, script, self, folder)...)
 		wantOneMessage(t, message, folder, "train-00001.parquet", "no space left on device")
-		if left != "./.foxing/manifest.json\n./.foxing/receipts/00000.json\n./train-00000.parquet\n" {
+		if left != "./.foxing/manifest.json\n./.foxing/probes.json\n./.foxing/receipts/00000.json\n./train-00000.parquet\n" {
 			t.Errorf("it left:\n%s", left)
 		}
 	})
