@@ -201,7 +201,8 @@ def evaluate(b: Bench) -> None:
     b.table.case("`eval`, `phd`, masked pages", job, 4, "pages", peer)
 
     def answers(contexts: int) -> Result:
-        cost = b.run("trainer", "eval", b.answerer, "--data", b.questions(contexts), "--quiet")
+        flags = ["--data", b.questions(contexts), "--split", "train", "--quiet"]
+        cost = b.run("trainer", "eval", b.answerer, *flags)
         return Result(json.loads(cost.said)["rows"] / cost.wall, cost.megabytes)
 
     tiny = b.network("phd-tiny", mask_ratio=0.0).vit.eval()

@@ -95,7 +95,7 @@ func (f *Feed) open(ctx context.Context, path string, options Options) (int64, e
 		if err != nil {
 			return 0, err
 		}
-		f.sources, f.Data = append(f.sources, s), append(f.Data, Describe(path, s.rows.Manifest, s.rows.Has))
+		f.sources, f.Data = append(f.sources, s), append(f.Data, Describe("stdin", s.rows.Manifest, s.rows.Has))
 		return 0, nil
 	}
 	dataset, err := store.Open(path)

@@ -58,6 +58,7 @@ func (f *Feed) resume(position Position) error {
 	}
 	for i, s := range f.sources {
 		at := s.place()
+		_, piped := s.(*stream)
 		alike := func(p Place) bool { return p.difference(at.Facts) == "" }
 		same := slices.IndexFunc(f.former, func(p Place) bool { return p.Source == at.Source && (alike(p) || !p.recorded()) })
 		switch {
@@ -68,7 +69,7 @@ func (f *Feed) resume(position Position) error {
 			if !was.recorded() {
 				f.Changed = s.upgrade() || f.Changed
 			}
-		case slices.ContainsFunc(position, alike), !position.Recorded() && f.Data[i].Name == Stdin && !at.Typeset:
+		case slices.ContainsFunc(position, alike), !position.Recorded() && piped && !at.Typeset:
 			at.Unscored = slices.ContainsFunc(position, func(p Place) bool { return p.Unscored && alike(p) })
 			f.Changed = true
 			f.Notes = append(f.Notes, fmt.Sprintf("the rows of %s are new to this run, and are read from their start", f.Data[i].Name))
