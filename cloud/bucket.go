@@ -16,7 +16,7 @@ import (
 // A shard goes up in parts of this size, so many at a time. S3 allows 10,000 parts, so 160 GB.
 const partBytes, partsAtOnce = 16 << 20, 4
 
-// bucket is a [files.Bucket].
+// bucket is a [files.Client].
 type bucket struct {
 	ctx     context.Context // its callers are io.Readers, which take none
 	root    string

@@ -31,10 +31,10 @@ import (
 // Enable makes URLs of buckets work until ctx is done. Notices, which may be nil, is told when a
 // server has to be waited for.
 //
-// Once a bucket has failed for good, no dataset is written until Enable is called again, because
-// an input that could not be fetched must not pass for a damaged one.
+// A bucket that fails for good ends the run that needed it with an error. An input that could not
+// be fetched is never set aside, or taken for absent.
 func Enable(ctx context.Context, notices io.Writer) {
-	files.UseBuckets(func(root string) (files.Bucket, error) {
+	files.UseBuckets(func(root string) (files.Client, error) {
 		b := &bucket{ctx: ctx, root: root, notices: notices}
 		if name, ok := strings.CutPrefix(root, "s3://"); ok {
 			return b, b.openS3(name)

@@ -59,7 +59,7 @@ func TestADownloadOutlastsBrokenConnections(t *testing.T) {
 				http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(book))
 			}
 		})
-		if got, err := files.ReadFile(url); err != nil || !bytes.Equal(got, book) || files.Fault() != nil {
+		if got, err := files.ReadFile(url); err != nil || !bytes.Equal(got, book) {
 			t.Errorf("got %d of %d bytes and the error %v", len(got), len(book), err)
 		}
 	})
@@ -99,7 +99,7 @@ func TestAGzipEncodedObjectReadsAsItsContents(t *testing.T) {
 			t.Errorf("got %d of %d bytes and the error %v", len(got), len(book), err)
 		}
 	}
-	if info, err := files.Stat(url); err != nil || info.Size() != int64(len(book)) {
+	if info, err := files.At(url).Stat(); err != nil || info.Size() != int64(len(book)) {
 		t.Errorf("got %v and the error %v", info, err)
 	}
 	piece := make([]byte, 100)
@@ -108,26 +108,26 @@ func TestAGzipEncodedObjectReadsAsItsContents(t *testing.T) {
 	}
 }
 
-func TestAnAbsentFileIsNoFault(t *testing.T) {
+func TestAnAbsentFileIsNoOutage(t *testing.T) {
 	eachProvider(t, func(t *testing.T, url string) {
 		serve(t, http.NotFound)
-		if _, err := files.ReadFile(url); !errors.Is(err, fs.ErrNotExist) || files.Fault() != nil {
-			t.Errorf("got the error %v and the fault %v", err, files.Fault())
+		if _, err := files.ReadFile(url); !errors.Is(err, fs.ErrNotExist) || files.Outage(err) != nil {
+			t.Errorf("got the error %v", err)
 		}
 	})
 }
 
-func TestARefusalIsAFaultAndRepeatsNoCredential(t *testing.T) {
+func TestARefusalIsAnOutageAndRepeatsNoCredential(t *testing.T) {
 	eachProvider(t, func(t *testing.T, url string) {
 		serve(t, func(w http.ResponseWriter, _ *http.Request) {
 			w.WriteHeader(http.StatusForbidden)
 			fmt.Fprintf(w, "<Error><Code>InvalidAccessKeyId</Code><Message>%s %s</Message></Error>", keyID, secret)
 		})
 		_, readErr := files.ReadFile(url)
-		_, listErr := files.ReadDir(url)
-		for _, err := range []error{readErr, listErr, files.WriteWhole(url, []byte("text")), files.Fault()} {
+		_, listErr := files.At(url).ReadDir()
+		for _, err := range []error{readErr, listErr, files.WriteWhole(url, []byte("text"))} {
 			text := fmt.Sprint(err)
-			if !strings.Contains(text, url+": the server answered 403") || strings.Contains(text, keyID) || strings.Contains(text, secret) {
+			if files.Outage(err) == nil || !strings.Contains(text, url+": the server answered 403") || strings.Contains(text, keyID) || strings.Contains(text, secret) {
 				t.Errorf("got the error %v", err)
 			}
 		}

@@ -8,6 +8,7 @@ import (
 
 	"foxing/datasets/internal/receipt"
 	"foxing/datasets/internal/shard"
+	"foxing/internal/files"
 	"foxing/page"
 )
 
@@ -76,7 +77,7 @@ func (r *Rows[Row]) Add(index int64, split string, im page.Image, row *Row) erro
 // the place in it. A failure of the disk, the network or the machine says nothing of the unit, so
 // that ends the run instead.
 func (r *Rows[Row]) Reject(source string, reason error) {
-	if cause, ok := errors.AsType[syscall.Errno](reason); ok && slices.Contains(systemFailures, cause) {
+	if cause, ok := errors.AsType[syscall.Errno](reason); ok && slices.Contains(systemFailures, cause) || files.Outage(reason) != nil {
 		r.failure = fmt.Errorf("%s: %w", source, reason)
 		return
 	}

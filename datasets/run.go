@@ -11,7 +11,6 @@ import (
 
 	"foxing/datasets/internal/shard"
 	"foxing/datasets/store"
-	"foxing/internal/files"
 	"foxing/internal/option"
 	"foxing/pipeline"
 )
@@ -45,7 +44,7 @@ func (o *Output) Check() error {
 // Run makes a dataset. In a folder it keeps the shards that an earlier run of the same dataset
 // finished. A stream gets its end marker only if all went well.
 func Run[Unit, Row any](ctx context.Context, dataset Dataset[Unit, Row], output Output) (Summary, error) {
-	if err := cmp.Or(output.Check(), files.Fault()); err != nil {
+	if err := output.Check(); err != nil {
 		return Summary{}, err
 	}
 	r, err := newRun(dataset, output)

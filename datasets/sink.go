@@ -52,9 +52,6 @@ func newSink(output Output, schema *shard.Schema, sources []string) (s *sink, er
 }
 
 func (s *sink) take(p *parcel) error {
-	if err := files.Fault(); err != nil {
-		return err
-	}
 	if p.kept != nil {
 		s.kept++
 		s.totals.Add(p.kept)
@@ -123,17 +120,10 @@ func (s *sink) warn(rejects []receipt.Reject) {
 	}
 }
 
-// agree comes before every commit, since a part that began at the same moment may draw otherwise.
-func (s *sink) agree() error {
-	if err := files.Fault(); err != nil {
-		return err
-	}
-	return s.folder.Agree(s.probes)
-}
-
 func (s *sink) endShard() error {
 	if s.shard != nil {
-		if err := s.agree(); err != nil {
+		// Before every commit, since a part that began at the same moment may draw otherwise.
+		if err := s.folder.Agree(s.probes); err != nil {
 			return err
 		}
 		if err := s.shard.Commit(s.receipt); err != nil {

@@ -43,11 +43,19 @@ func TestARunStopsWhenAnotherHasTakenItsFolder(t *testing.T) {
 }
 
 func TestNothingIsKeptAfterABucketHasFailed(t *testing.T) {
-	files.UseBuckets(func(string) (files.Bucket, error) { return nil, errBroken })
+	files.UseBuckets(func(string) (files.Client, error) { return nil, errBroken })
 	defer files.UseBuckets(nil)
 	folder := t.TempDir()
-	_, err := datasets.Run(t.Context(), meanwhile(func() { _, _ = files.Lookup("s3://bucket/page.xml") }), datasets.Output{Folder: folder})
-	if shards, _ := filepath.Glob(filepath.Join(folder, "*.parquet")); !errors.Is(err, errBroken) || shards != nil {
+	dataset := uneven(-1)
+	dataset.NewMaker = func() (datasets.Maker[int64, row], error) {
+		return datasets.MakerFunc[int64, row](func(_ context.Context, _, _ int64, out *datasets.Rows[row]) error {
+			_, err := files.Lookup("s3://bucket/page.xml")
+			out.Reject("page.xml", err)
+			return nil
+		}), nil
+	}
+	summary, err := datasets.Run(t.Context(), dataset, datasets.Output{Folder: folder})
+	if shards, _ := filepath.Glob(filepath.Join(folder, "*.parquet")); !errors.Is(err, errBroken) || shards != nil || summary.Rejects > 0 {
 		t.Errorf("got the error %v and the shards %v", err, shards)
 	}
 }

@@ -98,9 +98,9 @@ func (d *dealer[Unit, Row]) beginShard(ctx context.Context, first int64) error {
 		return err
 	}
 	d.next.inputs = inputs
-	d.next.kept = d.sink.folder.Finished(d.next.shard, d.next.inputs)
+	d.next.kept, err = d.sink.folder.Finished(d.next.shard, d.next.inputs)
 	d.wanted = d.next.kept == nil
-	return context.Cause(ctx)
+	return cmp.Or(err, context.Cause(ctx))
 }
 
 func (d *dealer[Unit, Row]) flush() error {
@@ -183,5 +183,5 @@ func (r *run[Unit, Row]) probe(ctx context.Context, units []Unit) error {
 	if err != nil {
 		return err
 	}
-	return r.sink.agree()
+	return r.sink.folder.Agree(r.sink.probes)
 }

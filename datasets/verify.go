@@ -51,7 +51,7 @@ func Verify(ctx context.Context, folder string, progress io.Writer) (*Report, er
 	}
 	check := func(_ context.Context, number int64) (finding, error) {
 		found, cause := checker.Check(number)
-		return finding{Fault{number, cause}, found}, files.Fault()
+		return finding{Fault{number, cause}, found}, files.Outage(cause)
 	}
 	report, vouched := &Report{Folder: folder, Manifest: checker.Manifest}, map[string]bool{}
 	bar := pipeline.NewProgress(progress, "shards", end-first)

@@ -82,8 +82,12 @@ func (a *ager) write(_ context.Context, clean *Page, save saver) error {
 	if err != nil {
 		return Unfit(err)
 	}
+	name, err := clean.Scan.Transcription()
+	if err != nil {
+		return err
+	}
 	var truth []byte
-	if name := clean.Scan.Transcription(); name != "" && clean.Count == 1 {
+	if name != "" && clean.Count == 1 {
 		truth, err = files.ReadFile(name)
 		if err != nil {
 			return err

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
 
 	"foxing/internal/files"
 	"foxing/internal/plural"
@@ -79,8 +78,12 @@ type worker struct {
 func (o Output) run(ctx context.Context, j job) (summary Summary, err error) {
 	guard, warnings := o.guard(j.scans), cmp.Or(o.Warnings, io.Discard)
 	remover := &files.Guard{Inputs: guard.Inputs}
+	outside, err := o.outside(j.scans, guard)
+	if err != nil {
+		return summary, err
+	}
 	var scans []archive.Scan
-	for i, scan := range o.outside(j.scans, guard) {
+	for i, scan := range outside {
 		if o.Part.Holds(int64(i)) {
 			scans = append(scans, scan)
 		}
@@ -129,19 +132,21 @@ func (o Output) guard(scans []archive.Scan) *files.Guard {
 }
 
 // outside leaves out the images in the output folder, where that lies inside an input folder.
-func (o Output) outside(scans []archive.Scan, guard *files.Guard) []archive.Scan {
+func (o Output) outside(scans []archive.Scan, guard *files.Guard) (kept []archive.Scan, _ error) {
 	foreign := 0
-	scans = slices.DeleteFunc(slices.Clone(scans), func(scan archive.Scan) bool {
-		held := o.holds(scan)
-		if held && !guard.Wrote(scan.Path) {
+	for _, scan := range scans {
+		if !o.holds(scan) {
+			kept = append(kept, scan)
+		} else if ours, err := guard.Wrote(scan.Path); err != nil {
+			return nil, err
+		} else if !ours {
 			foreign++
 		}
-		return held
-	})
+	}
 	if foreign > 0 && o.Warnings != nil {
 		fmt.Fprintf(o.Warnings, "passed over %s in %s, where the results go\n", plural.Count(foreign, "images"), o.Folder)
 	}
-	return scans
+	return kept, nil
 }
 
 // holds reports whether the output folder is between a scan and the folder that was searched for it.

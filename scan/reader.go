@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"strings"
 
+	"foxing/internal/files"
 	"foxing/internal/vips"
 	"foxing/layout"
 	"foxing/layout/detect"
@@ -135,7 +136,7 @@ func (p *Page) readLayout() (*layout.Layout, error) {
 	stored, square := p.size.Stored, p.size.Square
 	l, err := p.reader.layouts.Page(p.Index, stored.X, stored.Y)
 	switch {
-	case stored == square:
+	case stored == square, files.Outage(err) != nil:
 	case err == nil:
 		resize(l, square)
 	default:

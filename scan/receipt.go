@@ -68,9 +68,11 @@ func (r *receipt) write(path string) error {
 }
 
 // complete reports whether the files are all there. An empty one may be what a power cut left.
-func (r *receipt) complete(folder string) bool {
-	return r.Done && !slices.ContainsFunc(r.Files, func(name string) bool {
-		info, err := files.Stat(files.Join(folder, name))
-		return err != nil || info.Size() == 0
-	})
+func (r *receipt) complete(folder files.Place) (bool, error) {
+	for _, name := range r.Files {
+		if info, err := folder.Join(name).Stat(); err != nil || info.Size() == 0 {
+			return false, files.Outage(err)
+		}
+	}
+	return r.Done, nil
 }

@@ -56,7 +56,7 @@ func (in Input) Find() ([]archive.Scan, error) {
 		return nil, err
 	}
 	if in.LayoutFolder != "" {
-		if _, err := files.ReadDir(in.LayoutFolder); err != nil {
+		if _, err := files.At(in.LayoutFolder).ReadDir(); err != nil {
 			return nil, err
 		}
 	}

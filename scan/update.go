@@ -42,9 +42,6 @@ func (w *worker) update(ctx context.Context, scan archive.Scan) (report, error) 
 	if err != nil {
 		return report{}, err
 	}
-	if err := files.Fault(); err != nil {
-		return report{}, err
-	}
 	return u.report, u.retirePages(pages)
 }
 
@@ -63,9 +60,14 @@ func (u *update) identify() (err error) {
 
 func (u *update) identifyOthers() (err error) {
 	if u.reader.Layout != Detect {
-		u.others = u.reader.layouts.Files()
+		u.others, err = u.reader.layouts.Files()
+		if err != nil {
+			return err
+		}
 	}
-	if truth := u.scan.Transcription(); truth != "" {
+	if truth, err := u.scan.Transcription(); err != nil {
+		return err
+	} else if truth != "" {
 		u.others = append(u.others, truth)
 	}
 	u.now.Others, err = archive.Checksum(u.others...)
@@ -85,10 +87,14 @@ func (u *update) page(ctx context.Context, p *Page) error {
 	if old == nil {
 		old = &receipt{}
 	}
-	if old.origin == u.now && !u.Overwrite && old.complete(u.Folder) {
-		u.report.Kept++
-		u.finish(p)
-		return nil
+	if old.origin == u.now && !u.Overwrite {
+		if complete, err := old.complete(files.At(u.Folder)); err != nil {
+			return err
+		} else if complete {
+			u.report.Kept++
+			u.finish(p)
+			return nil
+		}
 	}
 	made := &receipt{origin: u.now}
 	fault := p.load()
@@ -149,9 +155,6 @@ func (u *update) save(p *Page, old, made *receipt, together []file) error {
 			return err
 		}
 	}
-	if err := files.Fault(); err != nil {
-		return err
-	}
 	for _, f := range together {
 		if err := u.guard.Write(u.path(p, f.suffix), f.data); err != nil {
 			return err
@@ -169,6 +172,8 @@ func (u *update) admit(path string, data []byte, outdated bool) error {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil
+	case files.Outage(err) != nil:
+		return err
 	case u.isOther(path):
 		return fmt.Errorf("%s %w: it is an input of this command; write somewhere else", path, files.ErrInTheWay)
 	}
@@ -210,7 +215,7 @@ func (u *update) retirePages(first int) error {
 		if err != nil {
 			return err
 		}
-		if err := files.Remove(u.receiptPath(n)); err != nil {
+		if err := files.At(u.receiptPath(n)).Remove(); err != nil {
 			return err
 		}
 	}

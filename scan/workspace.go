@@ -28,14 +28,20 @@ func (o LayoutOptions) imageBase(scan archive.Scan, layoutFile string) string {
 }
 
 // workspaces groups the layouts that Foxing has written for scans in METS files, corrected or not.
-func (o LayoutOptions) workspaces(scans []archive.Scan) (all []workspace) {
+func (o LayoutOptions) workspaces(scans []archive.Scan) (all []workspace, _ error) {
 	ours, numbers := files.Guard{ReplaceEdited: true}, map[[2]string]int{}
 	for _, scan := range scans {
 		if scan.METS.File == "" {
 			continue
 		}
 		layoutFile := files.Join(o.Folder, filepath.FromSlash(scan.PageStem(0, 1))+".xml")
-		if _, err := files.Lookup(layoutFile); err != nil || ours.Check(layoutFile) != nil {
+		_, err := files.Lookup(layoutFile)
+		if err == nil {
+			err = ours.Check(layoutFile)
+		}
+		if files.Outage(err) != nil {
+			return nil, err
+		} else if err != nil {
 			continue
 		}
 		key := [2]string{scan.METS.File, o.imageBase(scan, layoutFile)}
@@ -44,15 +50,19 @@ func (o LayoutOptions) workspaces(scans []archive.Scan) (all []workspace) {
 		}
 		all[numbers[key]].layouts[scan.METS.Number] = layoutFile
 	}
-	return all
+	return all, nil
 }
 
 // listInMETS adds the layouts to their METS files, or to copies of those. A copy that cannot be
 // written without harm, as after OCR-D has worked in it, is set aside.
 func (o LayoutOptions) listInMETS(scans []archive.Scan, summary *Summary) error {
+	workspaces, err := o.workspaces(scans)
+	if err != nil {
+		return err
+	}
 	guard := o.guard(scans)
 	var written []string
-	for _, w := range o.workspaces(scans) {
+	for _, w := range workspaces {
 		data, err := archive.ListLayouts(w.source, w.folder, w.layouts)
 		if err != nil {
 			return err

@@ -53,13 +53,13 @@ func guessTask(path string) string {
 
 // subfolder returns the folder's sub-folder of that name, however spelt, or else the folder.
 func subfolder(folder, name string) (string, error) {
-	entries, err := files.ReadDir(folder)
+	entries, err := files.At(folder).ReadDir()
 	for _, entry := range entries {
 		if plainName(entry.Name()) != plainName(name) {
 			continue
 		}
 		path := files.Join(folder, entry.Name())
-		if info, err := files.Stat(path); err != nil || info.IsDir() {
+		if info, err := files.At(path).Stat(); err != nil || info.IsDir() {
 			return path, err
 		}
 	}
@@ -86,7 +86,7 @@ func findInputs(paths []string, t task) (inputs []table.File, leftOut []string, 
 }
 
 func (t task) find(path string) (found []table.File, leftOut []string, _ error) {
-	info, err := files.Stat(path)
+	info, err := files.At(path).Stat()
 	switch {
 	case err != nil:
 		return nil, nil, err
@@ -127,7 +127,7 @@ func isDiagnostic(path string) bool {
 
 // diagnosticIn finds AX.tsv, diagnostic/diagnostic.tsv or Hugging Face's ax/ in a folder.
 func diagnosticIn(folder string) (found []table.File, _ error) {
-	entries, err := files.ReadDir(folder)
+	entries, err := files.At(folder).ReadDir()
 	if errors.Is(err, fs.ErrPermission) { // above the folder that the user named
 		return nil, nil
 	}

@@ -56,12 +56,12 @@ func (o CropOptions) layoutFiles(file archive.Scan) ([]string, error) {
 		return nil, nil
 	}
 	layouts := archive.Layouts{Scan: file, Pages: 1, Folder: o.LayoutFolder}
-	if files.Remote(file.Path) {
+	if !files.At(file.Path).OnDisk() {
 		var found []string
 		for layouts.Pages = 16; ; layouts.Pages *= 2 {
-			more := layouts.Files()
-			if len(more) == len(found) {
-				return found, nil
+			more, err := layouts.Files()
+			if err != nil || len(more) == len(found) {
+				return found, err
 			}
 			found = more
 		}
@@ -74,5 +74,8 @@ func (o CropOptions) layoutFiles(file archive.Scan) ([]string, error) {
 	case errors.As(err, new(*fs.PathError)): // as against damage, which is set aside when its turn comes
 		return nil, err
 	}
-	return layouts.Files(), layouts.Reachable()
+	if err := layouts.Reachable(); err != nil {
+		return nil, err
+	}
+	return layouts.Files()
 }

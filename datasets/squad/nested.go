@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"foxing/internal/files"
 	"foxing/internal/plural"
 	"foxing/internal/table"
 )
@@ -21,8 +22,11 @@ import (
 var errStop = errors.New("stopped")
 
 // isNested reports whether a file is SQuAD's own JSON: one object with the array "data".
-func isNested(path string) bool {
-	return table.NameOf(path).Format == ".json" && errors.Is(table.ReadText(path, func(text io.Reader) error {
+func isNested(path string) (bool, error) {
+	if table.NameOf(path).Format != ".json" {
+		return false, nil
+	}
+	err := table.ReadText(path, func(text io.Reader) error {
 		decoder := jsontext.NewDecoder(text)
 		return eachMember(decoder, func(name string) error {
 			if name == "data" && decoder.PeekKind() == '[' {
@@ -30,7 +34,8 @@ func isNested(path string) bool {
 			}
 			return decoder.SkipValue()
 		})
-	}), errStop)
+	})
+	return errors.Is(err, errStop), files.Outage(err)
 }
 
 func eachMember(decoder *jsontext.Decoder, read func(name string) error) error {
@@ -87,7 +92,10 @@ func (r nestedReader) read() error {
 
 func (r nestedReader) article(decoder *jsontext.Decoder, place string) error {
 	if decoder.PeekKind() != '{' {
-		return cmp.Or(decoder.SkipValue(), r.emit(malformed(place, errors.New("an article must be an object"))))
+		if err := decoder.SkipValue(); err != nil {
+			return err
+		}
+		return r.emit(malformed(place, errors.New("an article must be an object")))
 	}
 	fields, streamed := map[string]jsontext.Value{}, false
 	err := eachMember(decoder, func(name string) error {

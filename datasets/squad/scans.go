@@ -81,7 +81,10 @@ func (f *scanFolder) note(scan archive.Scan) error {
 		return nil
 	}
 	f.used[scan.Name] = true
-	layouts := (&archive.Layouts{Scan: scan, Pages: 1}).Files()
+	layouts, err := (&archive.Layouts{Scan: scan, Pages: 1}).Files()
+	if err != nil {
+		return err
+	}
 	f.lacksLayouts = f.lacksLayouts || len(layouts) == 0
 	for _, file := range append(layouts, scan.Path) {
 		input, err := store.HashFile(file)

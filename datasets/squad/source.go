@@ -36,11 +36,12 @@ func openSource(paths []string, attributes []Attribute) (*source, error) {
 		s.leftOut = append(s.leftOut, leftOut...)
 		for _, in := range found {
 			f := file{path: in.Path, split: in.Split}
-			if !isNested(f.path) {
+			nested, err := isNested(f.path)
+			if err == nil && !nested {
 				f.table, err = openTable(f.path, attributes)
-				if err != nil {
-					return nil, err
-				}
+			}
+			if err != nil {
+				return nil, err
 			}
 			s.files = append(s.files, f)
 		}

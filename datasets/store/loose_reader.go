@@ -36,8 +36,8 @@ func ReadLoose(shard string, visit func(image Image, labels []byte) error) error
 	if filepath.Ext(shard) == extensions[WebDataset] {
 		err = readTar(shard, take)
 	} else {
-		err = receipt.EachListed(files.Join(shard, receipt.Listing), func(name, _ string) error {
-			return take(name, func() ([]byte, error) { return files.ReadFile(files.Join(shard, name)) })
+		err = receipt.EachListed(files.At(shard).Join(receipt.Listing), func(name, _ string) error {
+			return take(name, files.At(shard).Join(name).ReadFile)
 		})
 	}
 	if err == nil || errors.Is(err, fs.SkipAll) {
@@ -47,7 +47,7 @@ func ReadLoose(shard string, visit func(image Image, labels []byte) error) error
 }
 
 func readTar(path string, take func(name string, read func() ([]byte, error)) error) error {
-	file, err := files.Open(path)
+	file, err := files.At(path).Open()
 	if err != nil {
 		return err
 	}

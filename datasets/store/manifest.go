@@ -74,7 +74,7 @@ type Input struct {
 
 // HashFile reads a file to identify it.
 func HashFile(path string) (Input, error) {
-	hash, err := files.Hash(path)
+	hash, err := files.At(path).Hash()
 	return Input{Name: filepath.Base(path), SHA256: hash}, err
 }
 

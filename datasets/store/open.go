@@ -50,7 +50,7 @@ var ErrNotParquet = errors.New("only Parquet can be read here")
 // Open lists the row groups at path. In a foreign folder, the names of files or of their folders
 // give the split, and where they name none it is train.
 func Open(path string) (*Dataset, error) {
-	info, err := files.Stat(path)
+	info, err := files.At(path).Stat()
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +100,7 @@ func (d *Dataset) addReceipts(folder string) error {
 	if d.Manifest.Format != Parquet {
 		return fmt.Errorf("%s is in the format %s, and %w", folder, d.Manifest.Format, ErrNotParquet)
 	}
-	shards, found, err := listFiles(folder)
+	shards, found, err := listFiles(files.At(folder))
 	if err != nil {
 		return err
 	}
@@ -116,7 +116,7 @@ func ListShards(folder string) (*Manifest, map[string][]string, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	_, found, err := listFiles(folder)
+	_, found, err := listFiles(files.At(folder))
 	paths := map[string][]string{}
 	for _, file := range found {
 		paths[file.split] = append(paths[file.split], file.path)
@@ -125,14 +125,14 @@ func ListShards(folder string) (*Manifest, map[string][]string, error) {
 }
 
 // listFiles returns the number of a folder's receipts, and the files that they name.
-func listFiles(folder string) (shards int, found []splitPath, _ error) {
+func listFiles(folder files.Place) (shards int, found []splitPath, _ error) {
 	numbers, err := receipt.Numbers(folder)
 	if err != nil {
 		return 0, nil, err
 	}
 	err = receipt.ReadEach(numbers, func(shard int64) (*receipt.Receipt, error) { return receipt.Read(folder, shard) }, func(r *receipt.Receipt) error {
 		for _, file := range r.Files {
-			found = append(found, splitPath{files.Join(folder, file.Name), file.Split})
+			found = append(found, splitPath{folder.Join(file.Name).String(), file.Split})
 		}
 		return nil
 	})
@@ -151,7 +151,7 @@ func (d *Dataset) addForeign(folder string) error {
 }
 
 func findParquet(root, within string) (found []splitPath, _ error) {
-	entries, err := files.ReadDir(files.Join(root, within))
+	entries, err := files.At(root).Join(within).ReadDir()
 	for _, entry := range entries {
 		switch name := filepath.Join(within, entry.Name()); {
 		case strings.HasPrefix(entry.Name(), "."):
@@ -202,18 +202,19 @@ func (d *Dataset) add(path, split string, file *parquet.File) {
 const bucketRead = 16 << 20
 
 func openFooter(path string) (*parquet.File, error) {
-	info, err := files.Stat(path)
+	place := files.At(path)
+	info, err := place.Stat()
 	if err != nil {
 		return nil, err
 	}
 	var options []parquet.FileOption
-	if files.Remote(path) {
+	if !place.OnDisk() {
 		options = append(options, parquet.ReadBufferSize(bucketRead))
 	}
 	// A dataset may have more shards than a process may have files open.
-	file, err := parquetfile.Open(files.At(path), info.Size(), options...)
+	file, err := parquetfile.Open(place, info.Size(), options...)
 	if err != nil {
-		return nil, cmp.Or(files.Fault(), fmt.Errorf("%s is %w", path, err))
+		return nil, cmp.Or(files.Outage(err), fmt.Errorf("%s is %w", path, err))
 	}
 	return file, nil
 }

@@ -98,7 +98,7 @@ func (p Program) run(ctx context.Context, args []string) int {
 	command, err := parse(parser, args)
 	if err == nil {
 		err = profiled(common.CPUProfile, func() error { return command.Run() })
-		err = cmp.Or(files.Fault(), err) // any other error is likely to follow from it
+		err = cmp.Or(files.Outage(err), err) // what was wrapped around it may blame the file
 	}
 	switch {
 	case err == nil || readerLeft(err):

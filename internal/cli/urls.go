@@ -29,7 +29,7 @@ func checkOut(command *kong.Context) error {
 		case flag.Name != "out" || kind == "":
 		case !flag.Tag.Has("bucket"):
 			return Usagef("this command's --out must be a local path, not a URL")
-		case !files.Remote(out):
+		case files.At(out).OnDisk():
 			return Usagef("--out takes a folder, s3:// or gs://, but not %s", kind)
 		}
 	}

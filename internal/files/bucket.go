@@ -1,10 +1,13 @@
 package files
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -12,9 +15,9 @@ import (
 	"time"
 )
 
-// Bucket is a store of objects. Its methods outlast passing failures by themselves, and give
-// [fs.ErrNotExist] for a key that is absent.
-type Bucket interface {
+// Client talks to one store of objects. Its methods outlast passing failures by themselves, and
+// give [fs.ErrNotExist] for a key that is absent.
+type Client interface {
 	Stat(key string) (Object, error)
 	// List returns the objects and folders directly under a prefix, which is empty or ends in a slash.
 	List(prefix string) ([]Object, error)
@@ -33,140 +36,167 @@ type Object struct {
 	MD5      []byte // nil where the store does not tell it
 }
 
+// bucket is the [system] of the URLs that begin with one root, such as s3://name.
+type bucket struct {
+	client   func() (Client, error)
+	listings sync.Map // of func() ([]Object, error), by folder
+}
+
+// buckets lets all the places in a bucket share its connections and listings.
 var buckets struct {
 	sync.Mutex
-	open     func(root string) (Bucket, error)
-	opened   map[string]func() (Bucket, error)
-	listings map[string]func() ([]Object, error)
-	fault    error
+	connect func(root string) (Client, error)
+	known   map[string]*bucket
 }
 
-// UseBuckets says how to open the bucket at a URL such as s3://name, and forgets all earlier ones.
-func UseBuckets(open func(root string) (Bucket, error)) {
+// UseBuckets says how to reach the bucket at a URL such as s3://name, and forgets all earlier ones.
+func UseBuckets(connect func(root string) (Client, error)) {
 	buckets.Lock()
 	defer buckets.Unlock()
-	buckets.open, buckets.fault = open, nil
-	buckets.opened, buckets.listings = map[string]func() (Bucket, error){}, map[string]func() ([]Object, error){}
+	buckets.connect, buckets.known = connect, map[string]*bucket{}
 }
 
-// Fault returns the first failure of a bucket. Commands set aside a file that they cannot read, and
-// do without one that they cannot find. After a failure that would change their results, so they
-// must ask here before they keep any.
-func Fault() error {
+func bucketAt(root string) *bucket {
 	buckets.Lock()
 	defer buckets.Unlock()
-	return buckets.fault
+	connect := buckets.connect
+	if connect == nil {
+		return &bucket{client: func() (Client, error) { return nil, errors.New("this program was built without support for buckets") }}
+	}
+	if buckets.known[root] == nil {
+		buckets.known[root] = &bucket{client: sync.OnceValues(func() (Client, error) { return connect(root) })}
+	}
+	return buckets.known[root]
 }
 
-func failed(operation, url string, cause error) error {
-	err := &fs.PathError{Op: operation, Path: url, Err: cause}
-	buckets.Lock()
-	defer buckets.Unlock()
-	if buckets.fault == nil && !errors.Is(cause, fs.ErrNotExist) {
-		buckets.fault = err
-	}
-	return err
-}
-
-// CheckURL refuses what may be a URL with a credential in it, and does not repeat it.
-func CheckURL(text string) error {
-	for _, scheme := range []string{"s3://", "gs://"} {
-		_, rest, found := strings.Cut(text, scheme)
-		bucket, _, _ := strings.Cut(rest, "/")
-		if found && (bucket == "" || strings.ContainsAny(bucket, ":@") || strings.Contains(rest, "?")) {
-			return fmt.Errorf("a URL must be %sBUCKET/PATH, with no user, port or query: credentials and endpoints come from the environment", scheme)
-		}
-	}
-	return nil
-}
-
-// remember calls compute once for each key of a map in buckets.
-func remember[T any](known *map[string]func() (T, error), key string, compute func() (T, error)) (none T, _ error) {
-	buckets.Lock()
-	if buckets.open == nil {
-		buckets.Unlock()
-		return none, errors.New("this program was built without support for buckets")
-	}
-	once := (*known)[key]
-	if once == nil {
-		once = sync.OnceValues(compute)
-		(*known)[key] = once
-	}
-	buckets.Unlock()
-	return once()
-}
-
-// ask puts a request to the bucket of a URL, and names the URL in any error.
-func ask[T any](operation, url string, request func(b Bucket, key string) (T, error)) (answer T, _ error) {
-	root, key := split(url)
-	if err := CheckURL(root); err != nil {
+// ask puts a request to a bucket, and names the URL in any error.
+func ask[T any](b *bucket, operation, url string, request func(c Client, key string) (T, error)) (answer T, _ error) {
+	if err := CheckURL(BucketOf(url)); err != nil {
 		return answer, err
 	}
-	bucket, err := remember(&buckets.opened, root, func() (Bucket, error) { return buckets.open(root) })
+	client, err := b.client()
 	if err == nil {
-		answer, err = request(bucket, key)
+		answer, err = request(client, keyOf(url))
 	}
-	if err != nil {
-		return answer, failed(operation, url, err)
-	}
-	return answer, nil
+	return answer, failed(operation, url, err)
 }
 
-func stat(b Bucket, key string) (fs.FileInfo, error) {
-	if key != "" {
-		if object, err := b.Stat(key); !errors.Is(err, fs.ErrNotExist) {
-			return info{object}, err
+func (b *bucket) stat(url string) (fs.FileInfo, error) {
+	return ask(b, "stat", url, func(c Client, key string) (fs.FileInfo, error) {
+		if key != "" {
+			if object, err := c.Stat(key); !errors.Is(err, fs.ErrNotExist) {
+				return info{object}, err
+			}
 		}
-	}
-	_, err := list(b, key)
-	return info{Object{Key: key + "/"}}, err
+		_, err := list(c, key)
+		return info{Object{Key: key + "/"}}, err
+	})
 }
 
-func list(b Bucket, key string) ([]Object, error) {
-	prefix := strings.TrimPrefix(key+"/", "/")
-	objects, err := b.List(prefix)
-	if err == nil && len(objects) == 0 && key != "" {
+func list(c Client, key string) ([]Object, error) {
+	objects, err := c.List(strings.TrimPrefix(key+"/", "/"))
+	switch {
+	case err != nil:
+		return nil, err
+	case len(objects) == 0 && key != "":
 		return nil, fs.ErrNotExist
 	}
 	// Web consoles mark a folder with an empty object of its own name.
 	objects = slices.DeleteFunc(objects, func(o Object) bool { return strings.TrimRight(o.Key, "/") == key })
 	slices.SortFunc(objects, func(a, b Object) int { return strings.Compare(path.Base(a.Key), path.Base(b.Key)) })
-	return objects, err
+	return objects, nil
 }
 
-// Lookup is [Stat] for inputs, which do not change during a run. It answers from one listing of
-// each folder of a bucket, so trying many names costs no more requests.
-func Lookup(name string) (fs.FileInfo, error) {
-	if !Remote(name) {
-		return Stat(name)
-	}
-	folder := Dir(name)
-	objects, err := remember(&buckets.listings, folder, func() ([]Object, error) { return ask("open", folder, list) })
+func (b *bucket) lookup(url string) (fs.FileInfo, error) {
+	folder := Dir(url)
+	listing, _ := b.listings.LoadOrStore(folder, sync.OnceValues(func() ([]Object, error) { return ask(b, "open", folder, list) }))
+	objects, err := listing.(func() ([]Object, error))()
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		b.listings.Delete(folder) // a later run asks again
 		return nil, err
 	}
-	if folder == Join(name) { // the bucket itself
+	if keyOf(url) == "" {
 		return info{Object{Key: "/"}}, err
 	}
-	at, found := slices.BinarySearchFunc(objects, path.Base(name), func(o Object, base string) int {
+	at, found := slices.BinarySearchFunc(objects, path.Base(url), func(o Object, base string) int {
 		return strings.Compare(path.Base(o.Key), base)
 	})
 	if !found {
-		return nil, failed("stat", name, fs.ErrNotExist)
+		return nil, failed("stat", url, fs.ErrNotExist)
 	}
 	return info{objects[at]}, nil
 }
 
-// Stamp tells one version of an input in a bucket from another without reading it.
-func Stamp(name string) string {
-	found, err := Lookup(name)
+func (b *bucket) readDir(url string) (entries []fs.DirEntry, _ error) {
+	objects, err := ask(b, "open", url, list)
+	for _, object := range objects {
+		entries = append(entries, fs.FileInfoToDirEntry(info{object}))
+	}
+	return entries, err
+}
+
+func (b *bucket) open(url string) (io.ReadCloser, error) { return b.download("open", url, 0, -1) }
+
+func (b *bucket) readAt(url string, p []byte, offset int64) (int, error) {
+	body, err := b.download("read", url, offset, int64(len(p)))
 	if err != nil {
-		return ""
+		return 0, err
 	}
-	if object, _ := found.Sys().(Object); len(object.MD5) > 0 {
-		return fmt.Sprintf("%d %x", object.Size, object.MD5)
+	defer body.Close()
+	return io.ReadFull(body, p)
+}
+
+func (b *bucket) download(operation, url string, offset, length int64) (io.ReadCloser, error) {
+	return ask(b, operation, url, func(c Client, key string) (io.ReadCloser, error) {
+		body, err := c.Read(key, offset, length)
+		return &download{ReadCloser: body, url: url}, err
+	})
+}
+
+func (b *bucket) upload(url string, data io.ReaderAt, size int64) error {
+	_, err := ask(b, "write", url, func(c Client, key string) (any, error) { return nil, c.Write(key, io.NewSectionReader(data, 0, size)) })
+	return err
+}
+
+func (b *bucket) write(url string, data []byte) error {
+	return b.upload(url, bytes.NewReader(data), int64(len(data)))
+}
+
+// append writes the object anew, so it serves only one writer.
+func (b *bucket) append(url string, data []byte) error {
+	earlier, err := Place{b, url}.ReadFile()
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
 	}
-	return fmt.Sprint(found.Size(), found.ModTime().Unix())
+	return b.write(url, append(earlier, data...))
+}
+
+func (*bucket) draft(string) (*os.File, error) { return Scratch() }
+func (*bucket) mkdirAll(string) error          { return nil }
+
+func (b *bucket) publish(draft *os.File, url string) error {
+	size, err := draft.Seek(0, io.SeekEnd)
+	if err != nil {
+		return err
+	}
+	return b.upload(url, draft, size)
+}
+
+func (b *bucket) remove(url string) error {
+	_, err := ask(b, "remove", url, func(c Client, key string) (any, error) { return nil, c.Delete(key) })
+	return err
+}
+
+// Stamp tells one version of a file from another without reading it, and says whether files of the
+// same stamp have the same bytes. Only what a bucket has listed has one.
+func Stamp(file fs.FileInfo) (stamp string, provesCopy bool) {
+	switch object, listed := file.Sys().(Object); {
+	case !listed:
+		return "", false
+	case len(object.MD5) > 0:
+		return fmt.Sprintf("%d %x", object.Size, object.MD5), true
+	}
+	return fmt.Sprint(file.Size(), file.ModTime().Unix()), false
 }
 
 type info struct{ object Object }
@@ -184,16 +214,19 @@ func (i info) Mode() fs.FileMode {
 	return 0
 }
 
-// download notes a failure in the middle of an object.
+// download repeats a failure, for those who peek at the start of a file and leave errors to the next read.
 type download struct {
 	io.ReadCloser
-	url string
+	url     string
+	failure error
 }
 
-func (d download) Read(p []byte) (int, error) {
-	n, err := d.ReadCloser.Read(p)
-	if err != nil && !errors.Is(err, io.EOF) {
-		err = failed("read", d.url, err)
+func (d *download) Read(p []byte) (n int, err error) {
+	if d.failure == nil {
+		n, err = d.ReadCloser.Read(p)
 	}
-	return n, err
+	if err != nil && !errors.Is(err, io.EOF) {
+		d.failure = failed("read", d.url, err)
+	}
+	return n, cmp.Or(d.failure, err)
 }

@@ -66,7 +66,7 @@ func (g *Guard) Replace(name string, write func(io.Writer) error) error {
 	if isDevice(name) {
 		return writeDevice(name, write)
 	}
-	if err := MkdirAll(Dir(name)); err != nil {
+	if err := At(Dir(name)).MkdirAll(); err != nil {
 		return err
 	}
 	return Replace(name, func(w io.Writer) error {
@@ -87,22 +87,22 @@ func (g *Guard) Remove(name string) error {
 	if err := g.Check(name); err != nil {
 		return err
 	}
-	if err := Remove(name); !errors.Is(err, fs.ErrNotExist) {
+	if err := At(name).Remove(); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return nil
 }
 
 // Wrote reports whether Foxing has ever written a file of this name, whatever it holds now.
-func (g *Guard) Wrote(name string) bool {
-	hashes, _ := g.ledger.hashes(name) // a ledger that cannot be read proves nothing
-	return len(hashes) > 0
+func (g *Guard) Wrote(name string) (bool, error) {
+	hashes, err := g.ledger.hashes(name)
+	return len(hashes) > 0, Outage(err) // a ledger that cannot be read proves nothing
 }
 
 // admit also reports whether the file has the wanted hash already.
 func (g *Guard) admit(name, wanted string) (there bool, _ error) {
 	refuse := func(reason string) error { return fmt.Errorf("%s %w: %s", name, ErrInTheWay, reason) }
-	info, err := Stat(name)
+	info, err := At(name).Stat()
 	switch {
 	case errors.Is(err, fs.ErrNotExist), isDevice(name):
 		return false, nil
@@ -115,7 +115,7 @@ func (g *Guard) admit(name, wanted string) (there bool, _ error) {
 	case info.Size() == 0: // as mktemp or a power cut leaves it
 		return false, nil
 	}
-	found, err := Hash(name)
+	found, err := At(name).Hash()
 	if err != nil || found == wanted {
 		return err == nil, err
 	}
@@ -145,7 +145,7 @@ func (g *Guard) isInput(name string) bool {
 // Identity is the same for all the names of one file or folder, links included, and empty if there
 // is none on this machine.
 func Identity(name string) string {
-	if Remote(name) {
+	if !At(name).OnDisk() {
 		return Join(name)
 	}
 	info, err := os.Stat(name)
@@ -154,20 +154,6 @@ func Identity(name string) string {
 	}
 	system := info.Sys().(*syscall.Stat_t)
 	return fmt.Sprint(system.Dev, system.Ino)
-}
-
-// Hash returns a file's SHA-256 in hexadecimal.
-func Hash(name string) (string, error) {
-	file, err := Open(name)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	hasher := sha256.New()
-	if _, err := io.Copy(hasher, file); err != nil {
-		return "", err
-	}
-	return fmt.Sprintf("%x", hasher.Sum(nil)), nil
 }
 
 func hexHash(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }

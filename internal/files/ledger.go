@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -22,7 +21,7 @@ type ledger struct {
 }
 
 func ledgerOf(name string) string {
-	if Remote(name) {
+	if !At(name).OnDisk() {
 		return Join(Dir(name), Ledger, filepath.Base(name))
 	}
 	return Join(Dir(name), Ledger)
@@ -61,22 +60,5 @@ func (l *ledger) add(name, hash string) error {
 		entries[base] = append(entries[base], hash)
 	}
 	l.mutex.Unlock()
-	entry := fmt.Appendf(nil, "%s %q\n", hash, base)
-	if Remote(name) {
-		earlier, err := ReadFile(path)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		return WriteWhole(path, append(earlier, entry...))
-	}
-	if err := MkdirAll(Dir(name)); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
-	if err != nil {
-		return err
-	}
-	lock(file) // on NFS, appends from two machines overwrite each other without it
-	_, err = file.Write(entry)
-	return errors.Join(err, file.Close())
+	return At(path).system.append(path, fmt.Appendf(nil, "%s %q\n", hash, base))
 }

@@ -32,9 +32,9 @@ func flock(file *os.File, flags int) error {
 	}
 }
 
-// Claim creates or opens a local file, and locks it until it is closed. A file that nobody has
+// claim creates or opens a local file, and locks it until it is closed. A file that nobody has
 // locked was left by a killed process, and whoever locks it may rename or remove it.
-func Claim(name string) (*os.File, error) {
+func claim(name string) (*os.File, error) {
 	for {
 		file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE, 0o666)
 		if err != nil {

@@ -2,7 +2,6 @@ package files
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -12,18 +11,6 @@ import (
 	"os"
 	"path/filepath"
 )
-
-// WriteWhole gives a file its name only once it is complete, and makes the folders above it.
-// Processes that write the same file take turns. It replaces whatever is there; see [Guard].
-func WriteWhole(name string, data []byte) error {
-	if Remote(name) {
-		return Upload(name, bytes.NewReader(data), int64(len(data)))
-	}
-	if err := MkdirAll(filepath.Dir(name)); err != nil {
-		return err
-	}
-	return throughDraft(name, func(draft *os.File) error { return writing(data)(draft) })
-}
 
 // Replace is [WriteWhole] for a local file that may be too large for memory, and that must outlast a power cut.
 func Replace(name string, write func(io.Writer) error) error {
@@ -38,7 +25,7 @@ func Replace(name string, write func(io.Writer) error) error {
 
 // throughDraft fills a hidden file beside a local one, and then puts it in that one's place.
 func throughDraft(name string, fill func(draft *os.File) error) error {
-	draft, err := Claim(filepath.Join(filepath.Dir(name), "."+filepath.Base(name)+".draft"))
+	draft, err := claim(filepath.Join(filepath.Dir(name), "."+filepath.Base(name)+".draft"))
 	if err != nil {
 		return writingError(name, err)
 	}
@@ -47,7 +34,7 @@ func throughDraft(name string, fill func(draft *os.File) error) error {
 		_ = os.Remove(draft.Name()) // the first error is the cause
 		return writingError(name, err)
 	}
-	return writingError(name, Publish(draft, name))
+	return writingError(name, disk{}.publish(draft, name))
 }
 
 // cutHere drops the rest of a longer draft that a killed process left. Emptying it beforehand would
@@ -62,7 +49,7 @@ func cutHere(draft *os.File) error {
 
 // writingError names the file that the user expects, not the hidden one.
 func writingError(name string, err error) error {
-	if err == nil || errors.Is(err, ErrInTheWay) {
+	if err == nil || errors.Is(err, ErrInTheWay) || Outage(err) != nil {
 		return err
 	}
 	if onDraft, ok := errors.AsType[*fs.PathError](err); ok {

@@ -14,7 +14,6 @@ import (
 	"testing"
 	"time"
 
-	"foxing/internal/files"
 	"foxing/internal/testenv"
 )
 
@@ -218,7 +217,7 @@ func TestPythonAndWeReadEachOthersCache(t *testing.T) {
 	t.Setenv("HF_HUB_OFFLINE", "1")
 	wantWeights(t, "press/gazette", "weights")
 
-	testenv.Check(t, files.RemoveAll(filepath.Join(m.home, "hub")))
+	testenv.Check(t, os.RemoveAll(filepath.Join(m.home, "hub")))
 	t.Setenv("HF_HUB_OFFLINE", "0")
 	wantWeights(t, "press/gazette", "weights")
 	t.Setenv("HF_HUB_OFFLINE", "1")

@@ -124,7 +124,7 @@ func readGroup(group store.Group, position int64, ours bool) ([]storedRow, error
 			rows[i].Labels = labels[i]
 		}
 	}
-	return rows, err
+	return rows, cmp.Or(err, files.Outage(labelErr))
 }
 
 func chooseSplit(path string, splits []string, wanted string) (string, error) {
@@ -155,7 +155,7 @@ func readShards(folder string, selection Selection) ([]Sample, error) {
 
 func readStreamFiles(paths []string, selection Selection) (samples []Sample, err error) {
 	for _, path := range paths {
-		file, err := files.Open(path)
+		file, err := files.At(path).Open()
 		if err != nil {
 			return nil, err
 		}

@@ -31,7 +31,7 @@ const (
 
 // ReadFile returns a settings file as UTF-8, refusing one that is too large to be such.
 func ReadFile(path string) ([]byte, error) {
-	file, err := files.Open(path)
+	file, err := files.At(path).Open()
 	if err != nil {
 		return nil, err
 	}

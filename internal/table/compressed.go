@@ -64,7 +64,7 @@ func Decompress(source io.Reader) (io.ReadCloser, error) {
 
 // readBytes hands the file's contents to read, unpacked if its name says so.
 func readBytes(path string, read func(io.Reader) error) error {
-	file, err := files.Open(path)
+	file, err := files.At(path).Open()
 	if err != nil {
 		return err
 	}
@@ -83,7 +83,7 @@ func readBytes(path string, read func(io.Reader) error) error {
 // fetch opens a file to be read in any order. Of a compressed one it makes a scratch copy.
 func fetch(path string) (*os.File, error) {
 	if !NameOf(path).Compressed {
-		return files.Fetch(path)
+		return files.At(path).Fetch()
 	}
 	scratch, err := files.Scratch()
 	if err != nil {

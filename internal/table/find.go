@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"io/fs"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -29,19 +30,16 @@ var (
 // Companion reports whether a name in a dataset's folder is known to hold none of its rows.
 func Companion(name string) bool { return companion.MatchString(name) }
 
-// OwnShard reports whether a name in a folder is that of a shard which Foxing wrote there.
-func OwnShard(folder, name string) bool {
-	if !ownShard.MatchString(name) {
-		return false
-	}
-	_, err := files.Lookup(files.Join(folder, ".foxing"))
-	return err == nil
+// OwnShard reports whether a name among a folder's sorted entries is that of a shard which Foxing wrote there.
+func OwnShard(entries []fs.DirEntry, name string) bool {
+	_, isDataset := slices.BinarySearchFunc(entries, ".foxing", func(e fs.DirEntry, name string) int { return cmp.Compare(e.Name(), name) })
+	return isDataset && ownShard.MatchString(name)
 }
 
 // Find returns the tables at a path, and what it left out of a folder. Names give the splits.
 // Tables whose names speak of none are for training, unless others in their folder do.
 func Find(path string) (found []File, leftOut []string, _ error) {
-	info, err := files.Stat(path)
+	info, err := files.At(path).Stat()
 	switch {
 	case err != nil:
 		return nil, nil, err
@@ -94,13 +92,13 @@ type search struct {
 
 // list also enters a folder called data or after a split, where Hugging Face may keep the files.
 func (s *search) list(folder, folderSplit string) error {
-	entries, err := files.ReadDir(folder)
+	entries, err := files.At(folder).ReadDir()
 	if err != nil {
 		return err
 	}
 	for _, entry := range entries {
 		name, path := entry.Name(), files.Join(folder, entry.Name())
-		if Companion(name) || OwnShard(folder, name) {
+		if Companion(name) || OwnShard(entries, name) {
 			continue
 		}
 		info, err := files.Lookup(path)

@@ -43,7 +43,7 @@ func Open(path string, options Options) (*File, error) {
 	if options.MaxMegapixels == 0 {
 		options.MaxMegapixels = DefaultMaxMegapixels
 	}
-	source, err := files.Fetch(path)
+	source, err := files.At(path).Fetch()
 	if err != nil {
 		return nil, err
 	}

@@ -82,22 +82,23 @@ func IsImageExtension(extension string) bool {
 	})
 }
 
-// IsImage reports whether a file is meant for [Open], by its extension or else by its first bytes.
-func IsImage(path string) bool {
+// IsImage reports whether a file is meant for [Open], by its extension or else by its first bytes. Only
+// an outage is an error.
+func IsImage(path string) (bool, error) {
 	extension := strings.ToLower(filepath.Ext(path))
 	if IsImageExtension(extension) {
-		return true
+		return true, nil
 	}
 	if slices.Contains(notImages, extension) {
-		return false
+		return false, nil
 	}
 	info, err := files.Lookup(path)
 	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
-		return false
+		return false, files.Outage(err)
 	}
 	head := make([]byte, min(info.Size(), headSize))
 	_, err = files.At(path).ReadAt(head, 0)
-	return err == nil && loaderOf(head) != ""
+	return err == nil && loaderOf(head) != "", files.Outage(err)
 }
 
 func readHead(source io.ReaderAt) ([]byte, error) {

@@ -90,7 +90,7 @@ func TestEveryFormatAgreesWithPillow(t *testing.T) {
 	out := t.TempDir()
 	args := []string{"-c", pillow, out}
 	for _, file := range all {
-		if IsImage(file) {
+		if testenv.Must(IsImage(file)) {
 			args = append(args, file)
 		}
 	}

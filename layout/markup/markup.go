@@ -33,7 +33,9 @@ func ReadFile(path string) ([]*layout.Layout, error) {
 const maxFileBytes = 512 << 20
 
 func readWhole(path string) ([]byte, error) {
-	if info, err := files.Lookup(path); err == nil && info.Size() > maxFileBytes {
+	if info, err := files.Lookup(path); files.Outage(err) != nil {
+		return nil, err
+	} else if err == nil && info.Size() > maxFileBytes {
 		return nil, fmt.Errorf("%s: the file is larger than %d MB", path, maxFileBytes>>20)
 	}
 	return files.ReadFile(path)

@@ -235,7 +235,7 @@ func TestMETS(t *testing.T) {
 	} {
 		path := testenv.Data(t, "formats/mets/"+file+".xml")
 		mets, err := ReadMETS(path)
-		if err != nil || !IsMETS(path) {
+		if err != nil || !testenv.Must(IsMETS(path)) {
 			t.Fatal(file, err)
 		}
 		if got := fmt.Sprintf("%s: %d pages from %s", mets.Name, len(mets.Pages), mets.Pages[0][0]); got != want {

@@ -24,17 +24,17 @@ type METS struct {
 	Files []string
 }
 
-// IsMETS reports whether a file is METS, from its first few kilobytes.
-func IsMETS(path string) bool {
-	file, err := files.Open(path)
+// IsMETS reports whether a file is METS, from its first few kilobytes. Only the failure of a bucket is an error.
+func IsMETS(path string) (bool, error) {
+	file, err := files.At(path).Open()
 	if err != nil {
-		return false
+		return false, files.Outage(err)
 	}
 	defer file.Close()
 	head := make([]byte, 4096)
-	n, _ := io.ReadFull(file, head)
+	n, err := io.ReadFull(file, head)
 	head, _ = toUTF8(head[:n]) // the cut may fall inside a character
-	return rootName(head) == "mets"
+	return rootName(head) == "mets", files.Outage(err)
 }
 
 // ReadMETS reads the file section and the physical structure of a METS file.

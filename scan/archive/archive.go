@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -64,24 +65,9 @@ func Find(paths []string) ([]Scan, error) {
 func Search(paths []string) (scans []Scan, others []string, _ error) {
 	seen := map[string]bool{} // real paths, so that no link or repeated argument gives a page twice
 	for _, root := range paths {
-		info, err := files.Stat(root)
-		if err != nil {
-			return nil, nil, err
-		}
 		search := search{seen: seen, listed: map[string]listing{}}
-		switch {
-		case info.IsDir():
-			search.folder(root, "")
-		case markup.IsMETS(root):
-			for _, image := range search.readMETS(root, filepath.Base(root)) {
-				name, _ := filepath.Rel(filepath.Dir(root), image)
-				search.add(image, strings.ReplaceAll(filepath.ToSlash(name), "../", ""))
-			}
-		default:
-			search.add(root, filepath.Base(root))
-		}
-		if search.failure != nil {
-			return nil, nil, search.failure
+		if err := search.root(root); err != nil {
+			return nil, nil, err
 		}
 		scans, others = append(scans, search.result()...), append(others, search.others...)
 	}
@@ -94,11 +80,29 @@ func Search(paths []string) (scans []Scan, others []string, _ error) {
 
 // search is the walk through one argument of Find.
 type search struct {
-	scans   []Scan
-	others  []string
-	failure error // the first folder that could not be listed
-	seen    map[string]bool
-	listed  map[string]listing // by path, the images that METS files name
+	scans  []Scan
+	others []string
+	seen   map[string]bool
+	listed map[string]listing // by path, the images that METS files name
+}
+
+func (s *search) root(root string) error {
+	info, err := files.At(root).Stat()
+	if err != nil {
+		return err
+	} else if info.IsDir() {
+		return s.folder(root, "")
+	}
+	if isMETS, err := markup.IsMETS(root); !isMETS || err != nil {
+		s.add(root, filepath.Base(root))
+		return err
+	}
+	images, err := s.readMETS(root, filepath.Base(root))
+	for _, image := range images {
+		name, _ := filepath.Rel(filepath.Dir(root), image)
+		s.add(image, strings.ReplaceAll(filepath.ToSlash(name), "../", ""))
+	}
+	return err
 }
 
 func (s *search) firstVisit(file string) bool {
@@ -116,42 +120,71 @@ func (s *search) add(file, name string) {
 	}
 }
 
-func (s *search) folder(folder, name string) {
+func (s *search) folder(folder, name string) error {
 	if !s.firstVisit(folder) {
-		return
+		return nil
 	}
-	entries, err := files.ReadDir(folder)
-	s.failure = cmp.Or(s.failure, err)
-	hidesFiles := slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == path.Dir(datasetManifest) })
-	if name != "" && hidesFiles && exists(files.Join(folder, datasetManifest)) {
-		return // such as the crops of an earlier run
+	entries, err := files.At(folder).ReadDir()
+	if err != nil {
+		return err
+	}
+	if name != "" && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == path.Dir(datasetManifest) }) {
+		if manifest, err := firstFile(files.Join(folder, datasetManifest)); manifest != "" || err != nil {
+			return err // it is a dataset, such as the crops of an earlier run
+		}
 	}
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return naturally(a.Name(), b.Name()) })
 	for _, entry := range entries {
 		file, name := files.Join(folder, entry.Name()), path.Join(name, entry.Name())
 		switch {
 		case strings.HasPrefix(entry.Name(), ".") || slices.Contains(systemFiles, entry.Name()) || strings.HasSuffix(name, OverlaySuffix):
-		case entry.IsDir() || entry.Type()&fs.ModeSymlink != 0 && isFolder(file):
-			s.folder(file, name)
-		case vips.IsImage(file):
-			s.add(file, name)
-		case strings.EqualFold(filepath.Ext(file), ".xml") && markup.IsMETS(file):
-			s.readMETS(file, name)
-		case !slices.Contains(companions, strings.ToLower(filepath.Ext(file))):
-			s.others = append(s.others, name)
+		case entry.IsDir() || entry.Type()&fs.ModeSymlink != 0 && leadsToFolder(file):
+			err = s.folder(file, name)
+		default:
+			err = s.file(file, name)
+		}
+		if err != nil {
+			return err
 		}
 	}
+	return nil
 }
 
-func isFolder(file string) bool {
-	info, err := files.Lookup(file)
+func leadsToFolder(link string) bool {
+	info, err := os.Stat(link)
 	return err == nil && info.IsDir()
 }
 
-// exists is also true where only reading the file can tell why it is out of reach.
-func exists(file string) bool {
-	info, err := files.Lookup(file)
-	return err == nil && !info.IsDir() || errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EIO) || errors.Is(err, syscall.ESTALE)
+func (s *search) file(file, name string) error {
+	extension := strings.ToLower(filepath.Ext(file))
+	if extension == ".xml" {
+		isMETS, err := markup.IsMETS(file)
+		if isMETS && err == nil {
+			_, err = s.readMETS(file, name)
+		}
+		return err
+	}
+	isImage, err := vips.IsImage(file)
+	if isImage {
+		s.add(file, name)
+	} else if !slices.Contains(companions, extension) {
+		s.others = append(s.others, name)
+	}
+	return err
+}
+
+// firstFile returns the first of the files that exists, or "". One that the disk withholds counts,
+// since only reading it can tell why.
+func firstFile(candidates ...string) (string, error) {
+	for _, file := range candidates {
+		switch info, err := files.Lookup(file); {
+		case files.Outage(err) != nil:
+			return "", err
+		case err == nil && !info.IsDir(), errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EIO), errors.Is(err, syscall.ESTALE):
+			return file, nil
+		}
+	}
+	return "", nil
 }
 
 // result joins the scans with what METS says of them.
@@ -207,13 +240,10 @@ func (s Scan) Depth() int { return strings.Count(s.given, "/") }
 
 // Transcription returns the .gt.txt file of a line image, or "". As in Kraken and OCRopus, it may
 // leave out any endings of the image's name, such as .bin.png.
-func (s Scan) Transcription() string {
-	for stem := s.Path; ; stem = withoutExtension(stem) {
-		if file := withoutExtension(stem) + ".gt.txt"; exists(file) {
-			return file
-		}
-		if path.Ext(withoutExtension(stem)) == "" {
-			return ""
+func (s Scan) Transcription() (string, error) {
+	for stem := withoutExtension(s.Path); ; stem = withoutExtension(stem) {
+		if file, err := firstFile(stem + ".gt.txt"); file != "" || err != nil || path.Ext(stem) == "" {
+			return file, err
 		}
 	}
 }

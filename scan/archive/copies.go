@@ -23,14 +23,16 @@ const sampledBlocks, blockSize = 16, 32 << 10
 
 // Inspect reads enough of the scan to set its Sample, and so to let [Issues] know its copies.
 func (s *Scan) Inspect() error {
-	s.agedFrom = agedFrom(s.Path)
-	if files.Remote(s.Path) {
-		info, err := files.Lookup(s.Path)
-		if err != nil {
-			return err
-		}
-		s.Sample = files.Stamp(s.Path)
-		if object, _ := info.Sys().(files.Object); object.MD5 == nil { // size and time do not prove a copy
+	info, err := files.Lookup(s.Path)
+	if err == nil {
+		s.agedFrom, err = agedFrom(s.Path)
+	}
+	if err != nil {
+		return err
+	}
+	if stamp, provesCopy := files.Stamp(info); stamp != "" {
+		s.Sample = stamp
+		if !provesCopy {
 			s.Sample += s.Name
 		}
 		return nil
@@ -40,10 +42,7 @@ func (s *Scan) Inspect() error {
 		return err
 	}
 	defer file.Close()
-	size, err := file.Seek(0, io.SeekEnd)
-	if err != nil {
-		return err
-	}
+	size := info.Size()
 	hash := sha256.New()
 	step := max((size-blockSize)/(sampledBlocks-1), blockSize)
 	for at := int64(0); at < size && err == nil; at += step {
@@ -58,16 +57,15 @@ func (s *Scan) Inspect() error {
 func Checksum(paths ...string) (string, error) {
 	sum := crc32.NewIEEE()
 	for _, name := range paths {
-		if files.Remote(name) {
-			fmt.Fprint(sum, files.Stamp(name))
-			continue
-		}
-		file, err := os.Open(name)
+		info, err := files.Lookup(name)
 		if err != nil {
 			return "", err
 		}
-		size, err := io.Copy(sum, file)
-		_ = file.Close() // only read
+		if stamp, _ := files.Stamp(info); stamp != "" {
+			fmt.Fprint(sum, stamp)
+			continue
+		}
+		size, err := files.At(name).WriteTo(sum)
 		if err != nil {
 			return "", err
 		}
@@ -80,21 +78,21 @@ func Checksum(paths ...string) (string, error) {
 var agedRecord = regexp.MustCompile(`^\{"source":("(?:[^"\\]|\\.)*"),"page":\d+,"recipe":`)
 
 // agedFrom returns the name of the scan of which a file is an aged copy, or "".
-func agedFrom(file string) (source string) {
+func agedFrom(file string) (source string, _ error) {
+	if path.Ext(file) != ".png" {
+		return "", nil
+	}
 	record := withoutExtension(file) + ".json"
-	if path.Ext(file) != ".png" || !exists(record) {
-		return ""
+	info, err := files.Lookup(record)
+	if err != nil || info.Size() == 0 {
+		return "", files.Outage(err)
 	}
-	contents, err := files.Open(record)
-	if err != nil {
-		return ""
-	}
-	defer contents.Close()
-	head, _ := io.ReadAll(io.LimitReader(contents, 4096))
+	head := make([]byte, min(info.Size(), 4096))
+	_, err = files.At(record).ReadAt(head, 0)
 	if match := agedRecord.FindSubmatch(head); match != nil && json.Unmarshal(match[1], &source) != nil {
-		return ""
+		source = ""
 	}
-	return source
+	return source, files.Outage(err)
 }
 
 // versionWord matches what archives and tools call one version of a page, as a whole name or as its ending.

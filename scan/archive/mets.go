@@ -32,26 +32,19 @@ func namesImage(reference string) bool {
 }
 
 // readMETS notes the files that a METS file lists, and returns one image for each of its pages.
-func (s *search) readMETS(file, name string) (images []string) {
+func (s *search) readMETS(file, name string) (images []string, _ error) {
 	mets, err := markup.ReadMETS(file)
 	if err != nil {
 		s.scans = append(s.scans, Scan{Path: file, Name: name, Problem: err})
-		return nil
+		return nil, files.Outage(err)
 	}
 	issue := cmp.Or(mets.Name, withoutExtension(name))
 	var absent []string
 	for number, references := range mets.Pages {
-		var copies, layouts []string
-		for _, reference := range references {
-			switch local := locate(files.Dir(file), reference); {
-			case local == "" || slices.Contains(copies, local) || slices.Contains(layouts, local):
-			case vips.IsImage(local):
-				copies = append(copies, local)
-			case filepath.Ext(local) == "" || slices.Contains(markupExtensions, strings.ToLower(filepath.Ext(local))):
-				layouts = append(layouts, local)
-			}
+		copies, layouts, err := pageFiles(files.Dir(file), references)
+		if err != nil {
+			return nil, err
 		}
-		slices.SortStableFunc(copies, func(a, b string) int { return thumbnail(a) - thumbnail(b) })
 		for _, image := range copies {
 			// Foxing's copy of a METS file says nothing that the user's own should yield to.
 			if _, known := s.listed[image]; !known || !strings.HasSuffix(file, METSCopySuffix) {
@@ -69,12 +62,37 @@ func (s *search) readMETS(file, name string) (images []string) {
 		s.scans = append(s.scans, Scan{Path: file, Name: name, Problem: problem})
 	}
 	for _, reference := range mets.Files { // such as a PDF of the whole issue
-		local := locate(files.Dir(file), reference)
+		local, err := locate(files.Dir(file), reference)
+		if err != nil {
+			return nil, err
+		}
 		if _, known := s.listed[local]; !known && strings.EqualFold(filepath.Ext(local), ".pdf") {
 			s.listed[local] = listing{issue: issue, copy: len(images) > 0}
 		}
 	}
-	return images
+	return images, nil
+}
+
+// pageFiles returns the images, best first, and the layout files that a page's references mean.
+func pageFiles(folder string, references []string) (copies, layouts []string, _ error) {
+	for _, reference := range references {
+		local, err := locate(folder, reference)
+		if err != nil {
+			return nil, nil, err
+		} else if local == "" || slices.Contains(copies, local) || slices.Contains(layouts, local) {
+			continue
+		}
+		switch isImage, err := vips.IsImage(local); {
+		case err != nil:
+			return nil, nil, err
+		case isImage:
+			copies = append(copies, local)
+		case filepath.Ext(local) == "" || slices.Contains(markupExtensions, strings.ToLower(filepath.Ext(local))):
+			layouts = append(layouts, local)
+		}
+	}
+	slices.SortStableFunc(copies, func(a, b string) int { return thumbnail(a) - thumbnail(b) })
+	return copies, layouts, nil
 }
 
 // thumbnail is 1 for a file that is named as a preview, and 0 for others.
@@ -85,14 +103,10 @@ func thumbnail(file string) int {
 
 // locate returns the file that a METS reference means, or "" if it is not on disk. Nothing is
 // downloaded: of an address, only the last parts are tried beside the METS file.
-func locate(folder, reference string) string {
+func locate(folder, reference string) (string, error) {
 	reference = strings.TrimPrefix(strings.ReplaceAll(reference, `\`, "/"), "file://")
 	unescaped, _ := url.PathUnescape(reference)
 	base := path.Base(unescaped)
-	for _, name := range []string{reference, unescaped, path.Join(path.Base(path.Dir(unescaped)), base), base} {
-		if file := files.Join(folder, filepath.FromSlash(name)); exists(file) {
-			return file
-		}
-	}
-	return ""
+	in := func(names ...string) string { return files.Join(folder, names...) }
+	return firstFile(in(reference), in(unescaped), in(path.Base(path.Dir(unescaped)), base), in(base))
 }

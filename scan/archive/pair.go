@@ -39,22 +39,28 @@ type Layouts struct {
 // Page returns the layout of page n, counted from 0, in pixels of an image of the given size.
 // It returns [ErrNoLayout] if there is no file for it.
 func (f *Layouts) Page(n, width, height int) (*layout.Layout, error) {
-	for _, file := range f.files(pageSuffix(n, f.Pages)) {
-		if l, err := f.read(file, 0, 1, width, height); !errors.Is(err, markup.ErrNotLayout) {
-			return l, err
-		}
+	l, err := f.readFirst(pageSuffix(n, f.Pages), 0, 1, width, height)
+	if l == nil && err == nil && f.Pages > 1 {
+		l, err = f.readFirst("", n, f.Pages, width, height)
 	}
-	if f.Pages > 1 {
-		for _, file := range f.files("") {
-			if l, err := f.read(file, n, f.Pages, width, height); !errors.Is(err, markup.ErrNotLayout) {
-				return l, err
-			}
-		}
+	if l != nil || err != nil {
+		return l, err
 	}
 	if err := f.Reachable(); err != nil {
 		return nil, err
 	}
 	return nil, fmt.Errorf("%s: %w", f.Scan.Path, ErrNoLayout)
+}
+
+// readFirst reads the best file with the suffix that is a layout. It returns nil if there is none.
+func (f *Layouts) readFirst(suffix string, n, pages, width, height int) (*layout.Layout, error) {
+	found, err := f.files(suffix)
+	for _, file := range found {
+		if l, err := f.read(file, n, pages, width, height); !errors.Is(err, markup.ErrNotLayout) {
+			return l, err
+		}
+	}
+	return nil, err
 }
 
 // Reachable fails if the folder in which layout files were sought has gone, so that finding none means nothing.
@@ -94,16 +100,18 @@ func (f *Layouts) read(file string, n, pages, width, height int) (*layout.Layout
 func (f *Layouts) Source(n int) (file string, page int) { return f.file, min(n, len(f.pages)-1) }
 
 // Files returns the files that may hold layouts of the scan, best first.
-func (f *Layouts) Files() []string {
-	found := f.files("")
-	for n := 0; n < f.Pages && f.Pages > 1; n++ {
-		found = append(found, f.files(pageSuffix(n, f.Pages))...)
+func (f *Layouts) Files() ([]string, error) {
+	found, err := f.files("")
+	for n := 0; n < f.Pages && f.Pages > 1 && err == nil; n++ {
+		var more []string
+		more, err = f.files(pageSuffix(n, f.Pages))
+		found = append(found, more...)
 	}
-	return found
+	return found, err
 }
 
 // files returns those that exist with the scan's base name and the suffix.
-func (f *Layouts) files(suffix string) []string {
+func (f *Layouts) files(suffix string) ([]string, error) {
 	var found, stems []string
 	base := filepath.Base(f.Scan.Path)
 	if f.Folder != "" {
@@ -121,14 +129,18 @@ func (f *Layouts) files(suffix string) []string {
 		}
 	}
 	for _, stem := range stems {
-		if !isFolder(files.Dir(stem)) {
+		if folder, err := files.Lookup(files.Dir(stem)); files.Outage(err) != nil {
+			return nil, err
+		} else if err != nil || !folder.IsDir() {
 			continue
 		}
 		for _, extension := range layoutExtensions {
-			if file := stem + suffix + extension; exists(file) {
+			if file, err := firstFile(stem + suffix + extension); err != nil {
+				return nil, err
+			} else if file != "" {
 				found = append(found, file)
 			}
 		}
 	}
-	return found
+	return found, nil
 }

@@ -3,7 +3,6 @@ package archive
 import (
 	"fmt"
 	"path/filepath"
-	"strings"
 
 	"foxing/internal/files"
 	"foxing/layout/markup"
@@ -35,19 +34,24 @@ func ListLayouts(mets, folder string, layouts map[int]string) ([]byte, error) {
 	for number, file := range layouts {
 		group.Files[number] = Reference(folder, file)
 	}
+	var failure error
 	if realFolder(folder) != realFolder(files.Dir(mets)) {
 		group.Relocate = func(reference string) string {
-			if file := locate(files.Dir(mets), reference); file != "" {
-				return Reference(folder, file)
+			file := ""
+			if failure == nil {
+				file, failure = locate(files.Dir(mets), reference)
 			}
-			return ""
+			if file == "" {
+				return ""
+			}
+			return Reference(folder, file)
 		}
 	}
 	data, err = group.AddTo(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", mets, err)
 	}
-	return data, nil
+	return data, failure
 }
 
 // Reference returns the way from a folder to a file, with slashes. It is never an absolute path,
@@ -55,28 +59,22 @@ func ListLayouts(mets, folder string, layouts map[int]string) ([]byte, error) {
 // from a bucket, a local file by its base name.
 func Reference(folder, file string) string {
 	from, to := realFolder(folder), realFolder(files.Dir(file))
-	if bucketOf(from) != bucketOf(to) && files.Remote(file) {
+	apart := files.BucketOf(from) != files.BucketOf(to)
+	if apart && !files.At(file).OnDisk() {
 		return file
 	}
 	way, err := filepath.Rel(from, to)
-	if err != nil || bucketOf(from) != bucketOf(to) {
+	if err != nil || apart {
 		way = ""
 	}
 	return filepath.ToSlash(filepath.Join(way, filepath.Base(file)))
-}
-
-func bucketOf(folder string) string {
-	if !files.Remote(folder) {
-		return ""
-	}
-	return strings.Join(strings.SplitN(folder, "/", 4)[:3], "/")
 }
 
 // realFolder returns an absolute path without links, since ".." leads out of where a link goes. The
 // folder need not exist yet.
 func realFolder(folder string) string {
 	folder, _ = files.Abs(folder)
-	if files.Remote(folder) {
+	if !files.At(folder).OnDisk() {
 		return folder
 	}
 	if real, err := filepath.EvalSymlinks(folder); err == nil {

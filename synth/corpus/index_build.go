@@ -60,7 +60,7 @@ func buildIndex(ctx context.Context, path, stamp string, inputs []input, options
 	c.summary.Stamp = stamp
 	err = c.finishIndex(records)
 	if err == nil && keep {
-		err = files.Publish(file, path)
+		err = files.At(path).Publish(file)
 	}
 	if err != nil {
 		return nil, cacheError(err)

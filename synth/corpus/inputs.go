@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -58,9 +59,9 @@ func (in input) open() (io.ReadCloser, error) {
 		return io.NopCloser(strings.NewReader(sample)), nil
 	}
 	if in.format == parquetFile {
-		return files.Fetch(in.path)
+		return files.At(in.path).Fetch()
 	}
-	return files.Open(in.path)
+	return files.At(in.path).Open()
 }
 
 // search finds the files of a corpus.
@@ -77,9 +78,9 @@ func findInputs(paths []string, options Options) (inputs []input, notes []string
 	}
 	s := search{Options: options}
 	for _, path := range paths {
-		info, err := files.Stat(path)
+		info, err := files.At(path).Stat()
 		if err != nil {
-			return nil, nil, fmt.Errorf("text %s: %w", path, errors.Unwrap(err))
+			return nil, nil, cmp.Or(files.Outage(err), fmt.Errorf("text %s: %w", path, errors.Unwrap(err)))
 		}
 		found := []input{newInput(path, info)}
 		if info.IsDir() {
@@ -141,13 +142,13 @@ func (s *search) folder(path string, info fs.FileInfo) (inputs []input, _ error)
 // the folders that it is in.
 func (s *search) walk(root, within string, above []fs.FileInfo) (all []found, _ error) {
 	folder := files.Join(root, within)
-	entries, err := files.ReadDir(folder)
+	entries, err := files.At(folder).ReadDir()
 	if err != nil {
 		return nil, err
 	}
 	for _, entry := range entries {
 		name, path := entry.Name(), files.Join(folder, entry.Name())
-		made := table.OwnShard(folder, name)
+		made := table.OwnShard(entries, name)
 		if strings.HasPrefix(name, ".") || made && (within != "" || entry.IsDir()) {
 			continue
 		}

@@ -185,8 +185,8 @@ func firstFit[T any](given string, others []string, open func(string) (*T, error
 	}
 	for _, place := range others {
 		opened, err := open(place)
-		if err == nil {
-			return opened, nil
+		if err == nil || files.Outage(err) != nil {
+			return opened, err
 		}
 		first = cmp.Or(first, err)
 	}

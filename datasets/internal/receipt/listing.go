@@ -17,14 +17,14 @@ import (
 const Listing = ".sha256"
 
 // EachListed visits the files of a listing in the order of their rows.
-func EachListed(listing string, visit func(name, hash string) error) error {
-	file, err := files.Open(listing)
+func EachListed(listing files.Place, visit func(name, hash string) error) error {
+	file, err := listing.Open()
 	if err != nil {
 		return err
 	}
 	defer file.Close()
 	lines := bufio.NewScanner(file)
-	for lines.Scan() {
+	for lines.Scan() && lines.Err() == nil { // after an error, the scanner still offers the broken line
 		hash, name, ok := strings.Cut(lines.Text(), "  ")
 		if !ok || len(hash) != hex.EncodedLen(sha256.Size) || !filepath.IsLocal(name) || name != filepath.Base(name) {
 			return fmt.Errorf("%s is damaged", listing)
@@ -37,12 +37,12 @@ func EachListed(listing string, visit func(name, hash string) error) error {
 }
 
 // checkListed says what is wrong with the first file of a shard's folder that is not as listed.
-func checkListed(folder string, shard File) error {
+func checkListed(folder files.Place, shard File) error {
 	listing := filepath.Join(shard.Name, Listing)
 	if err := checkHash(folder, listing, shard.SHA256); err != nil {
 		return err
 	}
-	return EachListed(files.Join(folder, listing), func(name, hash string) error {
+	return EachListed(folder.Join(listing), func(name, hash string) error {
 		return checkHash(folder, filepath.Join(shard.Name, name), hash)
 	})
 }

@@ -85,11 +85,11 @@ func (t *Totals) Add(r *Receipt) {
 func Name(where string, shard int64) string { return fmt.Sprintf("%s/%05d.json", where, shard) }
 
 // Numbers returns those of the finished shards, in order.
-func Numbers(folder string) ([]int64, error) { return NumbersIn(folder, Finished) }
+func Numbers(folder files.Place) ([]int64, error) { return NumbersIn(folder, Finished) }
 
 // NumbersIn is [Numbers] for Finished or Pending.
-func NumbersIn(folder, where string) ([]int64, error) {
-	entries, err := files.ReadDir(files.Join(folder, where))
+func NumbersIn(folder files.Place, where string) ([]int64, error) {
+	entries, err := folder.Join(where).ReadDir()
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
@@ -104,14 +104,19 @@ func NumbersIn(folder, where string) ([]int64, error) {
 }
 
 // Read returns a finished shard's receipt.
-func Read(folder string, shard int64) (*Receipt, error) {
-	return ReadIn(folder, Finished, shard)
+func Read(folder files.Place, shard int64) (*Receipt, error) {
+	return read(folder, Finished, shard)
 }
 
-// ReadIn is [Read] for Finished or Pending.
-func ReadIn(folder, where string, shard int64) (*Receipt, error) {
-	path := files.Join(folder, Name(where, shard))
-	data, err := files.ReadFile(path)
+// ReadSound is [Read] for Finished or Pending, and gives nil for a receipt that is absent or damaged.
+func ReadSound(folder files.Place, where string, shard int64) (*Receipt, error) {
+	r, err := read(folder, where, shard)
+	return r, files.Outage(err)
+}
+
+func read(folder files.Place, where string, shard int64) (*Receipt, error) {
+	path := folder.Join(Name(where, shard))
+	data, err := path.ReadFile()
 	if err != nil {
 		return nil, err
 	}
@@ -138,12 +143,12 @@ func ReadEach[In, Out any](wanted []In, read func(In) (Out, error), take func(Ou
 }
 
 // Check reads the shard's files, and says what is wrong with the first that is not as it was written.
-func (r *Receipt) Check(folder, fingerprint string) error {
+func (r *Receipt) Check(folder files.Place, fingerprint string) error {
 	if r.Manifest != fingerprint {
 		return errors.New("it was made under another manifest")
 	}
 	for _, file := range r.Files {
-		info, err := files.Stat(files.Join(folder, file.Name))
+		info, err := folder.Join(file.Name).Stat()
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			return fmt.Errorf("%s is missing", file.Name)
@@ -163,8 +168,8 @@ func (r *Receipt) Check(folder, fingerprint string) error {
 	return nil
 }
 
-func checkHash(folder, name, hash string) error {
-	found, err := files.Hash(files.Join(folder, name))
+func checkHash(folder files.Place, name, hash string) error {
+	found, err := folder.Join(name).Hash()
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("%s is missing", name)

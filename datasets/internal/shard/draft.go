@@ -24,7 +24,7 @@ import (
 // dataset's hidden folder, locked, so that one left by a killed process can be told from a live one.
 // The draft of a file in a bucket is a scratch file.
 type draft struct {
-	path             string
+	place            files.Place
 	room             string // a hidden folder of files that appear with it, if any; see filesWriter
 	file             *os.File
 	hash             hash.Hash
@@ -36,14 +36,9 @@ type draft struct {
 
 const draftPattern = "*.draft"
 
-func newDraft(folder, name string) (*draft, error) {
-	d := &draft{path: files.Join(folder, name), hash: sha256.New()}
-	var err error
-	if files.Remote(folder) {
-		d.file, err = files.Scratch()
-	} else {
-		d.file, err = files.Claim(filepath.Join(folder, receipt.SideFolder, rand.Text()+"@"+host()+filepath.Ext(draftPattern)))
-	}
+func newDraft(folder files.Place, name string) (_ *draft, err error) {
+	d := &draft{place: folder.Join(name), hash: sha256.New()}
+	d.file, err = folder.Join(receipt.SideFolder, rand.Text()+"@"+host()+filepath.Ext(draftPattern)).Draft()
 	if err != nil {
 		return nil, d.explain(err)
 	}
@@ -94,7 +89,7 @@ func (d *draft) send(size int) error {
 	d.writing.Go(func() error {
 		// Filling the page cache would cost a third as much as making the pages, and a dataset
 		// pushes everything else out of it. Only whole blocks can go around it.
-		bypassCache(d.file, size == blockSize && !files.Remote(d.path))
+		bypassCache(d.file, size == blockSize && d.place.OnDisk())
 		n, err := d.file.Write(data)
 		if errors.Is(err, syscall.EINVAL) { // this file system wants another alignment
 			bypassCache(d.file, false)
@@ -115,7 +110,7 @@ func (d *draft) sync() error {
 	if err := d.send(int(d.size % blockSize)); err != nil {
 		return err
 	}
-	if err := d.wait(); err != nil || files.Remote(d.path) {
+	if err := d.wait(); err != nil || !d.place.OnDisk() {
 		return err
 	}
 	return d.explain(d.file.Sync())
@@ -123,15 +118,12 @@ func (d *draft) sync() error {
 
 // publish gives a synced draft its name.
 func (d *draft) publish() error {
-	if files.Remote(d.path) {
-		return files.Upload(d.path, d.file, d.size)
-	}
 	if d.room != "" {
 		if err := d.publishRoom(); err != nil {
 			return d.explain(err)
 		}
 	}
-	return d.explain(os.Rename(d.file.Name(), d.path))
+	return d.explain(d.place.Publish(d.file))
 }
 
 // release removes the draft unless it was published.
@@ -148,14 +140,14 @@ func (d *draft) release() {
 
 // explain names the file that the user expects, not the hidden one.
 func (d *draft) explain(err error) error {
-	if err == nil {
-		return nil
+	if err == nil || files.Outage(err) != nil {
+		return err
 	}
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err
 	}
-	place := d.path
-	if files.Remote(d.path) {
+	place := d.place.String()
+	if !d.place.OnDisk() {
 		place += " by way of " + os.TempDir()
 	}
 	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
@@ -165,7 +157,7 @@ func (d *draft) explain(err error) error {
 }
 
 // writeWhole replaces a small file in one step.
-func writeWhole(folder, name string, data []byte) error {
+func writeWhole(folder files.Place, name string, data []byte) error {
 	d, err := newDraft(folder, name)
 	if err != nil {
 		return err
@@ -185,11 +177,11 @@ func writeWhole(folder, name string, data []byte) error {
 const foreignDraftLife = time.Hour
 
 // sweepDrafts removes what killed processes left.
-func sweepDrafts(folder string) {
-	if files.Remote(folder) {
+func sweepDrafts(folder files.Place) {
+	if !folder.OnDisk() {
 		return
 	}
-	side := filepath.Join(folder, receipt.SideFolder)
+	side := folder.Join(receipt.SideFolder).String()
 	names, _ := fs.Glob(os.DirFS(side), draftPattern) // the pattern is valid
 	for _, name := range names {
 		path := filepath.Join(side, name)

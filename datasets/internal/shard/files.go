@@ -44,30 +44,27 @@ func (w *filesWriter) finish() error { return w.listing.explain(syncFileSystem(w
 // publishRoom gives the waiting files their folder in one step, or else moves them into the one
 // that is there, with the listing last.
 func (d *draft) publishRoom() error {
-	folder := filepath.Dir(d.path)
+	folder := filepath.Dir(d.place.String())
 	_ = os.Link(d.file.Name(), filepath.Join(d.room, receipt.Listing)) // without links it comes a moment later
 	if err := os.Rename(d.room, folder); !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	return receipt.EachListed(d.file.Name(), func(name, _ string) error {
+	return receipt.EachListed(files.At(d.file.Name()), func(name, _ string) error {
 		return os.Rename(filepath.Join(d.room, name), filepath.Join(folder, name))
 	})
 }
 
 // removeListed deletes a shard's own files, and its folder if they were all.
-func removeListed(shard string) error {
-	listing := files.Join(shard, receipt.Listing)
-	remove := func(name, _ string) error { return removeIfThere(files.Join(shard, name)) }
+func removeListed(shard files.Place) error {
+	listing := shard.Join(receipt.Listing)
+	remove := func(name, _ string) error { return removeIfThere(shard.Join(name)) }
 	if err := receipt.EachListed(listing, remove); errors.Is(err, fs.ErrNotExist) {
 		return nil // nothing says which of its files are ours
 	} else if err != nil {
 		return err
 	}
-	if err := files.Remove(listing); err != nil {
+	if err := listing.Remove(); err != nil {
 		return err
 	}
-	if !files.Remote(shard) {
-		_ = os.Remove(shard)
-	}
-	return nil
+	return files.Outage(shard.Remove()) // which fails where the user has put files in it
 }

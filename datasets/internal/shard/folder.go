@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -32,7 +31,7 @@ type Folder struct {
 	Resumed bool   // it held this dataset already
 	Note    string // what the user should know once it is finished
 
-	path        string
+	place       files.Place
 	schema      *Schema
 	fingerprint string
 }
@@ -45,21 +44,24 @@ func Create(path string, schema *Schema, overwrite bool, sources ...string) (*Fo
 	if err != nil {
 		return nil, err
 	}
-	if files.Remote(path) && schema.manifest.Format == store.Files {
+	f := &Folder{place: files.At(path), schema: schema, fingerprint: fingerprint(facts)}
+	if !f.place.OnDisk() && schema.manifest.Format == store.Files {
 		return nil, option.Errorf("a folder of files cannot appear in a bucket all at once: {use the Format|add --format} webdataset, or write to a local folder")
 	}
 	if first, end := schema.manifest.Shards(); end-first > maxShards {
 		return nil, option.Errorf("this would make %d shards, over the limit of %d: raise {ShardSize|--shard-size}", end-first, maxShards)
 	}
-	f := &Folder{path: path, schema: schema, fingerprint: fingerprint(facts)}
 	// The listing comes first: whatever another part has put in it came after the manifest.
-	entries, err := files.ReadDir(path)
+	entries, err := f.place.ReadDir()
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	var refusal error
 	if !overwrite {
 		f.Resumed, refusal = f.admit(entries, facts)
+	}
+	if err := files.Outage(refusal); err != nil {
+		return nil, err
 	}
 	if overwrite || refusal != nil {
 		shards, owned, err := f.owned()
@@ -71,10 +73,10 @@ func Create(path string, schema *Schema, overwrite bool, sources ...string) (*Fo
 			return nil, err
 		}
 	}
-	if err := cmp.Or(files.MkdirAll(files.Join(path, receipt.Finished)), files.MkdirAll(files.Join(path, receipt.Pending))); err != nil {
+	if err := cmp.Or(f.place.Join(receipt.Finished).MkdirAll(), f.place.Join(receipt.Pending).MkdirAll()); err != nil {
 		return nil, err
 	}
-	sweepDrafts(path)
+	sweepDrafts(f.place)
 	if f.Resumed {
 		return f, f.checkProbed()
 	}
@@ -86,16 +88,14 @@ func (f *Folder) admit(entries []fs.DirEntry, facts map[string]string) (resumed 
 	entries = slices.DeleteFunc(slices.Clone(entries), func(entry fs.DirEntry) bool {
 		return strings.HasPrefix(entry.Name(), ".") || entry.Name() == "lost+found"
 	})
-	stored, err := store.ReadManifest(f.path)
+	stored, err := store.ReadManifest(f.place.String())
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && len(entries) > 0:
-		return false, option.Errorf("%s holds other files, such as %s: "+otherFolder, f.path, entries[0].Name())
+		return false, option.Errorf("%s holds other files, such as %s: "+otherFolder, f.place, entries[0].Name())
 	case errors.Is(err, fs.ErrNotExist):
 		return false, nil
-	case files.Fault() != nil:
-		return false, files.Fault()
 	case err != nil:
-		return false, option.Errorf("%w: "+otherFolder, err)
+		return false, cmp.Or(files.Outage(err), option.Errorf("%w: "+otherFolder, err))
 	}
 	storedFacts, err := factsOf(*stored)
 	if err != nil {
@@ -108,19 +108,19 @@ func (f *Folder) admit(entries []fs.DirEntry, facts map[string]string) (resumed 
 	if len(found) == 0 {
 		return true, nil
 	}
-	sweepDrafts(f.path)
-	drafts, _ := fs.Glob(os.DirFS(filepath.Join(f.path, receipt.SideFolder)), draftPattern)
-	if shards, err := receipt.Numbers(f.path); err == nil && len(shards)+len(entries)+len(drafts) == 0 {
-		return false, nil // a run that failed at once left nothing to protect
+	sweepDrafts(f.place)
+	drafts, _ := fs.Glob(os.DirFS(f.place.Join(receipt.SideFolder).String()), draftPattern)
+	if shards, err := receipt.Numbers(f.place); err != nil || len(shards)+len(entries)+len(drafts) == 0 {
+		return false, err // a run that failed at once left nothing to protect
 	}
-	return false, option.Errorf("%s holds a different dataset (%s): "+otherFolder, f.path, strings.Join(found, "; "))
+	return false, option.Errorf("%s holds a different dataset (%s): "+otherFolder, f.place, strings.Join(found, "; "))
 }
 
 func (f *Folder) writeManifest(m store.Manifest) error {
-	return writeJSON(f.path, receipt.ManifestFile, m)
+	return writeJSON(f.place, receipt.ManifestFile, m)
 }
 
-func writeJSON(folder, name string, value any) error {
+func writeJSON(folder files.Place, name string, value any) error {
 	data, err := json.MarshalIndent(value, "", "  ")
 	if err != nil {
 		return fmt.Errorf("encoding %s: %w", name, err)
@@ -131,22 +131,25 @@ func writeJSON(folder, name string, value any) error {
 // stillOurs fails if a run with other settings, begun at the same moment or told to overwrite, has
 // taken the folder.
 func (f *Folder) stillOurs() error {
-	checker, err := NewChecker(f.path)
+	checker, err := NewChecker(f.place.String())
 	if err == nil && checker.fingerprint != f.fingerprint {
 		ours, _ := factsOf(*f.schema.manifest) // both have been encoded before
 		theirs, _ := factsOf(*checker.Manifest)
-		err = fmt.Errorf("another run has begun a different dataset in %s (%s)", f.path, strings.Join(differences(ours, theirs), "; "))
+		err = fmt.Errorf("another run has begun a different dataset in %s (%s)", f.place, strings.Join(differences(ours, theirs), "; "))
 	}
-	return cmp.Or(files.Fault(), err)
+	return err
 }
 
 // Finished returns the receipt of a shard that is there, undamaged and made of the same inputs, or else nil.
-func (f *Folder) Finished(shard int64, inputs string) *receipt.Receipt {
-	r, err := receipt.Read(f.path, shard)
-	if err != nil || r.Inputs != inputs || r.Check(f.path, f.fingerprint) != nil {
-		return nil
+func (f *Folder) Finished(shard int64, inputs string) (*receipt.Receipt, error) {
+	r, err := receipt.ReadSound(f.place, receipt.Finished, shard)
+	if r == nil || r.Inputs != inputs {
+		return nil, err
 	}
-	return r
+	if err := r.Check(f.place, f.fingerprint); err != nil {
+		return nil, files.Outage(err)
+	}
+	return r, nil
 }
 
 // Finish records how many units the input held, and writes the card and the list of rejects from
@@ -155,7 +158,7 @@ func (f *Folder) Finish(count int64, description string) error {
 	if err := f.stillOurs(); err != nil {
 		return err
 	}
-	sweepDrafts(f.path)
+	sweepDrafts(f.place)
 	if err := f.sweepPending(); err != nil {
 		return err
 	}
@@ -168,7 +171,7 @@ func (f *Folder) Finish(count int64, description string) error {
 	}
 	// Another part may finish meanwhile, and have its fuller card replaced by this one.
 	for described := -1; ; {
-		shards, err := receipt.Numbers(f.path)
+		shards, err := receipt.Numbers(f.place)
 		if err != nil || len(shards) == described {
 			return err
 		}
@@ -180,7 +183,7 @@ func (f *Folder) Finish(count int64, description string) error {
 }
 
 func (f *Folder) describe(m *store.Manifest, shards []int64, description string) error {
-	rejects, err := newDraft(f.path, RejectsFile)
+	rejects, err := newDraft(f.place, RejectsFile)
 	if err != nil {
 		return err
 	}
@@ -189,8 +192,7 @@ func (f *Folder) describe(m *store.Manifest, shards []int64, description string)
 	lines := json.NewEncoder(rejects)
 	lines.SetEscapeHTML(false)
 	read := func(shard int64) (*receipt.Receipt, error) {
-		r, _ := receipt.Read(f.path, shard) // the part that a damaged one belongs to will make it again
-		return r, files.Fault()
+		return receipt.ReadSound(f.place, receipt.Finished, shard) // the part that a damaged one belongs to will make it again
 	}
 	err = receipt.ReadEach(shards, read, func(r *receipt.Receipt) error {
 		if r == nil || r.Manifest != f.fingerprint {
@@ -218,19 +220,19 @@ func (f *Folder) describe(m *store.Manifest, shards []int64, description string)
 
 // writeCard leaves as it is whatever the user has written or changed.
 func (f *Folder) writeCard(sections cardSections) error {
-	path := files.Join(f.path, cardFile)
-	old, err := files.ReadFile(path)
+	path := f.place.Join(cardFile)
+	old, err := path.ReadFile()
 	if errors.Is(err, fs.ErrNotExist) {
-		return writeWhole(f.path, cardFile, []byte(sections.card()))
+		return writeWhole(f.place, cardFile, []byte(sections.card()))
 	} else if err != nil {
 		return err
 	}
 	card, current := sections.update(string(old))
 	if !current {
-		f.Note = path + " has text of your own where Foxing's would go. That is kept, so check that it describes this dataset"
+		f.Note = path.String() + " has text of your own where Foxing's would go. That is kept, so check that it describes this dataset"
 	}
 	if card == string(old) {
 		return nil
 	}
-	return writeWhole(f.path, cardFile, []byte(card))
+	return writeWhole(f.place, cardFile, []byte(card))
 }

@@ -16,46 +16,50 @@ import (
 )
 
 // ownedBy returns the files that a shard's receipt names, whether it is pending or not.
-func (f *Folder) ownedBy(shard int64) (names []string, _ error) {
+func (f *Folder) ownedBy(shard int64) (owned []receipt.File, _ error) {
 	for _, where := range []string{receipt.Pending, receipt.Finished} {
-		r, err := receipt.ReadIn(f.path, where, shard)
-		if err != nil { // one that is damaged proves nothing
+		r, err := receipt.ReadSound(f.place, where, shard)
+		if err != nil {
+			return nil, err
+		} else if r == nil {
 			continue
 		}
 		for _, file := range r.Files {
-			if !f.rewritten(file) {
-				names = append(names, file.Name)
+			if theirs, err := f.rewritten(file); err != nil {
+				return nil, err
+			} else if !theirs {
+				owned = append(owned, file)
 			}
 		}
 	}
-	return names, files.Fault()
+	return owned, nil
 }
 
 // rewritten reports that another program has saved a Parquet file in the place of ours, as when a
 // shard is filtered in a notebook. That is the user's work, and no damage to repair.
-func (f *Folder) rewritten(file receipt.File) bool {
-	path := files.Join(f.path, file.Name)
-	info, err := files.Stat(path)
-	if err != nil || info.Size() == file.Bytes || filepath.Ext(path) != store.Parquet.Extension() {
-		return false
+func (f *Folder) rewritten(file receipt.File) (bool, error) {
+	place := f.place.Join(file.Name)
+	info, err := place.Stat()
+	if err != nil || info.Size() == file.Bytes || filepath.Ext(file.Name) != store.Parquet.Extension() {
+		return false, files.Outage(err)
 	}
-	opened, err := parquetfile.Open(files.At(path), info.Size())
-	return err == nil && opened.Metadata().CreatedBy != createdBy
+	opened, err := parquetfile.Open(place, info.Size())
+	return err == nil && opened.Metadata().CreatedBy != createdBy, files.Outage(err)
 }
 
 // owned returns the numbers of all the shards that have a receipt, and the names of their files.
 func (f *Folder) owned() (shards []int64, names map[string]bool, _ error) {
 	for _, where := range []string{receipt.Pending, receipt.Finished} {
-		found, err := receipt.NumbersIn(f.path, where)
+		found, err := receipt.NumbersIn(f.place, where)
 		if err != nil {
 			return nil, nil, err
 		}
 		shards = append(shards, found...)
 	}
 	names = map[string]bool{}
-	err := receipt.ReadEach(shards, f.ownedBy, func(found []string) error {
-		for _, name := range found {
-			names[name] = true
+	err := receipt.ReadEach(shards, f.ownedBy, func(found []receipt.File) error {
+		for _, file := range found {
+			names[file.Name] = true
 		}
 		return nil
 	})
@@ -64,12 +68,15 @@ func (f *Folder) owned() (shards []int64, names map[string]bool, _ error) {
 
 // sweepPending removes the pending receipts that a kill left beside their finished twins.
 func (f *Folder) sweepPending() error {
-	shards, err := receipt.NumbersIn(f.path, receipt.Pending)
+	shards, err := receipt.NumbersIn(f.place, receipt.Pending)
 	for _, shard := range shards {
-		pending, _ := receipt.ReadIn(f.path, receipt.Pending, shard) // its part may just have removed it
-		finished, _ := receipt.Read(f.path, shard)
+		pending, pendingErr := receipt.ReadSound(f.place, receipt.Pending, shard) // its part may just have removed it
+		finished, finishedErr := receipt.ReadSound(f.place, receipt.Finished, shard)
+		if err := cmp.Or(pendingErr, finishedErr); err != nil {
+			return err
+		}
 		if pending != nil && finished != nil && slices.Equal(pending.Files, finished.Files) {
-			err = cmp.Or(err, removeIfThere(files.Join(f.path, receipt.Name(receipt.Pending, shard))))
+			err = cmp.Or(err, removeIfThere(f.place.Join(receipt.Name(receipt.Pending, shard))))
 		}
 	}
 	return err
@@ -88,7 +95,7 @@ func looksLikeShard(f store.Format, entry fs.DirEntry) bool {
 func (f *Folder) checkClearable(entries []fs.DirEntry, owned map[string]bool, sources []string) error {
 	doomed := map[string]bool{}
 	for _, entry := range entries {
-		path := files.Join(f.path, entry.Name())
+		path := f.place.Join(entry.Name()).String()
 		switch {
 		case owned[entry.Name()]:
 			doomed[files.Identity(path)] = true
@@ -99,12 +106,13 @@ func (f *Folder) checkClearable(entries []fs.DirEntry, owned map[string]bool, so
 	if len(entries) == 0 {
 		return nil
 	}
-	doomed[files.Identity(f.path)] = true
+	folder := files.Identity(f.place.String())
+	doomed[folder] = true
 	delete(doomed, "")
 	for _, source := range sources {
 		parent := files.Identity(files.Dir(followLinks(source))) // a shard may be a folder
-		if doomed[files.Identity(source)] || doomed[parent] && parent != files.Identity(f.path) {
-			return fmt.Errorf("%s is an input, so the dataset cannot go into %s: choose another folder", source, f.path)
+		if doomed[files.Identity(source)] || doomed[parent] && parent != folder {
+			return fmt.Errorf("%s is an input, so the dataset cannot go into %s: choose another folder", source, f.place)
 		}
 	}
 	return nil
@@ -125,7 +133,7 @@ func (f *Folder) clear(entries []fs.DirEntry, shards []int64, owned map[string]b
 			remove = removeListed
 		}
 		if owned[entry.Name()] {
-			if err := remove(files.Join(f.path, entry.Name())); err != nil {
+			if err := remove(f.place.Join(entry.Name())); err != nil {
 				return err
 			}
 		}
@@ -134,46 +142,48 @@ func (f *Folder) clear(entries []fs.DirEntry, shards []int64, owned map[string]b
 	for _, shard := range shards {
 		names = append(names, receipt.Name(receipt.Pending, shard), receipt.Name(receipt.Finished, shard))
 	}
-	if card, err := files.ReadFile(files.Join(f.path, cardFile)); err == nil && isUnedited(string(card)) {
+	if card, err := f.place.Join(cardFile).ReadFile(); files.Outage(err) != nil {
+		return err
+	} else if err == nil && isUnedited(string(card)) {
 		names = append(names, cardFile)
 	}
 	for _, name := range append(names, RejectsFile, probeFile, receipt.ManifestFile) {
-		if err := removeIfThere(files.Join(f.path, name)); err != nil {
+		if err := removeIfThere(f.place.Join(name)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func removeIfThere(path string) error {
-	if err := files.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+func removeIfThere(path files.Place) error {
+	if err := path.Remove(); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return nil
 }
 
 // checkWay fails if publishing a file of a shard would replace somebody else's.
-func (s *Shard) checkWay(file receipt.File) error {
-	path := files.Join(s.folder.path, file.Name)
-	if _, err := files.Stat(path); errors.Is(err, fs.ErrNotExist) {
+func (s *Shard) checkWay(file receipt.File, owned []receipt.File) error {
+	if slices.ContainsFunc(owned, func(earlier receipt.File) bool { return earlier.Name == file.Name }) {
 		return nil
 	}
-	if owned, err := s.folder.ownedBy(s.number); err != nil || slices.Contains(owned, file.Name) {
-		return err
+	path := s.folder.place.Join(file.Name)
+	if _, err := path.Stat(); errors.Is(err, fs.ErrNotExist) || files.Outage(err) != nil {
+		return files.Outage(err)
 	}
 	if s.folder.schema.manifest.Format != store.Files {
 		return checkAbsentOrSame(path, file.SHA256)
 	}
-	if err := checkAbsentOrSame(files.Join(path, receipt.Listing), file.SHA256); err != nil {
+	if err := checkAbsentOrSame(path.Join(receipt.Listing), file.SHA256); err != nil {
 		return err
 	}
-	return receipt.EachListed(s.splits[file.Split].file.Name(), func(name, hash string) error {
-		return checkAbsentOrSame(files.Join(path, name), hash)
+	return receipt.EachListed(files.At(s.splits[file.Split].file.Name()), func(name, hash string) error {
+		return checkAbsentOrSame(path.Join(name), hash)
 	})
 }
 
-func checkAbsentOrSame(path, hash string) error {
-	switch found, err := files.Hash(path); {
+func checkAbsentOrSame(path files.Place, hash string) error {
+	switch found, err := path.Hash(); {
 	case errors.Is(err, fs.ErrNotExist) || found == hash:
 		return nil
 	case err != nil:

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"foxing/datasets/internal/receipt"
-	"foxing/internal/files"
 	"foxing/internal/option"
 )
 
@@ -42,7 +41,7 @@ func (b *Batch) Checksum(sum uint32) uint32 {
 
 // readProbes returns none if they are absent, damaged or those of another manifest.
 func (f *Folder) readProbes() ([]Probe, error) {
-	data, err := files.ReadFile(files.Join(f.path, probeFile))
+	data, err := f.place.Join(probeFile).ReadFile()
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
@@ -63,7 +62,7 @@ func (f *Folder) Agree(probes []Probe) error {
 	shared := min(len(stored), len(probes))
 	for i, probe := range probes[:shared] {
 		if probe.Inputs == stored[i].Inputs && probe.Rows != stored[i].Rows {
-			return option.Errorf("%s was begun by a program that draws these rows differently: finish it with that one, "+otherFolder, f.path)
+			return option.Errorf("%s was begun by a program that draws these rows differently: finish it with that one, "+otherFolder, f.place)
 		}
 	}
 	if slices.Equal(probes, stored[:shared]) {
@@ -72,19 +71,19 @@ func (f *Folder) Agree(probes []Probe) error {
 	if err := f.stillOurs(); err != nil {
 		return err
 	}
-	return writeJSON(f.path, probeFile, probeList{f.fingerprint, probes})
+	return writeJSON(f.place, probeFile, probeList{f.fingerprint, probes})
 }
 
 // checkProbed refuses finished shards that nothing can be compared with.
 func (f *Folder) checkProbed() error {
-	shards, err := receipt.Numbers(f.path) // first, since another part writes its probes before its receipts
+	shards, err := receipt.Numbers(f.place) // first, since another part writes its probes before its receipts
 	if err != nil || len(shards) == 0 {
 		return err
 	}
 	stored, err := f.readProbes()
 	if err == nil && len(stored) == 0 {
 		return option.Errorf("%s has no record of how its rows were drawn (%s): finish it with the program that began it, "+otherFolder,
-			f.path, probeFile)
+			f.place, probeFile)
 	}
 	return err
 }

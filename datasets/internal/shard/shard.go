@@ -8,7 +8,6 @@ import (
 
 	"foxing/datasets/internal/receipt"
 	"foxing/datasets/store"
-	"foxing/internal/files"
 )
 
 // Shard is the files of one range of input units, one file for each split that has rows.
@@ -54,7 +53,7 @@ func (s *Shard) open(split string) error {
 	if schema.manifest.Format == store.Files {
 		path = filepath.Join(name, receipt.Listing)
 	}
-	d, err := newDraft(s.folder.path, path)
+	d, err := newDraft(s.folder.place, path)
 	if err != nil {
 		return err
 	}
@@ -101,15 +100,19 @@ func (s *Shard) publish(r *receipt.Receipt) error {
 	if err := f.stillOurs(); err != nil {
 		return err
 	}
+	owned, err := f.ownedBy(s.number)
+	if err != nil {
+		return err
+	}
 	for _, file := range r.Files {
-		if err := s.checkWay(file); err != nil {
+		if err := s.checkWay(file, owned); err != nil {
 			return err
 		}
 	}
-	if err := s.removeStale(r); err != nil {
+	if err := s.removeStale(r, owned); err != nil {
 		return err
 	}
-	if err := writeJSON(f.path, receipt.Name(receipt.Pending, s.number), r); err != nil {
+	if err := writeJSON(f.place, receipt.Name(receipt.Pending, s.number), r); err != nil {
 		return err
 	}
 	for _, file := range s.splits {
@@ -117,30 +120,24 @@ func (s *Shard) publish(r *receipt.Receipt) error {
 			return err
 		}
 	}
-	if err := writeJSON(f.path, receipt.Name(receipt.Finished, s.number), r); err != nil {
+	if err := writeJSON(f.place, receipt.Name(receipt.Finished, s.number), r); err != nil {
 		return err
 	}
-	return removeIfThere(files.Join(f.path, receipt.Name(receipt.Pending, s.number)))
+	return removeIfThere(f.place.Join(receipt.Name(receipt.Pending, s.number)))
 }
 
 // removeStale deletes what an earlier run made of other inputs, which may have had more splits or rows.
-func (s *Shard) removeStale(r *receipt.Receipt) error {
+func (s *Shard) removeStale(r *receipt.Receipt, owned []receipt.File) error {
 	remove := removeIfThere
 	if s.folder.schema.manifest.Format == store.Files {
 		remove = removeListed
 	}
-	for _, where := range []string{receipt.Pending, receipt.Finished} {
-		earlier, err := receipt.ReadIn(s.folder.path, where, s.number)
-		if err != nil {
+	for _, file := range owned {
+		if slices.Contains(r.Files, file) {
 			continue
 		}
-		for _, file := range earlier.Files {
-			if slices.Contains(r.Files, file) || s.folder.rewritten(file) {
-				continue
-			}
-			if err := remove(files.Join(s.folder.path, file.Name)); err != nil {
-				return err
-			}
+		if err := remove(s.folder.place.Join(file.Name)); err != nil {
+			return err
 		}
 	}
 	return nil

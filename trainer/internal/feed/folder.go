@@ -53,7 +53,7 @@ func openFolder(path string, dataset *store.Dataset, options Options) (*folder, 
 	sizes := map[string]int64{} // are all that tells foreign files of the same names and rows apart
 	for _, group := range f.groups {
 		if group.Number == 0 {
-			info, err := files.Stat(group.Path)
+			info, err := files.At(group.Path).Stat()
 			if err != nil {
 				return nil, err
 			}
