@@ -21,12 +21,16 @@ func publishedName(family model.Family, name string) string {
 // spellings turn a published name into those that transformers also writes.
 var spellings = []*strings.Replacer{
 	strings.NewReplacer(),
-	strings.NewReplacer("vit.", ""), // a ViTMAEModel saved on its own
-	strings.NewReplacer("decoder_layers.", "decoder_encoder.layer."), // save_pretrained in version 5
-	strings.NewReplacer( // state_dict in version 5
+	// a ViTMAEModel saved on its own
+	strings.NewReplacer("vit.", ""),
+	// save_pretrained in version 5
+	strings.NewReplacer("decoder_layers.", "decoder_encoder.layer."),
+	// state_dict in version 5
+	strings.NewReplacer(
 		"encoder.layer.", "layers.", "attention.query", "q_proj", "attention.key", "k_proj", "attention.value", "v_proj",
 		"attention.output.dense", "attention.o_proj", "intermediate.dense", "mlp.fc1", "output.dense", "mlp.fc2"),
-	strings.NewReplacer("decoder.embed_tokens", "decoder.lm_head"), // either of two tied tensors may be the one saved
+	// either of two tied tensors may be the one saved
+	strings.NewReplacer("decoder.embed_tokens", "decoder.lm_head"),
 }
 
 // find returns the name under which the checkpoint holds a tensor, or else the published one.

@@ -63,7 +63,8 @@ func (r route) sidesOf(t *testing.T) (f *Feed, training, validation []Sample, fo
 	testenv.Check(t, err)
 	testenv.Check(t, f.Start(t.Context(), 1000, History{}))
 	validation = f.Validation
-	for batch := range f.Batches(1, 600) { // several epochs of the folders, or all of the pipe
+	for batch, err := range f.Batches(1, 600) { // several epochs of the folders, or all of the pipe
+		testenv.Check(t, err)
 		training, validation = append(training, batch.Samples...), append(validation, batch.Validation...)
 		if batch.End != nil && r.pipe == nil {
 			t.Fatal(batch.End)

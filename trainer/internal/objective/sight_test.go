@@ -121,11 +121,13 @@ func TestLaterPlacesAreNotSeen(t *testing.T) {
 	c := smallConfig(model.LLaMA)
 	language := NewLanguage(c, Exact)
 	states := results(t, language, func(p *model.Pass, in []*model.Node) *model.Node {
-		return language.network.Forward(p, model.Sequence{Tokens: in[0], Positions: in[1], Patches: in[5]}, nil)
+		b := device.Unpack[languageBatch[*model.Node]](in)
+		return language.network.Forward(p, model.Sequence{Tokens: b.Tokens, Positions: b.Positions, Patches: b.Patches}, nil)
 	})
 	masked := NewMasked(smallConfig(model.PTP), 0, Exact)
 	written := results(t, masked, func(p *model.Pass, in []*model.Node) *model.Node {
-		return masked.network.DecodeText(p, masked.network.Encode(p, in[0], in[1], in[2]), in[6])
+		b := device.Unpack[maskedBatch[*model.Node]](in)
+		return masked.network.DecodeText(p, masked.network.Encode(p, b.Visible, b.Order, b.VisibleLengths), b.Targets)
 	})
 	// firstChange returns the first row that differs in each of the two graphs' results.
 	firstChange := func(a, b []float32, width int) (rows [2]int) {
