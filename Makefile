@@ -27,7 +27,7 @@ CROSS_COMPILE := CGO_ENABLED=0 GOARCH=arm64 go build -tags nocloud,notrainer -gc
 FUZZTIME := 5m
 PLATFORMS := linux/amd64 linux/arm64 darwin/arm64
 
-.PHONY: test-cluster test-release race fuzz dist seaweedfs tesseract4
+.PHONY: test-cluster test-release pytest race arm64 fuzz dist seaweedfs tesseract4
 .PHONY: build run gallery fonts test lint bench bench-tools tools go packages linter clean
 
 build: go
@@ -43,10 +43,15 @@ test: lint build fonts seaweedfs tesseract4
 	go test -vet=off ./...
 	go test -vet=off -tags purego $(KERNEL_USERS)
 	go test -vet=off -tags gosseract ./ocr/...
-	scripts/race
+	$(MAKE) --no-print-directory -j2 --output-sync pytest race arm64
+
+# The Python tests mostly use one core, so `make test` runs race and arm64 beside them.
+pytest:
+	.venv/bin/pytest
+
+arm64: go
 	GOOS=linux $(CROSS_COMPILE)
 	GOOS=darwin $(CROSS_COMPILE)
-	.venv/bin/pytest
 
 test-cluster: tools build seaweedfs
 	@test -x .tools/seaweedfs/bin/weed || { echo "SeaweedFS comes from conda-forge: install micromamba" >&2; exit 1; }

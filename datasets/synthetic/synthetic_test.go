@@ -99,3 +99,16 @@ func TestOptionsWithoutARecipeAreRefused(t *testing.T) {
 	_, err := synthetic.Generate(t.Context(), synthetic.Options{Count: 1}, datasets.Output{Folder: t.TempDir()})
 	testenv.WantError(t, err, "no Recipe")
 }
+
+// The workers share the corpus, the fonts and the caches of glyphs and effects.
+func TestWorkersMakeTheSamePagesAsOne(t *testing.T) {
+	for _, name := range []string{"phd", "newsprint", "pixel"} {
+		options := synthetic.Options{Recipe: testenv.Must(recipe.Load(name)), Count: 70}
+		var several, one strings.Builder
+		testenv.Must(synthetic.Generate(t.Context(), options, datasets.Output{Stream: &several, Channels: 1, Workers: 4}))
+		testenv.Must(synthetic.Generate(t.Context(), options, datasets.Output{Stream: &one, Channels: 1, Workers: 1}))
+		if several.String() != one.String() {
+			t.Errorf("%s: four workers and one give different streams", name)
+		}
+	}
+}
