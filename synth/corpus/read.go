@@ -170,7 +170,7 @@ func (d decoder) decode(raw io.Reader, in input, read func(text io.Reader) error
 // peek returns as much as a reader can hold.
 func peek(r *bufio.Reader) ([]byte, error) {
 	head, err := r.Peek(r.Size())
-	if err == io.EOF { //nolint:errorlint // a wrapped EOF is a file cut short
+	if err == io.EOF { // a wrapped EOF is a file cut short
 		err = nil
 	}
 	return head, err
