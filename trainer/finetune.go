@@ -19,11 +19,14 @@ import (
 // Finetune teaches a network the labels of a dataset, whose manifest selects the head. The run
 // folder keeps the model that scored best on the validation rows.
 func Finetune(ctx context.Context, options RunOptions) error {
-	return train(ctx, options, finetuning)
+	return train(ctx, options, asGiven, finetuning)
 }
 
 func finetuning(ctx context.Context, o RunOptions, from *origin, datasets []feed.Data, shapes objective.Shapes) (task, error) {
 	n := &from.network
+	if n.Config.Family == model.Lettering {
+		return task{}, errors.New("a reader has no head to fine-tune; `trainer pretrain` adapts it to scans and to transcribed lines")
+	}
 	head, err := headFor(from, datasets, o.Sequence)
 	if err == nil && (o.Sequence || n.Config.TextOnly) {
 		err = n.EnsureTokenizer(ctx, cmp.Or(o.Tokenizer, from.preset.Tokenizer))

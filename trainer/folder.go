@@ -12,6 +12,7 @@ import (
 	"foxing/internal/option"
 	"foxing/internal/tokenizer"
 	"foxing/trainer/internal/checkpoint"
+	"foxing/trainer/internal/model"
 	"foxing/trainer/internal/objective"
 	"foxing/trainer/internal/preset"
 )
@@ -80,6 +81,9 @@ func (r *run) fileNames() []string {
 	}
 	if r.network.Tokenizer != nil {
 		names = append(names, tokenizer.FileName)
+	}
+	if r.network.Config.Family == model.Lettering {
+		names = append(names, checkpoint.VocabularyName, readingName)
 	}
 	if r.options.RecordBatches {
 		names = append(names, "batches.jsonl")

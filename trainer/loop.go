@@ -101,6 +101,10 @@ func (r *run) step(ctx context.Context, batch ready, idle time.Time) error {
 	if err != nil {
 		return err
 	}
+	r.shown = batch.Samples
+	for i := 0; i < len(batch.Samples) && r.words != nil; i++ {
+		r.words.Add(batch.Samples[i].Lettering.Words)
+	}
 	r.progress.Step, r.progress.Position = r.progress.Step+1, batch.After
 	err = r.log.Step(report.Step{Result: result, Samples: r.plan.Batch, Wait: began.Sub(idle), Work: time.Since(began)})
 	if err == nil && r.options.RecordBatches {
@@ -125,6 +129,9 @@ func (r *run) describe(samples []feed.Sample) []report.Row {
 	rows := make([]report.Row, len(samples))
 	for i, sample := range samples {
 		rows[i] = report.Row{Origin: sample.Origin, Index: sample.Index}
+		if letters, ok := r.objective.(*objective.Letters); ok {
+			rows[i].Lesson = letters.Describe(sample)
+		}
 		if masked, ok := r.objective.(*objective.Masked); ok {
 			for patch, hidden := range masked.Mask(sample) {
 				if hidden {
@@ -174,7 +181,11 @@ func (r *run) finish(ctx context.Context, cause error) error {
 	}
 	r.log.Say(message)
 	if len(r.validation()) == 0 {
-		r.log.Say("there is no validation score: " + r.feed.Advice())
+		advice := r.feed.Advice()
+		if r.options.lessons.characters != "" {
+			advice = lessonsAdvice
+		}
+		r.log.Say("there is no validation score: " + advice)
 	}
 	return cause
 }

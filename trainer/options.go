@@ -44,6 +44,8 @@ type RunOptions struct {
 	Devices   int       // how many share each batch; by default all
 	Precision string    // f32 or bf16; by default bf16 on a GPU
 	Log       io.Writer // progress and messages; may be nil
+
+	lessons lessons
 }
 
 // Models lists the built-in models.

@@ -67,7 +67,7 @@ func (from *origin) checkpoint(ctx context.Context, o RunOptions, data feed.Data
 	if err := from.matchPreset(o.Model, o.Init, data); err != nil {
 		return err
 	}
-	if o.Model != "" || stored.Preset == "" {
+	if c.Family != model.Lettering && (o.Model != "" || stored.Preset == "") {
 		takeObjective(c, from.preset.Network)
 	}
 	o.Switches.apply(c)
@@ -114,7 +114,8 @@ func (from *origin) matchPreset(given, holder string, data feed.Data) error {
 	}
 	wanted := from.preset.Network
 	llama := wanted.Family == model.LLaMA // takes its sizes from the checkpoint
-	if llama != (stored.Family == model.LLaMA) || given != "" && !llama && wanted.Dimensions() != stored.Dimensions() {
+	readers := wanted.Family == model.Lettering
+	if llama != (stored.Family == model.LLaMA) || readers != (stored.Family == model.Lettering) || given != "" && !llama && wanted.Dimensions() != stored.Dimensions() {
 		return fmt.Errorf("%s holds a %s network of %s, but the model %s is a %s of %s",
 			holder, stored.Family, stored.Dimensions(), cmp.Or(given, from.network.Preset), wanted.Family, wanted.Dimensions())
 	}

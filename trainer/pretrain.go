@@ -18,13 +18,16 @@ import (
 // shownPages is how many validation pages the run folder's picture shows.
 const shownPages = 4
 
-// Pretrain teaches a network its family's objective: masked patches, text, or both. If the run
-// folder holds a checkpoint, it goes on from there. When ctx ends, it saves before it returns.
+// Pretrain teaches a network its family's objective: masked patches, text, both, or letters. If the
+// run folder holds a checkpoint, it goes on from there. When ctx ends, it saves before it returns.
 func Pretrain(ctx context.Context, options RunOptions) error {
-	return train(ctx, options, pretraining)
+	return train(ctx, options, withLessons, pretraining)
 }
 
 func pretraining(ctx context.Context, o RunOptions, from *origin, datasets []feed.Data, shapes objective.Shapes) (task, error) {
+	if from.network.Config.Family == model.Lettering {
+		return learningToRead(o, from, datasets)
+	}
 	n, plan := &from.network, from.preset.Pretrain
 	if from.began != "" && n.Config.Family != model.LLaMA {
 		plan.Warmup = 0 // PHD's second stage

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"foxing/internal/option"
+	"foxing/internal/reading"
 	"foxing/trainer/internal/checkpoint"
 	"foxing/trainer/internal/device"
 	"foxing/trainer/internal/feed"
@@ -25,10 +26,16 @@ type task struct {
 	head      model.Head
 	plan      preset.Plan
 	objective objective.Objective
+	words     reading.Vocabulary // if set, counts those of the rows trained on
 	// validate scores the weights that the runner holds. Where it gives a "score", higher is better,
 	// and the best checkpoint is kept rather than the newest.
 	validate func(ctx context.Context, r *inference.Runner, samples []feed.Sample) (metric.Scores, error)
 }
+
+// A dataPreparer may put other datasets in the place of those given.
+type dataPreparer func(context.Context, RunOptions) (RunOptions, error)
+
+func asGiven(_ context.Context, o RunOptions) (RunOptions, error) { return o, nil }
 
 // A taskMaker readies the network for the datasets, or refuses them, and says what to learn.
 type taskMaker func(ctx context.Context, o RunOptions, from *origin, datasets []feed.Data, shapes objective.Shapes) (task, error)
@@ -45,19 +52,24 @@ type run struct {
 	micro     int // samples in a micro-batch
 	progress  checkpoint.Progress
 	record    record
-	unscored  bool // validation rows have come since the last validation
+	unscored  bool          // validation rows have come since the last validation
+	shown     []feed.Sample // the last batch, for a picture where nothing is held out
 	savedStep int64
 	savedAt   time.Time
 	log       *report.Log
 }
 
 // train is the whole of a run.
-func train(ctx context.Context, options RunOptions, makeTask taskMaker) error {
+func train(ctx context.Context, options RunOptions, prepare dataPreparer, makeTask taskMaker) error {
 	unlock, err := claim(options.Out)
 	if err != nil {
 		return err
 	}
 	defer unlock()
+	options, err = prepare(ctx, options)
+	if err != nil {
+		return err
+	}
 	r := &run{options: options}
 	r.record, err = readRecord(options.Out)
 	if err != nil {
@@ -115,7 +127,10 @@ func (r *run) setUp(ctx context.Context, makeTask taskMaker) (err error) {
 		return err
 	}
 	r.validator = inference.NewRunner(r.device, r.objective, r.micro)
-	return r.openLog(append(notes, r.feed.Notes...))
+	if r.options.lessons.characters == "" { // the feed's notes would be about datasets that the user did not make
+		notes = append(notes, r.feed.Notes...)
+	}
+	return r.openLog(notes)
 }
 
 // firstState returns the saved state, or new or given weights, and what the user should know of them.

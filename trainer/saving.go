@@ -12,6 +12,7 @@ import (
 	"foxing/trainer/internal/feed"
 	"foxing/trainer/internal/learn"
 	"foxing/trainer/internal/metric"
+	"foxing/trainer/internal/model"
 )
 
 // validation returns the rows to validate on, with the same masks every time.
@@ -63,7 +64,10 @@ func (r *run) checkpoint(ctx context.Context, validate bool) error {
 	if err := r.log.Flush(scores); err != nil {
 		return err
 	}
-	return r.save()
+	if err := r.save(); err != nil || r.network.Config.Family != model.Lettering {
+		return err
+	}
+	return drawReading(ctx, r.options.Out, append(r.validation(), r.shown...))
 }
 
 // lossShare lets the loss decide between equal scores, as when a model has not yet found any answer.
@@ -93,6 +97,9 @@ func (r *run) save() error {
 	}
 	if !learn.Finite(optimiser.Weights) {
 		return learn.ErrNotFinite
+	}
+	if r.words != nil {
+		r.network.Words = r.words.Text()
 	}
 	out, layout := r.options.Out, r.objective.Layout()
 	err = checkpoint.SaveState(out, r.network, layout, checkpoint.State{Progress: r.progress, Optimiser: optimiser})

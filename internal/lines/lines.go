@@ -141,6 +141,9 @@ func withoutStrays(tracks []track, size int) (kept []track) {
 		within := func(other track) bool {
 			b := other.at(own.middle())
 			reach := int(descent * float64(other.height()))
+			if 4*t.height() < 3*other.height() { // the dots and the tops of its letters
+				reach = other.height()
+			}
 			return own.top+own.bottom > 2*(b.top-reach) && own.top+own.bottom < 2*(b.bottom+reach) &&
 				b.distance(own.middle())*cellWidth < windowWidth*size
 		}
@@ -158,9 +161,8 @@ func withoutStrays(tracks []track, size int) (kept []track) {
 // outline returns a track's line, and the box around the middle of its band.
 func (s *strokes) outline(t track) (layout.Line, page.Box) {
 	height := float32(t.height())
-	first, end := s.extent(t)
-	left, right := float32(first*cellWidth)-overhang*height, float32(end*cellWidth)+overhang*height
-	course := t.baseline(max(left, 0), min(right, float32(s.width)))
+	left, right := s.extent(t)
+	course := t.baseline(left, max(right, left+1))
 	line := layout.Line{Polygon: make([]page.Point, 2*len(course))}
 	for i, p := range course {
 		line.Baseline = append(line.Baseline, s.onPage(p.X, p.Y))

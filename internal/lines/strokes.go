@@ -87,9 +87,9 @@ func (s *strokes) changesAlong(changes []uint8, grey page.Image, from, to, row i
 // addUp sums the changes by cells, less what the grain of the paper accounts for.
 func (s *strokes) addUp(samples int) {
 	const (
-		edgeShare  = 0.02 // of the samples; even a sparse region has that many at the edges of strokes
-		grainShare = 0.3  // of such an edge's change
-		leastGrain = 3    // levels
+		edgeShare  = 0.004 // of the samples; even a page number in a wide region has that many edges
+		grainShare = 0.24  // of such an edge's change
+		leastGrain = 3     // levels
 	)
 	var counts [256]int
 	for i := 0; i < len(s.changes); i += 7 {
@@ -187,24 +187,45 @@ func bandsOf(profile []int, first, end int) (bands []band) {
 	return bands
 }
 
-// extent returns the first cell in which a track has strokes, and the one after the last.
-func (s *strokes) extent(t track) (first, end int) {
+// extent returns where a track's line begins and ends. It leaves room for a full stop or a hyphen
+// beyond the last strokes, but keeps off a rule beside the column.
+func (s *strokes) extent(t track) (left, right float32) {
 	const faintShare = 12 // of an average cell of its strongest band; a full stop has more
-	strongest := slices.MaxFunc(t, func(a, b band) int { return a.strength - b.strength })
-	faint := strongest.strength * t.height() / (faintShare * (strongest.end - strongest.first))
-	bare := func(b band, cell int) bool {
+	height, strongest := t.height(), slices.MaxFunc(t, func(a, b band) int { return a.strength - b.strength })
+	faint := strongest.strength * height / (faintShare * (strongest.end - strongest.first))
+	inked := func(cell, top, bottom int) bool {
 		sum := 0
-		for y := b.top; y < b.bottom; y++ {
+		for y := max(top, 0); y < min(bottom, s.height); y++ {
 			sum += s.within(y, cell, cell+1)
 		}
-		return sum <= faint
+		return sum*height > faint*(bottom-top)
 	}
-	first, end = t[0].first, t[len(t)-1].end
-	for first+1 < end && bare(t[0], first) {
-		first++
+	ruled := func(b band, cell int) bool { // strokes run on through the white above and below
+		const parts = 8
+		for part := range parts {
+			top := b.top - height + (b.height()+2*height)*part/parts
+			if top >= 0 && top < s.height && !inked(cell, top, top+max(height/4, 1)) {
+				return false
+			}
+		}
+		return b.top >= height/2 || b.bottom+height/2 <= s.height
 	}
-	for first+1 < end && bare(t[len(t)-1], end-1) {
-		end--
+	// trim walks inwards from a cell, and returns the outer edge of the line.
+	trim := func(b band, cell, last, way int) float32 {
+		limit := float32(max(-way, 0) * s.width)
+		for ; cell != last; cell += way {
+			if ruled(b, cell) {
+				limit = float32((cell + max(way, 0)) * cellWidth)
+			} else if inked(cell, b.top, b.bottom) {
+				break
+			}
+		}
+		edge := float32((cell+max(-way, 0))*cellWidth) - float32(way)*overhang*float32(height)
+		if way > 0 {
+			return max(edge, limit)
+		}
+		return min(edge, limit)
 	}
-	return first, end
+	first, last := t[0], t[len(t)-1]
+	return trim(first, first.first, first.end-1, 1), trim(last, last.end-1, last.first, -1)
 }

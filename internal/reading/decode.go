@@ -35,6 +35,9 @@ func (s Scores) Likeliest() []Letter {
 	path := make([]Class, s.Frames())
 	for frame := range path {
 		scores := s.at(frame)
+		if scores[Blank] > -math.Ln2 { // as most are
+			continue
+		}
 		for class, score := range scores {
 			if score > scores[path[frame]] {
 				path[frame] = Class(class)

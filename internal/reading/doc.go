@@ -10,5 +10,5 @@
 //	decode, search         scores become letters
 //	vocabulary, language   the words seen in training, and what they make likely
 //	transcribe             letters become words with boxes
-//	align                  a known text is given its places
+//	align, sheet           a known text is given its places, and real lines become a labelled page
 package reading

@@ -51,6 +51,21 @@ func NewLanguage(words []byte) (*Language, error) {
 	return l, nil
 }
 
+// Knows reports whether a word is in the language, which may be nil.
+func (l *Language) Knows(word string) bool {
+	if l == nil {
+		return false
+	}
+	var at int32
+	for _, letter := range word + string(wordEnd) {
+		at = l.childOf(at, folded(letter))
+		if at == 0 {
+			return false
+		}
+	}
+	return true
+}
+
 func (l *Language) childOf(parent int32, letter rune) int32 {
 	child := l.tree[parent].child
 	for child != 0 && l.tree[child].letter != letter {

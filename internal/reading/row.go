@@ -20,7 +20,7 @@ const Gap = 3
 func (s *Strip) Frames() int { return (s.Width + FrameWidth - 1) / FrameWidth }
 
 // Row is strips laid end to end.
-type Row struct{ ink page.Image }
+type Row struct{ page.Image }
 
 // NewRow returns a blank row of so many frames.
 func NewRow(frames int) Row {
@@ -31,9 +31,9 @@ func NewRow(frames int) Row {
 // Lay copies the first columns of a strip to a frame of the row. What would lie outside is left out.
 func (r Row) Lay(strip page.Image, columns, frame int) {
 	at := frame*FrameWidth + patchOverhang
-	from, to := max(-at, 0), min(columns, strip.Width, r.ink.Width-at)
+	from, to := max(-at, 0), min(columns, strip.Width, r.Width-at)
 	for y := 0; y < Height && from < to; y++ {
-		copy(r.ink.Row(y)[at+from:], strip.Row(y)[from:to])
+		copy(r.Row(y)[at+from:], strip.Row(y)[from:to])
 	}
 }
 
@@ -42,9 +42,9 @@ func (r Row) Patches(dst []uint8) {
 	for frame := range len(dst) / FrameValues {
 		for patch := range FramePatches {
 			top := (patch/GroupPatches*(GroupPatches-1) + patch%GroupPatches) * FrameWidth
-			from := r.ink.Pix[top*r.ink.Width+frame*FrameWidth:]
+			from := r.Pix[top*r.Width+frame*FrameWidth:]
 			for y := range PatchSide {
-				*(*[PatchSide]uint8)(dst) = [PatchSide]uint8(from[y*r.ink.Width:])
+				*(*[PatchSide]uint8)(dst) = [PatchSide]uint8(from[y*r.Width:])
 				dst = dst[PatchSide:]
 			}
 		}

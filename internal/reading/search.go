@@ -13,7 +13,7 @@ const (
 	letterBonus = 0.3
 
 	beamWidth = 8
-	// A class or a reading whose chance is so far below the best, as a logarithm, is given up.
+	// A class or a reading is given up whose chance, as a logarithm, is so far below certainty or the best.
 	hopeless = 7
 )
 
@@ -77,13 +77,7 @@ func (d *Decoder) Letters(scores Scores) []Letter {
 
 // advance extends every reading by one frame.
 func (d *Decoder) advance(scores []float32) {
-	least := slices.Max(scores) - hopeless
-	d.classes, d.next = d.classes[:0], d.next[:0]
-	for class, score := range scores {
-		if score >= least {
-			d.classes = append(d.classes, Class(class))
-		}
-	}
+	d.classes, d.next = candidates(d.classes[:0], scores), d.next[:0]
 	for _, before := range d.beam {
 		for _, class := range d.classes {
 			r := before
@@ -103,6 +97,23 @@ func (d *Decoder) advance(scores []float32) {
 			d.beam = append(d.beam, r)
 		}
 	}
+}
+
+// candidates appends the classes that are not hopeless at a frame.
+func candidates(classes []Class, scores []float32) []Class {
+	const certain = -0.001 // leaves less to all others than the least that counts
+	if scores[Blank] > certain {
+		return append(classes, Blank)
+	}
+	for class, score := range scores {
+		if score >= -hopeless {
+			classes = append(classes, Class(class))
+		}
+	}
+	if len(classes) == 0 { // of thousands of classes, none may be likely
+		return append(classes, Blank)
+	}
+	return classes
 }
 
 // spellOn adds a reading's new letter to its word.

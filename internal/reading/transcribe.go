@@ -1,6 +1,7 @@
 package reading
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -15,16 +16,28 @@ func (s *Strip) Transcribe(line *layout.Line, letters []Letter, alphabet *Alphab
 	line.Words, line.Confidence = nil, Confidence(letters)
 	letters, line.RightToLeft = inReadingOrder(letters, alphabet)
 	letters = closedUp(letters, alphabet)
-	for first, end := 0, 0; first < len(letters); first = end + 1 {
-		end = first
-		for end < len(letters) && letters[end].Class != Space {
-			end++
-		}
+	for first, end := range wordsOf(len(letters), func(i int) bool { return letters[i].Class == Space }) {
 		if word := letters[first:end]; slices.ContainsFunc(word, func(l Letter) bool { return l.Class != Unknown }) {
 			line.Words = append(line.Words, s.word(word, alphabet))
 		}
 	}
 	line.Text, line.Baseline = layout.JoinWords(line.Words), s.path(baseline)
+}
+
+// wordsOf yields where each run of what is no space starts and ends.
+func wordsOf(length int, isSpace func(int) bool) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		first := 0
+		for end := range length + 1 {
+			if end < length && !isSpace(end) {
+				continue
+			}
+			if first < end && !yield(first, end) {
+				return
+			}
+			first = end + 1
+		}
+	}
 }
 
 // closedUp takes out the space that old printers left before a comma or a full stop, and that nobody types.

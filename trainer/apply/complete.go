@@ -19,6 +19,7 @@ import (
 	"foxing/trainer/internal/inference"
 	"foxing/trainer/internal/model"
 	"foxing/trainer/internal/report"
+	"foxing/trainer/reader"
 )
 
 // CompleteOptions say what to hide from a model. With neither a box nor a word, it is random rectangles.
@@ -28,6 +29,7 @@ type CompleteOptions struct {
 	Box       page.Box // in the image's own pixels
 	Word      string   // or a phrase; every occurrence gets a row of the sheet
 	Languages []string // Tesseract's, for finding the word
+	Reader    string   // a reader to find it with in place of Tesseract, such as "builtin"
 	Seed      uint64
 	Out       string // a PNG file
 }
@@ -116,18 +118,27 @@ func (o CompleteOptions) targets(ctx context.Context, scan page.Image) ([][]page
 	if o.Word == "" {
 		return nil, nil
 	}
-	reader, err := ocr.Open(ctx, ocr.Options{Languages: o.Languages, Scale: min((ocrWidth+scan.Width-1)/scan.Width, 4)})
+	options := ocr.Options{Languages: o.Languages, Scale: min((ocrWidth+scan.Width-1)/scan.Width, 4)}
+	if o.Reader != "" {
+		model, err := reader.Open(ctx, o.Reader)
+		if err != nil {
+			return nil, err
+		}
+		defer model.Close()
+		options.Model = model
+	}
+	engine, err := ocr.Open(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	defer reader.Close()
-	words, err := reader.Read(ctx, scan)
+	defer engine.Close()
+	words, err := engine.Read(ctx, scan)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", o.Image, err)
 	}
 	found := ocr.Find(words, o.Word)
 	if len(found) == 0 {
-		return nil, option.Errorf("%s: Tesseract did not find %q, so give its place with {Box|--box}. It read: %.300s",
+		return nil, option.Errorf("%s: OCR did not find %q, so give its place with {Box|--box}. It read: %.300s",
 			o.Image, o.Word, strings.Join(strings.Fields(ocr.Text(words)), " "))
 	}
 	return found[:min(len(found), maxCompletions)], nil

@@ -22,6 +22,7 @@ type Network struct {
 	Preset    string               // whose settings it was trained with; empty for another program's checkpoint
 	Tokenizer *tokenizer.Tokenizer // may be nil
 	Ends      []int32              // at which a generated text stops, besides the tokenizer's own end
+	Words     []byte               // a reader's vocabulary, as text
 	Prefix    *string              // of the strips that it has learnt from; nil if that is not known
 }
 
@@ -55,6 +56,8 @@ var architectures = map[model.Family][2]string{ // pretrained, and with a head o
 	model.PIXEL:  {"PIXELForPreTraining", "PIXELModel"},
 	model.PTP:    {"PTPForConditionalGeneration", "PTPForConditionalGeneration"},
 	model.LLaMA:  {"LlamaForScreenshot"},
+
+	model.Lettering: {"FoxingReader"},
 }
 
 func writeConfig(folder string, n Network) error {
@@ -69,6 +72,9 @@ func writeConfig(folder string, n Network) error {
 	k["foxing"] = own{formatVersion, n.Preset, n.Head, c.Training, c.ImageSide, n.Prefix}
 	if c.Window > 0 {
 		k["sliding_window"] = c.Window
+	}
+	if c.Family == model.Lettering {
+		return errors.Join(files.ReplaceJSON(filepath.Join(folder, configName), k), writeWords(folder, n.Words))
 	}
 	err := errors.Join(files.ReplaceJSON(filepath.Join(folder, configName), k), writePreprocessor(folder, c))
 	if err != nil || n.Tokenizer == nil {
@@ -126,22 +132,13 @@ func published(modelType string, ours bool) model.Config {
 // to our pages, or taken to be theirs already.
 func readConfig(folder string) (Network, error) {
 	path := filepath.Join(folder, configName)
-	var file struct {
-		ModelType string    `json:"model_type"`
-		Ends      tokenList `json:"eos_token_id"`
-		Foxing    *own      `json:"foxing"`
-	}
 	var raw json.RawMessage
-	if err := files.ReadJSON(path, &file, &raw); err != nil {
+	if err := files.ReadJSON(path, &raw); err != nil {
 		return Network{}, err
 	}
-	n := Network{Config: published(file.ModelType, file.Foxing != nil), Ends: file.Ends}
-	if err := readKeys(raw, file.ModelType, &n.Config); err != nil {
+	n, err := parseConfig(raw)
+	if err != nil {
 		return Network{}, fmt.Errorf("%s: %w", path, err)
-	}
-	if ours := file.Foxing; ours != nil {
-		n.Preset, n.Head, n.Config.Training, n.Config.ImageSide = ours.Preset, ours.Head, ours.Training, ours.ImageSide
-		n.Prefix = ours.Prefix
 	}
 	if err := readPreprocessor(folder, &n.Config); err != nil {
 		return Network{}, err
@@ -159,9 +156,30 @@ func readConfig(folder string) (Network, error) {
 	return n, nil
 }
 
+func parseConfig(raw []byte) (Network, error) {
+	var file struct {
+		ModelType string    `json:"model_type"`
+		Ends      tokenList `json:"eos_token_id"`
+		Foxing    *own      `json:"foxing"`
+	}
+	if err := json.Unmarshal(raw, &file); err != nil {
+		return Network{}, err
+	}
+	n := Network{Config: published(file.ModelType, file.Foxing != nil), Ends: file.Ends}
+	err := readKeys(raw, file.ModelType, &n.Config)
+	if ours := file.Foxing; ours != nil {
+		n.Preset, n.Head, n.Prefix = ours.Preset, ours.Head, ours.Prefix
+		n.Config.Training, n.Config.ImageSide = ours.Training, ours.ImageSide
+	}
+	return n, err
+}
+
 // ReadNetwork reads the configuration of a checkpoint in a folder, and its tokenizer if it uses one.
 func ReadNetwork(folder string) (Network, error) {
 	n, err := readConfig(folder)
+	if err == nil && n.Config.Family == model.Lettering {
+		n.Words, err = readWords(folder)
+	}
 	if err != nil || !n.Config.Tokenised() {
 		return n, err
 	}

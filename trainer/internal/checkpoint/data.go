@@ -66,7 +66,10 @@ func (n *Network) CheckTokens(data feed.Data) error {
 // checked one by one, later.
 func (n *Network) CheckImages(data feed.Data) error {
 	c := n.Config
-	if data.Width == 0 {
+	if c.Family == model.Lettering && !data.Lettered {
+		return fmt.Errorf("%s has no column of letters to score a reader on; `synth generate --letters` adds one", data.Name)
+	}
+	if data.Width == 0 || c.Family == model.Lettering {
 		return nil
 	}
 	if !c.TextOnly && data.PatchWidth != c.PatchWidth {

@@ -71,6 +71,9 @@ func asList(data []byte) []byte {
 
 // keysOf ties a family's config.json to a configuration, for both reading and writing.
 func keysOf(c *model.Config) keys {
+	if c.Family == model.Lettering {
+		return readerKeys(c)
+	}
 	k := keys{
 		"hidden_size": &c.Width, "num_hidden_layers": &c.Layers, "num_attention_heads": &c.Heads, "intermediate_size": &c.Inner,
 		"norm_pix_loss": &c.NormalisePatches, "patch_size": &patchSize{&c.PatchWidth},
@@ -153,7 +156,7 @@ func (k keys) read(data []byte) error {
 			if want, _ := json.Marshal(target); string(want) != string(values[name]) {
 				err = fmt.Errorf("the trainer needs %s, not %.80s", want, values[name])
 			}
-		case *int, **int, *bool, *float64, *patchSize, *model.Rotary:
+		case *int, *string, **int, *bool, *float64, *patchSize, *model.Rotary:
 			err = json.Unmarshal(values[name], target)
 		}
 		if err != nil {

@@ -44,11 +44,14 @@ type Model struct {
 
 // Open opens a run folder, a folder in Hugging Face's layout, or a model on the hub.
 func Open(ctx context.Context, name string) (*Model, error) {
+	if name == BuiltInReader {
+		return openBuiltIn()
+	}
 	if info, err := os.Stat(name); err == nil && !info.IsDir() {
 		return nil, fmt.Errorf("%s is a file; a checkpoint is the folder that holds %s and %s", name, configName, weightsName)
 	}
 	folder, err := hub.Folder(ctx, name, hub.Required(configName), hub.Required(weightsNames...),
-		hub.Optional(preprocessorName), hub.Optional(generationName), hub.Optional(tokenizer.FileName))
+		hub.Optional(preprocessorName), hub.Optional(generationName), hub.Optional(tokenizer.FileName), hub.Optional(VocabularyName))
 	if err != nil {
 		return nil, err
 	}

@@ -95,7 +95,10 @@ func openTensors(path string) (tensorFile, error) {
 	return f, err
 }
 
-func (f *tensorFile) readHeader(handle *os.File) error {
+func (f *tensorFile) readHeader(handle interface {
+	io.ReadSeeker
+	io.ReaderAt
+}) error {
 	var length uint64
 	var header safetensors.Metadata
 	if binary.Read(handle, binary.LittleEndian, &length) != nil || length > maxHeader ||

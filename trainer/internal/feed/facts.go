@@ -35,6 +35,8 @@ type Data struct {
 	// Tokenizer is the name of the one that made its tokens. TokenizerHash is empty if it has none.
 	Tokenizer, TokenizerHash string
 	Head                     model.Head // that its labels call for
+	Lettered                 bool       // it says where each letter is
+	Characters               string     // that its letters may have, if it says
 }
 
 // Strips reports whether the images are single lines of patches.
@@ -48,6 +50,8 @@ func Describe(name string, m *store.Manifest, has func(column string) bool) Data
 		return d
 	}
 	d.Width, d.Height = m.Width, m.Height
+	d.Lettered = has(lettersColumn)
+	d.Characters, _ = m.Settings["characters"].(string)
 	d.Prefix, _ = m.Settings["prefix"].(string)
 	d.Tokenizer, _ = m.Settings["tokenizer"].(string)
 	d.TokenizerHash, _ = m.Settings["tokenizer_sha256"].(string)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"foxing/datasets/store"
+	"foxing/internal/reading"
 	"foxing/page"
 )
 
@@ -17,7 +18,11 @@ type Labels struct {
 	// Tokens are the text to predict. The other two are what is drawn: masked, or the text before.
 	Tokens, InputTokens, ContextTokens []int32
 	Material
+	// Lettering is read only where there are letters, since words and lines are costly to read.
+	Lettering *reading.Lettering `column:"-" json:",omitempty"`
 }
+
+const lettersColumn = "letters"
 
 // Sample is one image on its way to a network.
 type Sample struct {
@@ -47,8 +52,9 @@ func (s Sample) String() string { return fmt.Sprintf("%s, row %d", s.Origin, s.I
 // numberedGroup is a row group and the number of rows before it in its split.
 type numberedGroup struct {
 	store.Group
-	first   int64
-	indexed bool // Foxing wrote it
+	first    int64
+	indexed  bool // Foxing wrote it
+	lettered bool
 }
 
 func groupsOf(dataset *store.Dataset, splits ...string) []numberedGroup {
@@ -56,7 +62,7 @@ func groupsOf(dataset *store.Dataset, splits ...string) []numberedGroup {
 	var rows int64
 	for _, split := range splits {
 		for _, group := range dataset.Groups(split) {
-			groups = append(groups, numberedGroup{group, rows, dataset.Manifest != nil})
+			groups = append(groups, numberedGroup{group, rows, dataset.Manifest != nil, dataset.Manifest != nil && dataset.Has(lettersColumn)})
 			rows += int64(group.Rows)
 		}
 	}
@@ -80,6 +86,9 @@ func (g numberedGroup) read() ([]Sample, error) {
 			Labels
 		}
 		err = join(samples, g.Group, func(s *Sample, row columns) { s.Index, s.Labels = row.Index, row.Labels })
+	}
+	if g.lettered && err == nil {
+		err = join(samples, g.Group, func(s *Sample, row reading.Lettering) { s.Lettering = &row })
 	}
 	return samples, err
 }

@@ -11,6 +11,7 @@ import (
 
 	"foxing/datasets/store"
 	"foxing/internal/chance"
+	"foxing/internal/reading"
 )
 
 // ErrEnded is the end of a stream whose writer finished.
@@ -157,6 +158,10 @@ func readRow(rows *store.Stream) (Sample, string, error) {
 	sample.Image.Pix = slices.Clone(row.Image.Pix)
 	if err == nil {
 		err = rows.Scan(&sample.Labels)
+	}
+	if err == nil && rows.Has(lettersColumn) {
+		sample.Lettering = new(reading.Lettering)
+		err = rows.Scan(sample.Lettering)
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		err = fmt.Errorf("stdin: %w", err)

@@ -43,6 +43,9 @@ func (m *Model) Close() { m.Device.Close() }
 // LoadForScans loads a model of pages, to which a user's scans can be cut.
 func LoadForScans(ctx context.Context, o Options, purpose model.Kind) (*Model, error) {
 	return load(ctx, o, model.Head{Kind: purpose}, feed.Data{}, func(n *checkpoint.Network) error {
+		if n.Config.Family == model.Lettering {
+			return errReader(o.Checkpoint)
+		}
 		if n.Config.Strips() {
 			return fmt.Errorf("%s is a %s model, which reads strips of text; this takes a model of pages, such as phd", o.Checkpoint, n.Config.Family)
 		}
@@ -83,6 +86,8 @@ func load(ctx context.Context, o Options, purpose model.Head, data feed.Data, ch
 // checkPurpose refuses a network with the wrong head. Any encoder of images gives embeddings.
 func checkPurpose(name string, n *checkpoint.Network, purpose model.Head) error {
 	switch embeds := purpose.Kind == model.Embeddings; {
+	case n.Config.Family == model.Lettering && purpose.Kind != model.Pretraining:
+		return errReader(name)
 	case embeds && (n.Config.TextOnly || n.Config.Family == model.LLaMA):
 		return fmt.Errorf("%s has no encoder of images to embed them with", name)
 	case embeds || n.Head.Fits(purpose):
@@ -91,6 +96,10 @@ func checkPurpose(name string, n *checkpoint.Network, purpose model.Head) error 
 		return fmt.Errorf("%s is a model for %s; this takes the checkpoint of `trainer pretrain`", name, n.Head)
 	}
 	return fmt.Errorf("%s is a model for %s, not for %s; `trainer finetune` teaches it that", name, n.Head, purpose)
+}
+
+func errReader(name string) error {
+	return fmt.Errorf("%s is a reader, which is for `scans read`; this takes a model of pages, such as phd", name)
 }
 
 func onDevice(o Options, saved *checkpoint.Model, purpose model.Head) (*Model, error) {

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 
+	"foxing/internal/levenshtein"
 	"foxing/internal/sheet"
 	"foxing/trainer/internal/feed"
 	"foxing/trainer/internal/metric"
@@ -73,6 +74,10 @@ func (t *Tally) Scores() metric.Scores {
 // ScorePretraining returns the mean losses over the samples, and where patches are filled in,
 // pictures of the first few.
 func (r *Runner) ScorePretraining(ctx context.Context, samples iter.Seq2[feed.Sample, error], shown int) (metric.Scores, []sheet.Tile, error) {
+	if letters, ok := r.Objective.(*objective.Letters); ok {
+		scores, err := r.scoreLetters(ctx, letters, samples)
+		return scores, nil, err
+	}
 	var totals objective.Totals
 	var tiles []sheet.Tile
 	masked, _ := r.Objective.(*objective.Masked)
@@ -88,4 +93,16 @@ func (r *Runner) ScorePretraining(ctx context.Context, samples iter.Seq2[feed.Sa
 		return nil
 	})
 	return totals.Scores(), tiles, err
+}
+
+// scoreLetters returns a reader's loss and its character error rate, without the help of its vocabulary.
+func (r *Runner) scoreLetters(ctx context.Context, goal *objective.Letters, samples iter.Seq2[feed.Sample, error]) (metric.Scores, error) {
+	var rows, loss, wrong, letters float64
+	err := r.Each(ctx, samples, func(sample feed.Sample, results [][]float32) error {
+		truth, found := goal.Spelt(sample, results)
+		rows, loss = rows+1, loss+float64(results[0][0])
+		wrong, letters = wrong+float64(levenshtein.Distance(truth, found)), letters+float64(len(truth))
+		return nil
+	})
+	return metric.Scores{"rows": rows, "loss": loss / max(rows, 1), "cer": wrong / letters}, err
 }

@@ -24,6 +24,7 @@ const (
 	stepSize               // learning rate over the first moment's bias correction
 	inverseRootBias        // corrects the second moment
 	decayShare             // learning rate times weight decay
+	plainRate              // for Muon
 	noiseHigh              // the seed of dropout, in halves that f32 holds exactly
 	noiseLow
 )
@@ -39,6 +40,7 @@ func (s Settings) controls(step int64, parts, replicas int, noise *rand.Rand) de
 			stepSize:        float32(rate / (1 - math.Pow(s.Beta1, float64(step)))),
 			inverseRootBias: float32(1 / math.Sqrt(1-math.Pow(s.Beta2, float64(step)))),
 			decayShare:      float32(rate * s.WeightDecay),
+			plainRate:       float32(rate),
 			noiseHigh:       float32(noise.IntN(halfWord)),
 			noiseLow:        float32(noise.IntN(halfWord)),
 		}...)
@@ -58,7 +60,7 @@ func noiseOf(controls *model.Node) *model.Node {
 // adamW is torch.optim.AdamW after clipping, over flat vectors whose first values decay. From the
 // state (weights and two moments) and one replica's sums of gradient and loss it returns the new
 // state, then the mean loss and the gradient's norm as one vector.
-func (s Settings) adamW(decayed int, state []*model.Node, controls, gradient, loss *model.Node) []*model.Node {
+func (s Settings) adamW(layout *model.Layout, state []*model.Node, controls, gradient, loss *model.Node) []*model.Node {
 	weights, first, second := state[0], state[1], state[2]
 	gradient, loss = device.SumOverReplicas(gradient), device.SumOverReplicas(loss)
 	if gradient.Graph().Backend().Capabilities().Operations[compute.OpTypeOptimizationBarrier] {
@@ -82,6 +84,12 @@ func (s Settings) adamW(decayed int, state []*model.Node, controls, gradient, lo
 	first, second = blend(first, gradient, s.Beta1), blend(second, graph.Square(gradient), s.Beta2)
 	spread := graph.AddScalar(graph.Mul(graph.Sqrt(second), scalar(inverseRootBias)), adamEpsilon)
 	change := graph.Mul(graph.Div(first, spread), scalar(stepSize))
+
+	decayed := layout.Count(model.Decayed)
+	if s.Optimiser == "muon" {
+		matrices := graph.Mul(orthogonalSteps(layout, blend(first, gradient, s.Beta1)), scalar(plainRate)) // Nesterov's momentum
+		change = graph.Concatenate([]*model.Node{matrices, graph.Slice(change, graph.AxisRangeToEnd(decayed))}, 0)
+	}
 
 	place := graph.Iota(g, shapes.Make(dtypes.Uint32, weights.Shape().Size()), 0)
 	decay := graph.Where(graph.LessThan(place, graph.Const(g, uint32(decayed))),

@@ -63,7 +63,7 @@ func New(d *device.Device, objective Objective, settings Settings, seed uint64, 
 		return pass.Gradient(loss), loss
 	}
 	update := func(state []*model.Node, controls, gradient, loss *model.Node) []*model.Node {
-		return settings.adamW(layout.Count(model.Decayed), state, controls, gradient, loss)
+		return settings.adamW(layout, state, controls, gradient, loss)
 	}
 	l.zeros = d.Program("empty sums", func(in []*model.Node) []*model.Node {
 		return []*model.Node{graph.ZerosLike(in[0]), graph.ScalarZero(in[0].Graph(), in[0].DType())}

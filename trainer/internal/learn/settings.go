@@ -12,6 +12,7 @@ import (
 type Settings struct {
 	Steps       int64   `json:"steps"         yaml:"steps"`
 	Batch       int     `json:"batch"         yaml:"batch"`
+	Optimiser   string  `json:"optimiser,omitempty" yaml:"optimiser"` // adamw, the default, or muon for the matrices
 	Rate        float64 `json:"learning_rate" yaml:"learning_rate"`
 	FinalRate   float64 `json:"final_rate"    yaml:"final_rate"`
 	Schedule    string  `json:"schedule" yaml:"schedule"` // of the decay: cosine or linear
@@ -34,6 +35,8 @@ func (s Settings) Check() error {
 		return fmt.Errorf("batch is %d; it must be from 1 to %d", s.Batch, maxBatch)
 	case !(s.Rate > 0):
 		return fmt.Errorf("learning_rate is %g; it must be above 0", s.Rate)
+	case s.Optimiser != "" && s.Optimiser != "adamw" && s.Optimiser != "muon":
+		return fmt.Errorf("optimiser is %q; it must be adamw or muon", s.Optimiser)
 	case s.Schedule != "cosine" && s.Schedule != "linear":
 		return fmt.Errorf("schedule is %q; it must be cosine or linear", s.Schedule)
 	case s.FinalRate < 0 || s.Warmup < 0 || s.WeightDecay < 0 || s.Clip < 0:

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"unicode/utf8"
 
 	"foxing/page"
 )
@@ -20,8 +21,10 @@ const (
 // Check returns the first reason why no network can be built from the configuration.
 func (c Config) Check() error {
 	switch {
+	case c.Family == Lettering:
+		return c.checkReader()
 	case !slices.Contains([]Family{ViTMAE, PIXEL, PTP, LLaMA}, c.Family):
-		return fmt.Errorf("model_type is %q; the trainer knows vit_mae, pixel, ptp and llama", c.Family)
+		return fmt.Errorf("model_type is %q; the trainer knows vit_mae, pixel, ptp, llama and reader", c.Family)
 	case c.ImageSide < 2*page.PatchSide || c.ImageSide > maxImageSide || c.ImageSide%page.PatchSide != 0:
 		return fmt.Errorf("image_size is %d; it must be a multiple of %d from %d to %d",
 			c.ImageSide, page.PatchSide, 2*page.PatchSide, maxImageSide)
@@ -44,6 +47,23 @@ func (c Config) Check() error {
 		return err
 	}
 	return c.textSize().check("text_")
+}
+
+func (c Config) checkReader() error {
+	const fewestFrames, mostFrames, widest, mostLetters = 32, 1 << 14, 1 << 12, 1 << 15
+	switch {
+	case c.Frames < fewestFrames || c.Frames > mostFrames:
+		return fmt.Errorf("frames is %d; it must be from %d to %d", c.Frames, fewestFrames, mostFrames)
+	case min(c.PatchFeatures, c.StrokeFeatures, c.Width, c.Inner) < 1 || max(c.PatchFeatures, c.StrokeFeatures, c.Width, c.Inner) > widest:
+		return fmt.Errorf("patch_features, stroke_features, hidden_size and intermediate_size must be from 1 to %d", widest)
+	case c.Layers < 1 || c.Layers > maxLayers:
+		return fmt.Errorf("num_hidden_layers is %d; it must be from 1 to %d", c.Layers, maxLayers)
+	case utf8.RuneCountInString(c.Alphabet) > mostLetters:
+		return fmt.Errorf("the alphabet has %d characters; the limit is %d", utf8.RuneCountInString(c.Alphabet), mostLetters)
+	case c.NormEpsilon <= 0:
+		return errors.New("layer_norm_eps must be above 0")
+	}
+	return nil
 }
 
 func (c Config) checkTraining() error {

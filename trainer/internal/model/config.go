@@ -18,6 +18,8 @@ const (
 	PIXEL  Family = "pixel"   // the same network on strips
 	PTP    Family = "ptp"     // that, and a decoder of text
 	LLaMA  Family = "llama"   // one autoregressive decoder of patches and text
+
+	Lettering Family = "reader" // convolutions that name the letters of a line
 )
 
 // Masking is a way to pick the patches to hide.
@@ -61,6 +63,11 @@ type Config struct {
 	Window       int `yaml:"-"`
 	MaxPositions int `yaml:"-"`
 
+	// A reader's own.
+	Frames         int `yaml:"frames"` // of a sample in training
+	PatchFeatures  int `yaml:"patch_features"`
+	StrokeFeatures int `yaml:"stroke_features"`
+
 	NormEpsilon      float64 `yaml:"layer_norm_eps"`
 	EmbeddingNorm    bool    `yaml:"embedding_layernorm"`
 	NormalisePatches bool    `yaml:"norm_pix_loss"`
@@ -75,6 +82,7 @@ type Config struct {
 	PatchWidth int     `yaml:"-"`
 	Vocabulary int     `yaml:"-"`
 	Dropout    float64 `yaml:"-"`
+	Alphabet   string  `yaml:"-"`
 }
 
 // Training is how a network is pretrained, which also decides which of its parts it has.

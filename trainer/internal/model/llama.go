@@ -26,7 +26,7 @@ const FirstPatch = 2
 // DefaultPositions is LLaMA's max_position_embeddings, and more than any sequence that we train on.
 const DefaultPositions = 2048
 
-func (c Config) headSize() int { return cmp.Or(c.HeadSize, c.Width/c.Heads) }
+func (c Config) headSize() int { return cmp.Or(c.HeadSize, c.Width/max(c.Heads, 1)) }
 
 func (c Config) keyHeads() int { return cmp.Or(c.KeyHeads, c.Heads) }
 

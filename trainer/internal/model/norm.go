@@ -7,11 +7,12 @@ import (
 	"github.com/gomlx/gomlx/ml/nn"
 )
 
-// norm normalises rows, in f32 whatever the type of the activations. With a bias it is LayerNorm,
-// and without one RMSNorm, which leaves the mean in.
+// norm normalises rows, in f32 whatever the type of the activations. Centred it is LayerNorm,
+// and otherwise RMSNorm, which leaves the mean in.
 type norm struct {
 	gain, bias *Tensor
 	epsilon    float64
+	centred    bool
 }
 
 func newRMSNorm(l *Layout, name string, width int, epsilon float64) norm {
@@ -20,7 +21,7 @@ func newRMSNorm(l *Layout, name string, width int, epsilon float64) norm {
 
 func newLayerNorm(l *Layout, name string, width int, epsilon float64) norm {
 	m := newRMSNorm(l, name, width, epsilon)
-	m.bias = l.add(name+".bias", Undecayed, constant(0), width)
+	m.bias, m.centred = l.add(name+".bias", Undecayed, constant(0), width), true
 	return m
 }
 
@@ -69,11 +70,11 @@ func (m norm) into(p *Pass, x *Node, layers ...linear) []*Node {
 // standardise is the norm without gain and bias. The gradient needs only the result, which the next
 // layer keeps anyway.
 func (m norm) standardise(x *Node) *Node {
-	if m.bias != nil && fuses(x, compute.OpTypeFusedLayerNormVJP) {
+	if m.centred && fuses(x, compute.OpTypeFusedLayerNormVJP) {
 		return m.bare(x)
 	}
 	centred, variance := CastF32(x), rowMean(graph.Square(CastF32(x)))
-	if m.bias != nil {
+	if m.centred {
 		mean := rowMean(centred)
 		centred, variance = graph.Sub(centred, mean), graph.MaxScalar(graph.Sub(variance, graph.Square(mean)), 0)
 	}
@@ -82,7 +83,7 @@ func (m norm) standardise(x *Node) *Node {
 	return withGradient(z, []*Node{x}, func(dz *Node) []*Node {
 		z, dz := CastF32(stored(z)), CastF32(dz)
 		dx := dz
-		if m.bias != nil {
+		if m.centred {
 			dx = graph.Sub(dz, rowMean(dz))
 		}
 		dx = graph.Sub(dx, graph.Mul(z, rowMean(graph.Mul(dz, z))))

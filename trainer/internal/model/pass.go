@@ -32,10 +32,14 @@ func (p *Pass) Training() bool { return p.noise != nil }
 // master returns a tensor in f32, and nil for nil.
 func (p *Pass) master(t *Tensor) *Node {
 	if t != nil && p.weights[t] == nil {
-		part := graph.Slice(p.flat, graph.AxisRange(t.offset, t.offset+t.Size()))
-		p.weights[t] = graph.Reshape(part, t.Shape...)
+		p.weights[t] = t.Of(p.flat)
 	}
 	return p.weights[t]
+}
+
+// Of returns the tensor's part of a flat vector in a graph.
+func (t *Tensor) Of(flat *Node) *Node {
+	return graph.Reshape(graph.Slice(flat, graph.AxisRange(t.offset, t.offset+t.Size())), t.Shape...)
 }
 
 // weight returns a tensor in the activations' type.

@@ -31,7 +31,8 @@ func Prepare(o Objective, samples []feed.Sample) ([]device.Host, error) {
 		}
 		im, first := samples[i].Image, samples[0].Image
 		err := o.Check(samples[i])
-		if err == nil && im.Bounds() != first.Bounds() {
+		_, cutsLines := o.(*Letters)
+		if err == nil && !cutsLines && im.Bounds() != first.Bounds() {
 			err = fmt.Errorf("it is %d wide, and others in its batch are %d", im.Width, first.Width)
 		}
 		if err != nil {
@@ -43,10 +44,14 @@ func Prepare(o Objective, samples []feed.Sample) ([]device.Host, error) {
 
 // ForPretraining returns the objective of a network's family. The seed decides the masks.
 func ForPretraining(c model.Config, seed uint64, shapes Shapes) Objective {
-	if c.Family == model.LLaMA {
+	switch c.Family {
+	case model.LLaMA:
 		return NewLanguage(c, shapes)
+	case model.Lettering:
+		return NewLetters(c, seed)
+	default:
+		return NewMasked(c, seed, shapes)
 	}
-	return NewMasked(c, seed, shapes)
 }
 
 // sumWithin adds up each row of x [batch, place] as far as its length.

@@ -20,7 +20,7 @@ var builtIn embed.FS
 
 // For returns the name of a family's published model, which is also that of the recipe for its data.
 func For(family model.Family) string {
-	return map[model.Family]string{model.ViTMAE: "phd", model.PIXEL: "pixel", model.PTP: "ptp", model.LLaMA: "screenshot-lm"}[family]
+	return map[model.Family]string{model.ViTMAE: "phd", model.PIXEL: "pixel", model.PTP: "ptp", model.LLaMA: "screenshot-lm", model.Lettering: "reader"}[family]
 }
 
 // Plan is the settings of one kind of run.
@@ -54,6 +54,7 @@ type Preset struct {
 	Network     model.Config    `yaml:"network"`
 	Tokenizer   string          `yaml:"tokenizer"`
 	Pretrain    Plan            `yaml:"pretrain"`
+	Adapt       Plan            `yaml:"adapt"` // a reader's, from another reader
 	Classify    Plan            `yaml:"classify"`
 	Tasks       map[string]Task `yaml:"tasks"`
 	Answer      Plan            `yaml:"answer"`
@@ -79,7 +80,7 @@ func Names() []string {
 func Load(nameOrFile string) (*Preset, error) {
 	// AdamW's defaults and the clipping that the authors' training library applies.
 	plan := Plan{Settings: learn.Settings{Schedule: "cosine", Beta1: 0.9, Beta2: 0.999, Clip: 1}}
-	p := &Preset{Name: nameOrFile, Pretrain: plan, Classify: plan, Answer: plan, AnswerAgain: plan}
+	p := &Preset{Name: nameOrFile, Pretrain: plan, Adapt: plan, Classify: plan, Answer: plan, AnswerAgain: plan}
 	var err error
 	p.Source, err = builtIn.ReadFile(nameOrFile + ".yaml")
 	if err != nil {

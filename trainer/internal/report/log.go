@@ -48,6 +48,7 @@ type Row struct {
 	Origin string `json:"origin"`
 	Index  int64  `json:"index"`
 	Masked []int  `json:"masked,omitempty"`
+	Lesson any    `json:"lesson,omitempty"` // what a reader was shown and asked
 }
 
 // Log records a run.
