@@ -68,12 +68,13 @@ type engine interface {
 	close() error
 }
 
-// Check returns Tesseract's version or the model's ID, or an error that says what to install.
-func Check(ctx context.Context, options Options) (version string, err error) {
+// Check returns the name and version of what reads, or an error that says what to install.
+func Check(ctx context.Context, options Options) (tool map[string]string, _ error) {
 	if options.Model != nil {
-		return options.Model.ID(), nil
+		return map[string]string{"reader": options.Model.ID()}, nil
 	}
-	return builtIn.check(ctx, options.withDefaults())
+	version, err := builtIn.check(ctx, options.withDefaults())
+	return map[string]string{"tesseract": version}, err
 }
 
 // check comes before every start, since Tesseract goes on without a second language that it lacks.

@@ -134,11 +134,11 @@ func buildTask(ctx context.Context, options Options, out datasets.Output) (datas
 
 func (j *job) prepare(ctx context.Context) error {
 	if j.OCR != nil {
-		version, err := ocr.Check(ctx, *j.OCR)
+		tools, err := ocr.Check(ctx, *j.OCR)
 		if err != nil {
 			return err
 		}
-		j.tools = map[string]string{"tesseract": version}
+		j.tools = tools
 	}
 	inputs, leftOut, err := findInputs(j.Data, j.task)
 	if err != nil {

@@ -10,8 +10,11 @@ import (
 
 	"foxing/datasets"
 	"foxing/internal/chance"
+	"foxing/internal/pixel"
 	"foxing/internal/vips"
+	"foxing/layout"
 	"foxing/layout/crop"
+	"foxing/ocr"
 	"foxing/page"
 	"foxing/pipeline"
 	"foxing/scan"
@@ -24,9 +27,10 @@ const datasetKind = "newspaper crops"
 // CropOptions describe a dataset of crops.
 type CropOptions struct {
 	scan.Input
-	Stride     int     // rows from one crop to the next; the default is the paper's 128
-	Validation float64 // the share of issues held out; the paper's is 0.05
-	Issue      string  // how issues are told apart: see [archive.Issues]
+	Stride     int       // rows from one crop to the next; the default is the paper's 128
+	Validation float64   // the share of issues held out; the paper's is 0.05
+	Issue      string    // how issues are told apart: see [archive.Issues]
+	OCR        ocr.Model // if set, reads the pages whose layouts have no text
 }
 
 // Row holds the columns of one crop.
@@ -80,19 +84,23 @@ func Crop(ctx context.Context, options CropOptions, out datasets.Output) (datase
 		return datasets.Summary{}, err
 	}
 	held := heldOut(issues, options.Validation, out.Stream != nil)
+	halvings, tools := crop.Halvings, map[string]string(nil)
+	if options.OCR != nil {
+		halvings, tools = nil, map[string]string{"reader": options.OCR.ID()} // reading needs every pixel
+	}
 	return datasets.Run(ctx, datasets.Dataset[archive.Scan, Row]{
 		Kind: datasetKind, Description: description, Noun: "files", Width: page.Side, Height: page.Side,
 		Settings: map[string]any{
 			"layout": options.Layout, "stride": options.Stride, "validation": options.Validation, "issue": options.Issue,
 			"right_to_left": options.RightToLeft, "max_megapixels": cmp.Or(options.MaxMegapixels, vips.DefaultMaxMegapixels), "scans_fingerprint": inputs,
 		},
-		Sources: options.sources(scans),
+		Sources: options.sources(scans), Tools: tools,
 		ShardInputs: func(ctx context.Context, first, end int64) (string, error) {
 			return digest(ctx, out.Workers, first, end, func(number int64) (string, error) { return archive.Checksum(scans[number].Path) })
 		},
 		Units: pipeline.Each(scans), Count: int64(len(scans)), ShardSize: filesPerShard,
 		NewMaker: func() (datasets.Maker[archive.Scan, Row], error) {
-			reader := scan.Reader{Input: options.Input, Grey: out.Channels == 1, Halvings: crop.Halvings}
+			reader := scan.Reader{Input: options.Input, Grey: out.Channels == 1, Halvings: halvings}
 			return &cropper{CropOptions: options, reader: reader, issues: issues, held: held}, nil
 		},
 	}, out)
@@ -145,6 +153,11 @@ func (c *cropper) Make(ctx context.Context, number int64, file archive.Scan, out
 		l, err := p.Layout()
 		if err != nil {
 			return err
+		}
+		if c.OCR != nil && !slices.ContainsFunc(l.Regions, func(r layout.Region) bool { return r.Text != "" }) {
+			if err := c.OCR.Transcribe(ctx, pixel.Grey(p.Image), l); err != nil {
+				return err
+			}
 		}
 		before := made
 		for window := range c.cutter.Crops(p.Image, l, c.Stride) {

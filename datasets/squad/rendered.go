@@ -36,7 +36,7 @@ func (m *maker) rendered(ctx context.Context, number int64, p passage) (*sheet, 
 		Context: window.Context{Image: m.tall.Image, Breaks: breaks(m.tall.Lines)}, text: text, replaced: replaced,
 		locate: exactly(&m.tall, slices.Clone(extent.Lines)),
 	}
-	if m.Align == Tesseract {
+	if m.Align == Tesseract || m.Align == Reader {
 		words, err := m.read(ctx, m.tall.Image, asBlock)
 		if err != nil {
 			return nil, err

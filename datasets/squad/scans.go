@@ -180,7 +180,7 @@ func (m *maker) open(ctx context.Context, scan archive.Scan) error {
 		return err
 	}
 	var words []page.Word
-	if m.Align != Tesseract {
+	if m.Align != Tesseract && m.Align != Reader {
 		found, err := (&archive.Layouts{Scan: scan, Pages: 1}).Page(0, im.Width, im.Height)
 		if err == nil {
 			words = ocr.Words(found)

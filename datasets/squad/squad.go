@@ -27,10 +27,11 @@ const datasetKind = "Visual SQuAD"
 // Alignment is how answers are found on the image.
 type Alignment string
 
-// The default is Exact for rendered text. For a scan it is its layout file, or else Tesseract.
+// The default is Exact for rendered text. For a scan it is its layout file, or else OCR.
 const (
 	Exact     Alignment = "exact"     // from the typesetter
 	Tesseract Alignment = "tesseract" // from OCR
+	Reader    Alignment = "reader"    // from OCR by the model in the options
 	Files     Alignment = "files"     // from the PAGE, ALTO or hOCR file beside each scan
 )
 
@@ -73,10 +74,12 @@ func (o Options) Check() error {
 	switch scans := o.Scans != ""; {
 	case len(o.Data) == 0:
 		return errors.New("there is no data to read")
-	case !slices.Contains([]Alignment{"", Exact, Tesseract, Files}, o.Align):
-		return option.Errorf("{Align|--align} is exact, tesseract or files, not %q", o.Align)
+	case !slices.Contains([]Alignment{"", Exact, Tesseract, Reader, Files}, o.Align):
+		return option.Errorf("{Align|--align} is exact, tesseract, reader or files, not %q", o.Align)
+	case o.Align == Reader && o.OCR.Model == nil, o.Align != "" && o.Align != Reader && o.OCR.Model != nil:
+		return option.Errorf("{OCR.Model|--reader} goes with {Align|--align} reader, and with no other")
 	case scans && o.Align == Exact:
-		return option.Errorf("only typeset text can be aligned exactly; with {Scans|--scans}, {Align|--align} is tesseract or files")
+		return option.Errorf("only typeset text can be aligned exactly; with {Scans|--scans}, {Align|--align} is tesseract, reader or files")
 	case !scans && o.Align == Files:
 		return option.Errorf("{Align|--align} files needs {Scans|--scans}")
 	case scans && (o.Look.Recipe != nil || len(o.Look.Fonts) > 0 || o.Look.Copies > 1):
@@ -208,19 +211,19 @@ func (j *job) describe(ctx context.Context, dataset *datasets.Dataset[passage, R
 		}
 		dataset.Inputs, dataset.Sources = append(dataset.Inputs, input), append(dataset.Sources, f.path)
 	}
-	needsTesseract := j.Align == Tesseract
+	needsOCR := j.Align == Tesseract || j.Align == Reader
 	if scans := j.source.scans; scans != nil {
 		settings["align"], settings["test"] = cmp.Or(j.Align, Files+" or "+Tesseract), j.Test
 		dataset.Inputs = append(dataset.Inputs, store.Input{Name: "scans", SHA256: hex.EncodeToString(scans.digest[:])})
 		dataset.Sources = slices.Concat(dataset.Sources, []string{j.Scans}, scans.files)
-		needsTesseract = needsTesseract || j.Align == "" && scans.lacksLayouts
+		needsOCR = needsOCR || j.Align == "" && scans.lacksLayouts
 	}
-	if needsTesseract || j.Scans != "" {
+	if needsOCR || j.Scans != "" {
 		settings["ocr_languages"] = j.OCR.Languages
 	}
-	if needsTesseract {
-		version, err := ocr.Check(ctx, j.OCR)
-		dataset.Tools = map[string]string{"tesseract": version}
+	if needsOCR {
+		tools, err := ocr.Check(ctx, j.OCR)
+		dataset.Tools = tools
 		return err
 	}
 	return nil

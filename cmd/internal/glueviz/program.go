@@ -57,12 +57,12 @@ func (b *build) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	tesseract, err := b.Tesseract()
+	reading, err := b.OCROptions(ctx)
 	if err != nil {
 		return err
 	}
-	if b.OCR {
-		options.OCR = &tesseract
+	if b.OCR || b.Reader != "" {
+		options.OCR = &reading
 	}
 	if err := options.Check(out); err != nil {
 		return cli.Usagef("%w", err)

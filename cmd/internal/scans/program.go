@@ -7,6 +7,7 @@ import (
 	"foxing/datasets/scans"
 	"foxing/internal/cli"
 	"foxing/scan"
+	"foxing/trainer/reader"
 )
 
 type inputFlags struct {
@@ -74,6 +75,8 @@ type crop struct {
 	Stride     int       `default:"128" placeholder:"N" help:"Rows from one crop to the next, from 1 to 368 (default: 128)."`
 	Validation float64   `default:"0.05" placeholder:"F" help:"The share of issues held out (default: 0.05)."`
 	Issue      string    `default:"auto" placeholder:"RULE" help:"What makes an issue: auto, mets, folder, file, or a regular expression on the path (default: auto)."`
+	OCR        bool      `help:"Fill the column text by reading each page that has no text in a layout file."`
+	Reader     string    `placeholder:"RUN" help:"The reader for --ocr (default: the built-in one)."`
 
 	cli.OutputFlags `embed:""`
 }
@@ -102,21 +105,29 @@ func (c *crop) Run(ctx context.Context) error {
 	if err := options.Check(); err != nil {
 		return cli.Usagef("--%w", err)
 	}
+	if c.OCR || c.Reader != "" {
+		options.OCR, err = reader.Open(ctx, c.Reader)
+		if err != nil {
+			return err
+		}
+	}
 	return cli.Finish(scans.Crop(ctx, options, out))
 }
 
 // Program returns the commands of scans.
 func Program() cli.Program {
 	var commands struct {
+		Read   read   `cmd:"" help:"Read the text of each page."`
 		Layout layout `cmd:"" help:"Find the paragraphs and reading order of each page, and write them as PAGE XML."`
 		Crop   crop   `cmd:"" help:"Cut pages into 368×368 crops along their reading order."`
 	}
 	return cli.Program{
 		Name: "scans",
-		Description: `Turn scanned pages into layouts and training crops.
+		Description: `Turn scanned pages into text, layouts and training crops.
 
 Examples:
 
+	scans read newspapers --out text
 	scans layout newspapers --overlay --out layouts
 	scans crop newspapers --out crops`,
 		Commands: &commands,

@@ -2,17 +2,19 @@
 package squadviz
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
 	"foxing/datasets/squad"
 	"foxing/internal/cli"
+	"foxing/trainer/reader"
 )
 
 type build struct {
 	Data       []string `required:"" sep:"none" placeholder:"PATH..." help:"SQuAD 1.1 or 2.0 JSON, Hugging Face's flat form, or a table of transcriptions and attributes; or a folder of them."`
 	More       []string `arg:"" optional:"" name:"file" help:"More files, as from --data *.json."`
-	Align      string   `placeholder:"exact|tesseract|files" help:"Where answers' positions come from (default: exact for typeset text; for a scan its layout file, or else Tesseract)."`
+	Align      string   `placeholder:"exact|tesseract|reader|files" help:"Where answers' positions come from (default: exact for typeset text; for a scan its layout file, or else Tesseract)."`
 	Balance    bool     `help:"As many rows with an answer as without, from one window of each question."`
 	PatchCover float64  `placeholder:"F" help:"A patch counts when the answer covers more than this share of it (default: 0; the authors' code has 0.3)."`
 
@@ -44,7 +46,7 @@ func (b *build) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	options, err := b.options()
+	options, err := b.options(ctx)
 	if err != nil {
 		return err
 	}
@@ -54,7 +56,7 @@ func (b *build) Run(ctx context.Context) error {
 	return cli.Finish(squad.Build(ctx, options, out))
 }
 
-func (b *build) options() (options squad.Options, err error) {
+func (b *build) options(ctx context.Context) (options squad.Options, err error) {
 	options = squad.Options{
 		Data: append(b.Data, b.More...), Align: squad.Alignment(b.Align), Balance: b.Balance, PatchCover: b.PatchCover,
 		Scans: b.Scans, Test: paperTest,
@@ -78,7 +80,12 @@ func (b *build) options() (options squad.Options, err error) {
 		}
 		options.Attributes = append(options.Attributes, squad.Attribute{Column: column, Question: question})
 	}
-	options.OCR, err = b.Tesseract()
+	if options.Align == squad.Reader {
+		b.Reader = cmp.Or(b.Reader, reader.BuiltIn)
+	} else if b.Reader != "" && b.Scans == "" {
+		options.Align = cmp.Or(options.Align, squad.Reader)
+	}
+	options.OCR, err = b.OCROptions(ctx)
 	if err != nil {
 		return options, err
 	}

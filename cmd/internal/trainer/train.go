@@ -23,8 +23,8 @@ type deviceFlags struct {
 // runFlags are those of every command that trains.
 type runFlags struct {
 	Model     string    `group:"Run" placeholder:"NAME|FILE" help:"A built-in model (see trainer preset) or an edited copy of one."`
-	Init      string    `group:"Run" placeholder:"CHECKPOINT" help:"Start from these weights: a run folder, a Hugging Face folder or a name on the hub."`
-	Data      []string  `group:"Run" sep:"none" placeholder:"DATASET|-" help:"A dataset folder or Parquet file, or - for a stream on stdin (the default). Repeat it to mix several."`
+	Init      string    `group:"Run" placeholder:"CHECKPOINT" help:"Start from these weights: a run folder, a Hugging Face folder, a name on the hub, or builtin for the built-in reader."`
+	Data      []string  `group:"Run" sep:"none" placeholder:"DATASET|-" help:"A dataset folder or Parquet file, or - for a stream on stdin (the default). For a reader also scans. Repeat it to mix several."`
 	Weight    []float64 `group:"Run" placeholder:"W" help:"The share of each --data, in their order (default: by size)."`
 	Out       string    `group:"Run" short:"o" default:"run" placeholder:"RUN" help:"The run folder (default: run). If it holds a checkpoint, the run resumes."`
 	Tokenizer string    `group:"Run" placeholder:"PATH|HUB-NAME" help:"For a model that needs one, where neither the checkpoint nor the data names it."`
@@ -99,6 +99,8 @@ func (*pretrainCommand) Help() string {
 
 Examples:
 
+	synth generate --recipe reading --text books/ | trainer pretrain --model reader --out my-reader
+	trainer pretrain --init builtin --data newspapers/ --out adapted
 	synth generate | trainer pretrain --model phd-tiny --out run
 	synth generate --text books/ --start $(trainer position run) | trainer pretrain --model phd --out run
 	trainer pretrain --init run --data crops --steps 100000 --out run2

@@ -62,9 +62,10 @@ func (c *evalCommand) Run(ctx context.Context) error {
 type completeCommand struct {
 	Checkpoint string   `arg:"" help:"${checkpoint}"`
 	Image      string   `arg:"" help:"A crop, or the scan of an advert, column or page."`
-	Word       string   `xor:"what" placeholder:"TEXT" help:"Hide this word or phrase, found by Tesseract."`
+	Word       string   `xor:"what" placeholder:"TEXT" help:"Hide this word or phrase, found by Tesseract or by --reader."`
 	Box        []int32  `xor:"what" placeholder:"X0,Y0,X1,Y1" help:"Hide this box, in the image's pixels."`
 	Language   []string `aliases:"lang" placeholder:"NAME" help:"Tesseract's languages (default: eng)."`
+	Reader     string   `placeholder:"builtin|RUN" help:"Find the word with this reader, in place of Tesseract."`
 	Seed       uint64   `placeholder:"N" help:"Seed of the random rectangles, which are hidden by default."`
 	Out        string   `short:"o" required:"" placeholder:"sheet.png" help:"The picture to write."`
 	Flags      useFlags `embed:""`
@@ -79,7 +80,7 @@ func (*completeCommand) Help() string {
 
 func (c *completeCommand) Run(ctx context.Context) error {
 	options := apply.CompleteOptions{
-		Options: c.Flags.options(c.Checkpoint), Image: c.Image, Word: c.Word, Languages: c.Language, Seed: c.Seed, Out: c.Out,
+		Options: c.Flags.options(c.Checkpoint), Image: c.Image, Word: c.Word, Languages: c.Language, Reader: c.Reader, Seed: c.Seed, Out: c.Out,
 	}
 	if len(c.Box) == 4 {
 		options.Box = page.Box{X0: c.Box[0], Y0: c.Box[1], X1: c.Box[2], Y1: c.Box[3]}
