@@ -1,6 +1,7 @@
 # make build   foxing and its other names, into bin/ (needs only Go; training on XLA or a GPU needs a C compiler)
 # make run     a first dataset and its contact sheet, into out/
-# make fonts   install the period faces that the recipes newsprint and broadsheet use
+# make fonts   install the period faces that the recipes newsprint, broadsheet and reading use
+# make reader  train the built-in reader anew, in about half an hour
 # make gallery draw the pictures of docs/effects.md
 # make test    install what is missing, then lint and run every test
 # make race    the race detector alone
@@ -24,11 +25,13 @@ LINTER := .tools/golangci-lint
 KERNEL_USERS := ./internal/pixel/... ./internal/png/... ./degrade/... ./recipe
 # Only to see that it compiles and links, which is quicker without the optimiser.
 CROSS_COMPILE := CGO_ENABLED=0 GOARCH=arm64 go build -tags nocloud,notrainer -gcflags='all=-N -l -dwarf=false' -o /dev/null ./cmd/foxing
+# Public-domain books in English, German and French, as plain text.
+READER_TEXT := ../shared/data/period-text ../shared/data/text/gutenberg
 FUZZTIME := 5m
 PLATFORMS := linux/amd64 linux/arm64 darwin/arm64
 
 .PHONY: test-cluster test-release pytest race arm64 fuzz dist seaweedfs tesseract4
-.PHONY: build run gallery fonts test lint bench bench-tools tools go packages linter clean
+.PHONY: build run reader gallery fonts test lint bench bench-tools tools go packages linter clean
 
 build: go
 	scripts/build bin
@@ -85,6 +88,9 @@ bench: bench-tools
 bench-tools: build packages fonts .venv/installed .tools/bench/installed .tools/pango/installed
 	go build -o .tools/bench/api ./bench/speed/api
 	go test -c -o .tools/bench/effects ./recipe
+
+reader: build fonts .venv/installed
+	bench/reader/train $(CURDIR)/out/reader $(READER_TEXT)
 
 gallery: go
 	go run ./scripts/gallery docs/images/effects

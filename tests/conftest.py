@@ -34,12 +34,15 @@ def program():
 
 @pytest.fixture(scope="session")
 def run(program):
-    """Runs a program, checks its exit status, and returns it with stdout and stderr as text."""
+    """Runs a program, checks its exit status, and returns it with stdout and stderr as text.
+
+    A status of None allows inputs to be set aside.
+    """
 
     def run_program(name, *args, status=0, **options):
         options = {"capture_output": True, "text": True, "timeout": 600} | options
         done = subprocess.run([program(name), *map(str, args)], **options)
-        assert done.returncode == status, done.stderr
+        assert done.returncode in ((0, 3) if status is None else (status,)), done.stderr
         return done
 
     return run_program

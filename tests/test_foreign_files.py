@@ -19,6 +19,8 @@ COMMANDS = {
     "preview": "synth preview --recipe clean --count 1 --text in/book.txt --out OUT/sheet.png",
     "profile": "synth recipe list --cpu-profile OUT/cpu.prof",
     "layout": "scans layout in/scan.png --overlay --out OUT",
+    "read": "scans read in/scan.png --out OUT",
+    "reader": f"trainer pretrain --model reader-tiny --data MADE/lettered {TRAINING}",
     "crop": "scans crop in/scan.png --out OUT",
     "glue": "glueviz build --data in/table.csv --out OUT",
     "squad": "squadviz build --data in/questions.csv --out OUT",
@@ -49,6 +51,7 @@ def made(run, inputs, tmp_path_factory):
     """The datasets and the models that the commands read, and in in/ their other inputs."""
     folder = tmp_path_factory.mktemp("made")
     (folder / "in").mkdir()
+    run("synth", "generate", "--recipe", "clean", "--letters", "--count", 2, "--out", folder / "lettered")
     shutil.copy(inputs / "books/a book.txt", folder / "in/book.txt")
     rows = "".join(f"Sold at {i} pounds,{i % 2}\n" for i in range(8))
     (folder / "in/table.csv").write_text("text,label\n" + rows)
