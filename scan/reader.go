@@ -21,6 +21,8 @@ type Reader struct {
 	Grey bool // one channel, whatever the scan holds
 	// Halvings, if set, says how often a page with a layout file may be halved while it is decoded.
 	Halvings func(*layout.Layout) int
+	// Suffices, if set, says whether a layout file is all that is needed. The page's Image is then empty.
+	Suffices func(*layout.Layout) bool
 
 	unstretched bool // leave pixels that are not square as they are
 
@@ -119,6 +121,9 @@ func (p *Page) load() error {
 		if err != nil && (r.Layout == Files || !errors.Is(err, archive.ErrNoLayout)) {
 			return Unfit(err)
 		}
+	}
+	if p.Given != nil && r.Suffices != nil && r.Suffices(p.Given) {
+		return nil
 	}
 	halvings := 0
 	if p.Given != nil && r.Halvings != nil {
