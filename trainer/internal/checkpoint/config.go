@@ -115,6 +115,9 @@ func published(modelType string, ours bool) model.Config {
 		family = model.ViTMAE
 	}
 	c := model.DefaultConfig(family)
+	if family == model.Lettering { // our own, whose files leave nothing out
+		return c
+	}
 	c.NormalisePatches = family != model.ViTMAE
 	if family == model.LLaMA {
 		c.NormEpsilon = 1e-6

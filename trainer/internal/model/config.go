@@ -165,4 +165,9 @@ func (c Config) textSize() stackSize {
 }
 
 // Dimensions describes the encoder, which must agree for two networks to share weights.
-func (c Config) Dimensions() string { return c.encoderSize().String() }
+func (c Config) Dimensions() string {
+	if c.Family == Lettering {
+		return fmt.Sprintf("%d×%d (features %d, %d and %d)", c.Layers, c.Width, c.PatchFeatures, c.StrokeFeatures, c.Inner)
+	}
+	return c.encoderSize().String()
+}
