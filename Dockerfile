@@ -3,15 +3,13 @@
 FROM golang:1.27-bookworm AS build
 WORKDIR /src
 COPY . .
-RUN make dist PLATFORMS="linux/$(go env GOARCH)" && mkdir /foxing && tar -xzf dist/*.tar.gz -C /foxing --strip-components 1
-RUN XDG_DATA_HOME=/period scripts/install-fonts
+RUN apt-get update && make dist PLATFORMS="linux/$(go env GOARCH)" && mkdir /foxing && tar -xzf dist/*.tar.gz -C /foxing --strip-components 1
 
 FROM debian:bookworm-slim
 RUN apt-get update && apt-get install --yes --no-install-recommends \
         ca-certificates jq libvips42 tesseract-ocr tesseract-ocr-deu tesseract-ocr-eng tesseract-ocr-frk \
-        fonts-blankenburg fonts-ebgaramond fonts-gnutypewriter fonts-joscelyn fonts-noto-cjk fonts-noto-core fonts-oldstandard \
+        fonts-noto-cjk fonts-noto-core \
     && rm -rf /var/lib/apt/lists/* && useradd --create-home --uid 1000 foxing
-COPY --from=build /period/fonts /usr/local/share/fonts
 COPY --from=build /foxing /opt/foxing
 ENV PATH=/opt/foxing/bin:$PATH
 # Under `docker run --user`, there may be no home for corpus indexes and downloaded models.

@@ -134,6 +134,12 @@ def test_a_release_archive(tmp_path):
     for family in ["dejavu", "latin-modern", "liberation", "stix"]:
         assert any((folder / "licenses/codeberg.org/go-fonts" / family).iterdir())
     run_the_readme(folder, tmp_path / "home")
+    assert all(any(package.glob("LICENSE*")) for package in (folder / "share/foxing/fonts").iterdir())
+    # The faces that npm has are installed in the real home, so these pages must do with the archive's.
+    for recipe in ["newsprint", "broadsheet", "fraktur"]:
+        command = [folder / "bin/synth", "generate", "--recipe", recipe, "--count=1", "--out=-"]
+        carried = subprocess.check_output(command, env={"HOME": str(tmp_path / "home")})
+        assert carried == subprocess.check_output([ROOT / "bin/synth", *command[1:]])
 
 
 @pytest.mark.release

@@ -1,8 +1,6 @@
 package fonts
 
 import (
-	"io"
-	"log"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,7 +8,6 @@ import (
 	"unicode"
 
 	"github.com/go-text/typesetting/font"
-	"github.com/go-text/typesetting/fontscan"
 	"github.com/go-text/typesetting/language"
 
 	"foxing/synth/internal/sfnt"
@@ -150,7 +147,7 @@ var notoTextFamilies = sync.OnceValue(func() (families []string) {
 // installedNoto goes by file names, so that only the fonts that a text needs are ever opened.
 var installedNoto = sync.OnceValue(func() map[string]func() *Face {
 	families := map[string]func() *Face{}
-	for _, path := range installedFiles() {
+	for _, path := range slices.Concat(carriedFiles(), installedFiles()) {
 		name := strings.ToLower(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
 		name, _, _ = strings.Cut(strings.TrimSuffix(name, "-regular"), "[") // variable fonts list their axes
 		if !strings.HasPrefix(name, "noto") || families[name] != nil {
@@ -167,22 +164,3 @@ var installedNoto = sync.OnceValue(func() map[string]func() *Face {
 	}
 	return families
 })
-
-var installedFiles = sync.OnceValue(func() (paths []string) {
-	folders, _ := fontscan.DefaultFontDirectories(log.New(io.Discard, "", 0)) // none is no fault
-	for _, folder := range folders {
-		found, _ := filesUnder(folder)
-		paths = append(paths, found...)
-	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
-})
-
-func installedFaces() (faces []*Face) {
-	for _, path := range installedFiles() {
-		found, _ := facesIn(path)
-		faces = append(faces, found...)
-	}
-	pairStyles(faces)
-	return faces
-}

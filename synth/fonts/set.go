@@ -52,9 +52,9 @@ func Open(specs []string, optional ...string) (*Set, error) {
 	if len(specs) == 0 {
 		add(builtIn().body)
 	}
-	installed := sync.OnceValue(installedFaces)
+	libraries := newLibraries()
 	for i, spec := range slices.Concat(specs, optional) {
-		faces, err := find(spec, installed)
+		faces, err := find(spec, libraries)
 		if i >= len(specs) && (errors.Is(err, errUnknown) || errors.Is(err, fs.ErrNotExist)) {
 			set.missing = append(set.missing, spec)
 		} else if err != nil {
@@ -110,7 +110,7 @@ func (s *Set) Files(chars []rune, others ...*Face) ([]File, error) {
 
 var errUnknown = errors.New("is no file, folder or installed family")
 
-func find(spec string, installed func() []*Face) ([]*Face, error) {
+func find(spec string, libraries []func() []*Face) ([]*Face, error) {
 	info, err := os.Stat(spec)
 	switch {
 	case err == nil && info.IsDir():
@@ -120,11 +120,10 @@ func find(spec string, installed func() []*Face) ([]*Face, error) {
 	case !errors.Is(err, fs.ErrNotExist) || isFontFile(spec) || strings.ContainsRune(spec, filepath.Separator):
 		return nil, fmt.Errorf("font %s: %w", spec, errors.Unwrap(err))
 	}
-	if faces := named(builtIn().all, spec); len(faces) > 0 {
-		return faces, nil
-	}
-	if faces := named(installed(), spec); len(faces) > 0 {
-		return faces, nil
+	for _, library := range libraries {
+		if faces := named(library(), spec); len(faces) > 0 {
+			return faces, nil
+		}
 	}
 	var families []string
 	for _, face := range builtIn().all {
