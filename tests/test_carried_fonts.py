@@ -17,7 +17,7 @@ def test_faces_beside_the_program_are_found_through_a_link_and_come_first(progra
     def hashes(out):
         command = ["./synth", "generate", "--count=1", "--recipe=clean", "--fonts=Old Standard TT Regular"]
         subprocess.run([*command, "--out", out], cwd=tmp_path, check=True)
-        fonts = json.loads((tmp_path / out / "").read_text())["fonts"]
+        fonts = json.loads((tmp_path / out / ".foxing/manifest.json").read_text())["fonts"]
         return [font["sha256"] for font in fonts if font["name"] == "Old Standard TT Regular"]
 
     installed = hashes("before")
