@@ -114,7 +114,9 @@ func (c *client) download(ctx context.Context, commit, name string, file descrip
 	if err := refusal(response); err != nil {
 		return err
 	}
-	hashes, writers := hashesFor(file), []io.Writer{w}
+	shown := showDownload(ctx, c.model, name, file.size)
+	defer shown.Close()
+	hashes, writers := hashesFor(file), []io.Writer{w, shown}
 	for _, h := range hashes {
 		writers = append(writers, h)
 	}

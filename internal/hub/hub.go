@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -54,9 +55,23 @@ func Folder(ctx context.Context, model string, files ...File) (string, error) {
 	}
 	folder, failure := fromHub(ctx, model, files)
 	if failure != nil {
-		return "", fmt.Errorf("%s: %w, and the Hugging Face hub did not serve it: %w", model, errors.Unwrap(err), failure)
+		return "", fmt.Errorf("%s: %w, and the Hugging Face hub did not serve it: %w%s", model, errors.Unwrap(err), failure, advice(failure, model, files))
 	}
 	return folder, nil
+}
+
+// Kept is [Folder], but does not ask the hub for a newer version of what the cache holds whole.
+func Kept(ctx context.Context, model string, files ...File) (string, error) {
+	if home, err := readEnvironment(); err == nil && !exists(model) && mayBeOnHub(model) {
+		if folder, lack := home.cacheOf(model).find(files); lack == nil {
+			return folder, nil
+		}
+	}
+	return Folder(ctx, model, files...)
+}
+
+func (e environment) cacheOf(model string) cache {
+	return cache{filepath.Join(e.cache, "models--"+strings.ReplaceAll(model, "/", "--"))}
 }
 
 // mayBeOnHub keeps what looks like a mistyped local path from being sent there.
@@ -66,16 +81,31 @@ func mayBeOnHub(model string) bool {
 	return hubName.MatchString(model) && !local
 }
 
+var errOffline = errors.New("HF_HUB_OFFLINE is set")
+
+// advice says what to fetch, where the hub was out of reach.
+func advice(failure error, model string, files []File) string {
+	if _, unreachable := errors.AsType[net.Error](failure); !unreachable && !errors.Is(failure, errOffline) {
+		return ""
+	}
+	var patterns strings.Builder
+	for _, file := range files {
+		patterns.WriteString(" --include " + file.names[0])
+	}
+	return fmt.Sprintf("\nOn a machine with a connection, run `hf download %s%s --local-dir model`, copy that folder here, and give it in place of the name",
+		model, &patterns)
+}
+
 // fromHub brings the cache up to date. Where that fails, what it holds already will do.
 func fromHub(ctx context.Context, model string, files []File) (string, error) {
 	home, err := readEnvironment()
 	if err != nil {
 		return "", err
 	}
-	kept := cache{filepath.Join(home.cache, "models--"+strings.ReplaceAll(model, "/", "--"))}
+	kept := home.cacheOf(model)
 	folder, lack := kept.find(files)
 	if home.offline && lack != nil {
-		return "", fmt.Errorf("HF_HUB_OFFLINE is set, and %w", lack)
+		return "", fmt.Errorf("%w, and %w", errOffline, lack)
 	} else if home.offline {
 		return folder, nil
 	}

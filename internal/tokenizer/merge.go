@@ -5,8 +5,9 @@ import (
 	"unicode/utf8"
 )
 
-// model is a byte-pair encoding.
+// model is a byte-pair encoding, unless it has another way to cut words.
 type model struct {
+	cut func(ids []int32, word string) []int32
 	// ids are those of whole tokens: in a byte-level model by their bytes, else as the file spells them.
 	ids       map[string]int32
 	merges    map[uint64]merge // by pair
@@ -58,9 +59,11 @@ func (e *encoder) appendSplit(ids []int32, stages []stage, text string, first bo
 		if s.cut != nil {
 			size = s.cut(text)
 		}
-		if len(stages) == 1 {
+		switch {
+		case s.dropsBlanks && skip(text[:size], 0, blank) == size:
+		case len(stages) == 1:
 			ids = e.appendWord(ids, text[:size])
-		} else {
+		default:
 			ids = e.appendSplit(ids, stages[1:], text[:size], first)
 		}
 		text = text[size:]
@@ -102,6 +105,9 @@ type symbol struct{ id, before, after int32 }
 // appendMerged merges pairs by rank, and from the left among equals. A queue keeps this quick even
 // where the word is a whole paragraph.
 func (e *encoder) appendMerged(ids []int32, word string) []int32 {
+	if e.cut != nil {
+		return e.cut(ids, word)
+	}
 	if e.wholeWords {
 		if id, ok := e.ids[word]; ok {
 			return append(ids, id)

@@ -1,17 +1,16 @@
 package tokenizer
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-	"golang.org/x/text/unicode/norm"
 )
 
 // Several times the largest in use: Gemma's 262,144 tokens in 33 MB.
@@ -19,10 +18,11 @@ const maxFileBytes, maxTokens = 128 << 20, 1 << 21
 
 // document is what matters of a tokenizer.json.
 type document struct {
-	AddedTokens  []addedToken `json:"added_tokens"`
-	Normalizer   *step
-	PreTokenizer *step `json:"pre_tokenizer"`
-	Model        struct {
+	AddedTokens   []addedToken `json:"added_tokens"`
+	Normalizer    *step
+	PreTokenizer  *step           `json:"pre_tokenizer"`
+	PostProcessor json.RawMessage `json:"post_processor"`
+	Model         struct {
 		Type         string
 		Vocab        json.RawMessage
 		Merges       json.RawMessage
@@ -32,6 +32,8 @@ type document struct {
 		FuseUnknown  bool   `json:"fuse_unk"`
 		ByteFallback bool   `json:"byte_fallback"`
 		IgnoreMerges bool   `json:"ignore_merges"`
+		MostLetters  int    `json:"max_input_chars_per_word"`
+		UnknownID    *int32 `json:"unk_id"`
 	}
 }
 
@@ -48,6 +50,13 @@ type step struct {
 	AddPrefixSpace             *bool  `json:"add_prefix_space"`
 	PrependScheme              string `json:"prepend_scheme"`
 	IndividualDigits           bool   `json:"individual_digits"`
+	StripLeft                  bool   `json:"strip_left"`
+	StripRight                 bool   `json:"strip_right"`
+	CleanText                  bool   `json:"clean_text"`
+	PartIdeographs             bool   `json:"handle_chinese_chars"`
+	StripAccents               *bool  `json:"strip_accents"`
+	Lowercase                  bool
+	CharacterMap               []byte `json:"precompiled_charsmap"`
 }
 
 func trueOrAbsent(b *bool) bool { return b == nil || *b }
@@ -65,26 +74,92 @@ func readFile(path string) ([]byte, error) {
 	return data, err
 }
 
-// Parse reads the bytes of a tokenizer.json, and keeps them.
+// Parse reads the bytes of a tokenizer.json, and keeps them. It takes only byte-pair encodings, whose
+// tokens spell the text back.
 func Parse(data []byte) (*Tokenizer, error) {
+	d, err := readDocument(data)
+	if err != nil {
+		return nil, err
+	}
+	if kind := d.kind(); kind != "BPE" {
+		return nil, fmt.Errorf("%w; use a byte-pair encoding such as RoBERTa's or LLaMA's", unsupported("model", kind))
+	}
+	return d.tokenizer(data)
+}
+
+// ParseEncoder is [Parse] for an encoder of the BERT family. It also takes WordPiece and Unigram,
+// which lose too much of a text to decode it, and it reads the [Frame].
+func ParseEncoder(data []byte) (*Tokenizer, error) {
+	d, err := readDocument(data)
+	if err != nil {
+		return nil, err
+	}
+	t, err := d.tokenizer(data)
+	if err != nil {
+		return nil, err
+	}
+	var framing *processor
+	if err := json.Unmarshal(d.PostProcessor, &framing); err != nil {
+		return nil, fmt.Errorf("its post_processor is missing or damaged: %w", err)
+	}
+	if err := t.Frame.read(framing); err != nil {
+		return nil, err
+	}
+	ids := slices.Concat(t.Frame.Before, t.Frame.Between, t.Frame.After)
+	if len(t.Frame.Before) == 0 || slices.Min(ids) < 0 || int(slices.Max(ids)) >= t.Size() {
+		return nil, errors.New("its post_processor does not begin a text with a token of its own, such as [CLS]")
+	}
+	return t, nil
+}
+
+func readDocument(data []byte) (*document, error) {
 	var d document
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err == nil {
 		err = json.Unmarshal(text, &d)
 	}
-	switch m := d.Model; {
-	case err != nil:
+	if err != nil {
 		return nil, fmt.Errorf("it is not a whole %s: %w", FileName, err)
-	case m.Vocab == nil:
-		return nil, fmt.Errorf("it has no vocabulary under \"model\", so it is not a %s", FileName)
-	case m.Type != "BPE" && m.Type != "" || m.Merges == nil || m.Prefix+m.Suffix != "":
-		return nil, unsupported("model", cmp.Or(m.Type, "without merges"))
 	}
-	t := &Tokenizer{file: data}
+	if d.Model.Vocab == nil {
+		return nil, fmt.Errorf("it has no vocabulary under \"model\", so it is not a %s", FileName)
+	}
+	return &d, nil
+}
+
+// kind returns the type of the model, which the oldest files do not state.
+func (d *document) kind() string {
+	switch m := d.Model; {
+	case m.Type != "" && m.Type != "BPE":
+		return m.Type
+	case m.Merges != nil && m.Prefix+m.Suffix == "":
+		return "BPE"
+	case m.Merges != nil:
+		return "BPE with marks on words"
+	case m.Type == "" && m.MostLetters > 0:
+		return "WordPiece"
+	case m.Type == "" && m.UnknownID != nil:
+		return "Unigram"
+	}
+	return "without merges"
+}
+
+func (d *document) tokenizer(file []byte) (*Tokenizer, error) {
+	t := &Tokenizer{file: file}
+	readModel := map[string]func(*document) error{"BPE": t.readBytePairs, "WordPiece": t.readWordPiece, "Unigram": t.readUnigram}[d.kind()]
+	if readModel == nil {
+		return nil, unsupported("model", d.kind())
+	}
 	if err := errors.Join(t.addNormaliser(d.Normalizer), t.addStage(d.PreTokenizer)); err != nil {
 		return nil, err
 	}
-	if err := t.readModel(&d); err != nil {
+	if t.model.byteLevel && d.kind() != "BPE" {
+		return nil, unsupported("model", d.kind()+" after ByteLevel")
+	}
+	if err := readModel(d); err != nil {
+		return nil, err
+	}
+	if err := t.readAdded(d.AddedTokens); err != nil {
 		return nil, err
 	}
 	t.compact()
@@ -93,27 +168,7 @@ func Parse(data []byte) (*Tokenizer, error) {
 }
 
 func unsupported(part, kind string) error {
-	return fmt.Errorf("its %s (%s) is not supported; use a byte-pair encoding such as RoBERTa's or LLaMA's", part, kind)
-}
-
-func (t *Tokenizer) addNormaliser(s *step) error {
-	var normalise func(string) string
-	switch {
-	case s == nil:
-		return nil
-	case s.Type == "Sequence":
-		return each(s.Normalizers, t.addNormaliser)
-	case s.Type == "NFC":
-		normalise = norm.NFC.String
-	case s.Type == "Prepend":
-		t.prepends, normalise = true, func(text string) string { return s.Prepend + text }
-	case s.Type == "Replace" && s.Pattern.String != "":
-		normalise = func(text string) string { return strings.ReplaceAll(text, s.Pattern.String, s.Content) }
-	default:
-		return unsupported("normalizer", s.Type)
-	}
-	t.normalisers = append(t.normalisers, normalise)
-	return nil
+	return fmt.Errorf("its %s (%s) is not supported", part, kind)
 }
 
 func (t *Tokenizer) addStage(s *step) error {
@@ -133,6 +188,10 @@ func (t *Tokenizer) addStage(s *step) error {
 		if trueOrAbsent(s.UseRegex) {
 			added.cut = cutGPT2
 		}
+	case s.Type == "BertPreTokenizer":
+		added = stage{cut: cutBERT, dropsBlanks: true}
+	case s.Type == "WhitespaceSplit":
+		added = stage{cut: cutAtBlank, dropsBlanks: true}
 	case s.Type == "Digits":
 		added.cut = cutDigits(s.IndividualDigits)
 	case s.Type == "Split" && s.Behavior == "Isolated" && !s.Invert && patterns[s.Pattern.Regex] != nil:
@@ -171,7 +230,7 @@ func each(steps []*step, add func(*step) error) error {
 	return nil
 }
 
-func (t *Tokenizer) readModel(d *document) error {
+func (t *Tokenizer) readBytePairs(d *document) error {
 	var vocabulary map[string]int32
 	if err := json.Unmarshal(d.Model.Vocab, &vocabulary); err != nil {
 		return fmt.Errorf("its vocabulary is damaged: %w", err)
@@ -188,10 +247,7 @@ func (t *Tokenizer) readModel(d *document) error {
 	if !m.byteLevel && !m.wholeWords && !joinsWords && idOf(vocabulary, metaspace) != None {
 		t.stages = append(t.stages, stage{cut: cutAtMetaspaces})
 	}
-	if err := t.readTexts(d.Model.ByteFallback); err != nil {
-		return err
-	}
-	return t.readAdded(d.AddedTokens)
+	return t.readTexts(d.Model.ByteFallback)
 }
 
 // readMerges also reports whether a merge joins the end of a word to the space after it.

@@ -11,7 +11,8 @@ type stage struct {
 	// rewrite comes first, and is told whether this is the start of the whole text.
 	rewrite func(text string, first bool) string
 	// cut returns the size of the first word.
-	cut func(text string) int
+	cut         func(text string) int
+	dropsBlanks bool
 }
 
 // metaspace stands for a space in LLaMA's vocabulary.
@@ -161,6 +162,27 @@ func cutDigits(individually bool) func(string) int {
 		}
 		return len(text)
 	}
+}
+
+func cutAtBlank(text string) int { return cutBefore(text, unicode.IsSpace) }
+
+// cutBERT makes a word of each punctuation mark, which every symbol of ASCII counts as.
+func cutBERT(text string) int {
+	return cutBefore(text, func(r rune) bool {
+		return unicode.IsSpace(r) || wasIn(r, unicode.P) || r < utf8.RuneSelf && unicode.IsSymbol(r)
+	})
+}
+
+// cutBefore ends a word at a character that parts words, and is itself one.
+func cutBefore(text string, parts func(rune) bool) int {
+	switch end := strings.IndexFunc(text, parts); {
+	case end < 0:
+		return len(text)
+	case end > 0:
+		return end
+	}
+	_, size := head(text)
+	return size
 }
 
 // cutAtEveryMetaspace starts a word at each one.

@@ -1,6 +1,7 @@
 // Package tokenizer turns text into token ids and back, as a Hugging Face tokenizer.json says. It
 // reads the byte-pair encodings: byte-level ones (GPT-2, RoBERTa, OPT, SmolLM2, Llama 3) and
-// LLaMA's, with byte fallback. A file that needs anything else is refused.
+// LLaMA's, with byte fallback. For encoders it also reads WordPiece (BERT) and Unigram (XLM-R). A
+// file that needs anything else is refused.
 package tokenizer
 
 import (
@@ -32,6 +33,7 @@ type Specials struct {
 // Tokenizer is safe for concurrent use.
 type Tokenizer struct {
 	Specials Specials
+	Frame    Frame // only from [ParseEncoder]
 
 	file  []byte
 	model model

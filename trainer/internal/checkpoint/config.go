@@ -17,13 +17,14 @@ import (
 
 // Network says what a checkpoint's tensors are.
 type Network struct {
-	Config    model.Config
-	Head      model.Head
-	Preset    string               // whose settings it was trained with; empty for another program's checkpoint
-	Tokenizer *tokenizer.Tokenizer // may be nil
-	Ends      []int32              // at which a generated text stops, besides the tokenizer's own end
-	Words     []byte               // a reader's vocabulary, as text
-	Prefix    *string              // of the strips that it has learnt from; nil if that is not known
+	Config            model.Config
+	Head              model.Head
+	Preset            string               // whose settings it was trained with; empty for another program's checkpoint
+	Tokenizer         *tokenizer.Tokenizer // may be nil
+	TokenizerSettings []byte               // a text model's tokenizer_config.json, which transformers goes by
+	Ends              []int32              // at which a generated text stops, besides the tokenizer's own end
+	Words             []byte               // a reader's vocabulary, as text
+	Prefix            *string              // of the strips that it has learnt from; nil if that is not known
 }
 
 // UseTokenizer gives the network its tokenizer.
@@ -76,7 +77,14 @@ func writeConfig(folder string, n Network) error {
 	if c.Family == model.Lettering {
 		return errors.Join(files.ReplaceJSON(filepath.Join(folder, configName), k), writeWords(folder, n.Words))
 	}
-	err := errors.Join(files.ReplaceJSON(filepath.Join(folder, configName), k), writePreprocessor(folder, c))
+	var err error
+	if c.Family.IsText() {
+		addLabels(k, n.Head)
+		err = writeTokenizerSettings(folder, n.TokenizerSettings)
+	} else {
+		err = writePreprocessor(folder, c)
+	}
+	err = errors.Join(err, files.ReplaceJSON(filepath.Join(folder, configName), k))
 	if err != nil || n.Tokenizer == nil {
 		return err
 	}
@@ -93,6 +101,8 @@ func namesOf(c model.Config, head model.Head) (modelType, architecture string) {
 		architecture = architectures[c.Family][1]
 	}
 	switch {
+	case c.Family.IsText():
+		architecture = textClasses[c.Family] + textHeads[head.Kind]
 	case c.Family == model.ViTMAE && head.Kind != model.Pretraining:
 		modelType = plainViT // ViTMAEModel shuffles the patches at each call, even when it hides none
 	case c.Window > 0 && c.TextOnly:
@@ -127,6 +137,9 @@ func published(modelType string, ours bool) model.Config {
 		return c
 	}
 	c.Width, c.Layers, c.Heads, c.Inner = 768, 12, 12, 3072
+	if family.IsText() {
+		return publishedText(c)
+	}
 	c.DecoderWidth, c.DecoderLayers, c.DecoderHeads, c.DecoderInner = 512, 8, 16, 2048
 	return c
 }
@@ -170,6 +183,9 @@ func parseConfig(raw []byte) (Network, error) {
 	}
 	n := Network{Config: published(file.ModelType, file.Foxing != nil), Ends: file.Ends}
 	err := readKeys(raw, file.ModelType, &n.Config)
+	if err == nil && n.Config.Family.IsText() {
+		n.Head, err = textHead(raw)
+	}
 	if ours := file.Foxing; ours != nil {
 		n.Preset, n.Head, n.Prefix = ours.Preset, ours.Head, ours.Prefix
 		n.Config.Training, n.Config.ImageSide = ours.Training, ours.ImageSide
@@ -182,6 +198,9 @@ func ReadNetwork(folder string) (Network, error) {
 	n, err := readConfig(folder)
 	if err == nil && n.Config.Family == model.Lettering {
 		n.Words, err = readWords(folder)
+	}
+	if err == nil && n.Config.Family.IsText() {
+		return n, n.readTextTokenizer(folder)
 	}
 	if err != nil || !n.Config.Tokenised() {
 		return n, err

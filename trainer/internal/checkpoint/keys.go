@@ -74,6 +74,9 @@ func keysOf(c *model.Config) keys {
 	if c.Family == model.Lettering {
 		return readerKeys(c)
 	}
+	if c.Family.IsText() {
+		return textKeys(c)
+	}
 	k := keys{
 		"hidden_size": &c.Width, "num_hidden_layers": &c.Layers, "num_attention_heads": &c.Heads, "intermediate_size": &c.Inner,
 		"norm_pix_loss": &c.NormalisePatches, "patch_size": &patchSize{&c.PatchWidth},
@@ -118,7 +121,7 @@ const mistralWindow = 4096
 
 // readKeys fills a configuration from config.json.
 func readKeys(data []byte, modelType string, c *model.Config) error {
-	if _, known := architectures[c.Family]; !known {
+	if _, known := architectures[c.Family]; !known && !c.Family.IsText() {
 		return c.Check()
 	}
 	if err := keysOf(c).read(data); err != nil {

@@ -55,6 +55,16 @@ func Open(ctx context.Context, name string) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	if stored, err := readConfig(folder); err == nil && stored.Config.Family.IsText() {
+		if folder, err = hub.Kept(ctx, name, textFiles...); err != nil {
+			return nil, err
+		}
+	}
+	return openFolder(ctx, name, folder)
+}
+
+// openFolder opens the folder that has the named checkpoint's files.
+func openFolder(ctx context.Context, name, folder string) (_ *Model, err error) {
 	m := &Model{}
 	m.Network, err = ReadNetwork(folder)
 	if err != nil {
@@ -71,7 +81,7 @@ func Open(ctx context.Context, name string) (*Model, error) {
 	}
 	m.family = m.Config.Family
 	m.Step, _ = strconv.ParseInt(m.file.metadata[stepKey], 10, 64)
-	if m.Preset == "" {
+	if m.Preset == "" && !m.family.IsText() {
 		_, patches := m.find("model.patch_projection.weight")
 		_, paints := m.find("decoder.mask_token")
 		m.Config.TextOnly, m.Head.Kind = m.family == model.LLaMA && !patches, model.Embeddings

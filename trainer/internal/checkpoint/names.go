@@ -29,6 +29,9 @@ var spellings = []*strings.Replacer{
 	strings.NewReplacer(
 		"encoder.layer.", "layers.", "attention.query", "q_proj", "attention.key", "k_proj", "attention.value", "v_proj",
 		"attention.output.dense", "attention.o_proj", "intermediate.dense", "mlp.fc1", "output.dense", "mlp.fc2"),
+	// a text model saved without a head, and in the first releases of transformers
+	strings.NewReplacer("distilbert.", "", "roberta.", "", "bert.", ""),
+	strings.NewReplacer("LayerNorm.weight", "LayerNorm.gamma", "LayerNorm.bias", "LayerNorm.beta"),
 	// either of two tied tensors may be the one saved
 	strings.NewReplacer("decoder.embed_tokens", "decoder.lm_head"),
 }

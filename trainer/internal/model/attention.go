@@ -14,6 +14,7 @@ import (
 type span struct {
 	batch   int
 	lengths *Node // int32 [batch]: the keys that each sample may look at, which come first; nil for all
+	texts   *Node // int32 [batch, position]: if set, a query sees only the keys with the same number
 	causal  bool
 	window  int  // how many keys a query sees, up to its own; 0 for all
 	noFlash bool // keeps attention out of cuDNN
@@ -29,6 +30,11 @@ func (s span) picked(x *Node) *Node {
 		return x
 	}
 	return s.pick(x)
+}
+
+// together returns bool [batch, query, key]: whether the two are of one text.
+func (s span) together() *Node {
+	return graph.Equal(graph.InsertAxes(s.texts, 2), graph.InsertAxes(s.texts, 1))
 }
 
 // slides reports whether the window hides any of so many keys.
@@ -80,7 +86,7 @@ func (m attention) mix(p *Pass, q, k, v *Node, s span) *Node {
 	var mixed *Node
 	plain := s.slides(size(k, 1)) // no fused kernel has a window
 	switch flash := fuses(q, compute.OpTypeFusedScaledDotProductAttentionVJP); {
-	case !plain && flash && !s.noFlash && p.dtype.IsHalfPrecision() && size(q, 1) == size(k, 1): // go-xla gives cuDNN one length for both
+	case !plain && flash && s.texts == nil && !s.noFlash && p.dtype.IsHalfPrecision() && size(q, 1) == size(k, 1): // go-xla gives cuDNN one length for both
 		mixed = s.picked(fusedAttention(q, k, v, scale, s))
 	case !plain && !flash && !p.Training() && fuses(q, compute.OpTypeFusedScaledDotProductAttention):
 		mixed = fusedAttention(s.picked(q), k, v, scale, s)
@@ -105,6 +111,9 @@ func fusedAttention(q, k, v *Node, scale float64, s span) *Node {
 	if s.lengths != nil {
 		// Every query is computed, so that no row of the result is left undefined.
 		config.QuerySeqLen, config.KVSeqLen = graph.AddScalar(graph.ZerosLike(s.lengths), size(q, 1)), s.lengths
+	}
+	if s.texts != nil {
+		config.Mask = graph.InsertAxes(s.together(), 2)
 	}
 	return nn.FusedScaledDotProductAttention(q, k, v, compute.AttentionAxesLayoutBSHD, &config)
 }
@@ -133,6 +142,9 @@ func plainAttention(query, key, value *Node, s span) *Node {
 	}
 	if s.lengths != nil {
 		hide(graph.InsertAxes(before(s.lengths), 1, 1))
+	}
+	if s.texts != nil {
+		hide(graph.InsertAxes(CastF32(s.together()), 1))
 	}
 	if s.causal {
 		upTo := graph.AddScalar(graph.Iota(q.Graph(), shapes.Make(dtypes.Int32, size(q, 2)), 0), 1)

@@ -23,8 +23,10 @@ func (c Config) Check() error {
 	switch {
 	case c.Family == Lettering:
 		return c.checkReader()
+	case c.Family.IsText():
+		return c.checkText()
 	case !slices.Contains([]Family{ViTMAE, PIXEL, PTP, LLaMA}, c.Family):
-		return fmt.Errorf("model_type is %q; the trainer knows vit_mae, pixel, ptp, llama and reader", c.Family)
+		return fmt.Errorf("model_type is %q; the trainer knows vit_mae, pixel, ptp, llama and reader, and the text models bert, distilbert, roberta, xlm-roberta and camembert", c.Family)
 	case c.ImageSide < 2*page.PatchSide || c.ImageSide > maxImageSide || c.ImageSide%page.PatchSide != 0:
 		return fmt.Errorf("image_size is %d; it must be a multiple of %d from %d to %d",
 			c.ImageSide, page.PatchSide, 2*page.PatchSide, maxImageSide)
@@ -64,6 +66,21 @@ func (c Config) checkReader() error {
 		return errors.New("layer_norm_eps must be above 0")
 	}
 	return nil
+}
+
+func (c Config) checkText() error {
+	const fewestTokens, mostTokens = 16, 1 << 16
+	switch {
+	case c.Vocabulary < 1 || c.Vocabulary > maxVocabulary:
+		return fmt.Errorf("vocab_size is %d; it must be from 1 to %d", c.Vocabulary, maxVocabulary)
+	case c.PadToken < 0 || c.TokenTypes < 0 || c.TokenTypes > maxLayers:
+		return fmt.Errorf("pad_token_id cannot be negative, and type_vocab_size must be from 0 to %d", maxLayers)
+	case c.MaxTokens() < fewestTokens || c.MaxPositions > mostTokens:
+		return fmt.Errorf("max_position_embeddings is %d; it must leave room for %d to %d tokens", c.MaxPositions, fewestTokens, mostTokens)
+	case c.NormEpsilon <= 0:
+		return errors.New("layer_norm_eps must be above 0")
+	}
+	return c.encoderSize().check("")
 }
 
 func (c Config) checkTraining() error {

@@ -19,6 +19,13 @@ const (
 	PTP    Family = "ptp"     // that, and a decoder of text
 	LLaMA  Family = "llama"   // one autoregressive decoder of patches and text
 
+	// Encoders of text, which always start from another program's weights.
+	BERT       Family = "bert"
+	DistilBERT Family = "distilbert"
+	RoBERTa    Family = "roberta"
+	XLMRoBERTa Family = "xlm-roberta"
+	CamemBERT  Family = "camembert"
+
 	Lettering Family = "reader" // convolutions that name the letters of a line
 )
 
@@ -63,6 +70,10 @@ type Config struct {
 	Window       int `yaml:"-"`
 	MaxPositions int `yaml:"-"`
 
+	// A text model's own, which its checkpoint decides, as it does MaxPositions.
+	TokenTypes int `yaml:"-"`
+	PadToken   int `yaml:"-"`
+
 	// A reader's own.
 	Frames         int `yaml:"frames"` // of a sample in training
 	PatchFeatures  int `yaml:"patch_features"`
@@ -105,6 +116,9 @@ func DefaultConfig(family Family) Config {
 		Rotary: Rotary{Theta: 10000}, Training: Training{Masking: Spans, PatchLoss: true, TextLoss: family == PTP || family == LLaMA},
 	}
 	c.MaskRatio = map[Family]float64{ViTMAE: 0.28, PIXEL: 0.25, PTP: 0.1}[family] // the papers'
+	if family.IsText() {
+		c.Vocabulary, c.MaxPositions, c.TokenTypes = 30522, 512, 2 // BERT's
+	}
 	if family == ViTMAE {
 		c.Masking = Rectangles
 	}
@@ -115,7 +129,7 @@ func DefaultConfig(family Family) Config {
 func (c Config) Strips() bool { return c.Family != ViTMAE }
 
 // Tokenised reports whether the network has a vocabulary.
-func (c Config) Tokenised() bool { return c.TextLoss || c.TextOnly }
+func (c Config) Tokenised() bool { return c.TextLoss || c.TextOnly || c.Family.IsText() }
 
 // Grid returns the patches of a page, which are also the rows of the position tables.
 func (c Config) Grid() page.Grid { return page.GridOf(c.ImageSide, c.ImageSide) }
@@ -137,7 +151,7 @@ func (c Config) Masked(patches int) int {
 func (c Config) CheckImage(width, height int) error {
 	longest := c.Grid().Patches() * c.PatchWidth
 	switch {
-	case c.TextOnly:
+	case c.TextOnly, c.Family.IsText():
 	case !c.Strips() && (width != c.ImageSide || height != c.ImageSide):
 		return fmt.Errorf("the image is %d×%d, but the model reads %d×%[3]d; `scans crop` cuts pages to size", width, height, c.ImageSide)
 	case c.Strips() && (height != page.PatchSide || width%c.PatchWidth != 0 || width > longest || width < 2*c.PatchWidth):

@@ -27,9 +27,14 @@ type Head struct {
 	Words []string `json:"words,omitempty"`
 }
 
+// Foreign is the task of another program's head. Its classes may lack names, and are then taken by their numbers.
+const Foreign = "texts"
+
 // Fits reports whether two heads' outputs mean the same.
 func (h Head) Fits(other Head) bool {
-	return h.Kind == other.Kind && slices.Equal(h.Classes, other.Classes)
+	return h.Kind == other.Kind && slices.EqualFunc(h.Classes, other.Classes, func(own, wanted string) bool {
+		return own == wanted || h.Task == Foreign && (own == "" || strings.EqualFold(own, wanted))
+	})
 }
 
 func (h Head) String() string {

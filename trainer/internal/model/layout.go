@@ -29,6 +29,7 @@ type Part string
 const (
 	Body          Part = "encoder"
 	TaskHead      Part = "head"
+	pooler        Part = "pooler"
 	embeddingNorm Part = "embedding norm"
 	imageDecoder  Part = "decoder of patches"
 	textDecoder   Part = "decoder of text"

@@ -8,7 +8,7 @@ import (
 )
 
 // norm normalises rows, in f32 whatever the type of the activations. Centred it is LayerNorm,
-// and otherwise RMSNorm, which leaves the mean in.
+// and otherwise RMSNorm, which leaves the mean in. The zero value does nothing.
 type norm struct {
 	gain, bias *Tensor
 	epsilon    float64
@@ -26,6 +26,9 @@ func newLayerNorm(l *Layout, name string, width int, epsilon float64) norm {
 }
 
 func (m norm) apply(p *Pass, x *Node) *Node {
+	if m.gain == nil {
+		return x
+	}
 	gain := p.master(m.gain)
 	if m.bias == nil {
 		return p.cast(nn.RMSNorm(CastF32(x), gain, []int{1}, m.epsilon, 0, dtypes.Float32))
@@ -45,7 +48,7 @@ func (m norm) bare(x *Node) *Node { return nn.LayerNorm(x, []int{1}, m.epsilon, 
 // from a pass over the activations.
 func (m norm) into(p *Pass, x *Node, layers ...linear) []*Node {
 	results := make([]*Node, len(layers))
-	if !p.Training() && fuses(x, compute.OpTypeFusedLayerNorm) { // with nothing to learn, folding only costs
+	if m.gain == nil || !p.Training() && fuses(x, compute.OpTypeFusedLayerNorm) { // with nothing to learn, folding only costs
 		x = m.apply(p, x)
 		for i, layer := range layers {
 			results[i] = layer.apply(p, x)
