@@ -181,7 +181,7 @@ def test_ptp_draws_its_masked_tokens(generate, tokenize, patch, width):
 @pytest.mark.parametrize("own", [False, True])
 def test_screenshot_lm_goes_on_where_the_strip_ends(generate, tokenize, llama, own):
     rows, settings = generate("--recipe", "screenshot-lm", *(["--tokenizer", llama] if own else []))
-    _, python = tokenize(settings["tokenizer"])
+    _, python = tokenize(llama if own else settings["tokenizer"])
     for row in rows:
         assert len(row["tokens"]) == 256 >= len(row["context_tokens"])
         assert row["text"] == python.decode(row["context_tokens"]).replace("\n", "//").strip()

@@ -62,6 +62,15 @@ def strips(run, tokenizer, tmp_path_factory):
     return make
 
 
+def test_a_stream_hides_where_its_tokenizer_is_and_the_trainer_finds_it(run, tokenizer, tmp_path):
+    flags = ["--recipe", "ptp", "--tokenizer", tokenizer, "--count", 2, "--channels", 1]
+    stream = run("synth", "generate", *flags, text=False).stdout
+    assert bytes(tokenizer.parent) not in stream
+    flags = ["--model", "ptp-tiny", "--steps", 1, "--batch", 1, "--out", tmp_path]
+    run("trainer", "pretrain", *flags, input=stream, text=False)
+    assert (tmp_path / "tokenizer.json").read_bytes() == tokenizer.read_bytes()
+
+
 def batch_of(data, rows):
     table = pq.read_table(data / "train-00000.parquet").take([row["index"] for row in rows])
     images = [Image.open(io.BytesIO(image["bytes"])).convert("RGB") for image in table["image"].to_pylist()]

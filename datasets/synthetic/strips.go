@@ -11,6 +11,7 @@ import (
 	"foxing/datasets/store"
 	"foxing/internal/option"
 	"foxing/internal/tokenizer"
+	"foxing/internal/whereabouts"
 	"foxing/synth/fonts"
 	"foxing/synth/strip"
 )
@@ -57,9 +58,6 @@ func (j job) strips(ctx context.Context) (datasets.Summary, error) {
 			return datasets.Summary{}, err
 		}
 		describeTokens(&dataset, *style.Tokens, t)
-		if j.output.Stream == nil {
-			dataset.Settings["tokenizer"] = shareable(style.Tokens.Tokenizer)
-		}
 	}
 	dataset.NewMaker = func() (datasets.Maker[int64, StripRow], error) {
 		return &stripMaker{seed: j.output.Seed, packer: strip.NewPacker(style, j.fonts, j.text, t)}, nil
@@ -68,11 +66,12 @@ func (j job) strips(ctx context.Context) (datasets.Summary, error) {
 }
 
 // shareable names a tokenizer without telling where the user's files are kept. The trainer finds it
-// by that name if it lies within the working folder.
-func shareable(name string) string {
+// by that name if it lies within the working folder, and otherwise by its hash.
+func shareable(name, hash string) string {
 	if !filepath.IsAbs(name) {
 		return name
 	}
+	whereabouts.Note(hash, name)
 	here, _ := os.Getwd() // without one, nothing lies within it
 	if within, err := filepath.Rel(here, name); err == nil && filepath.IsLocal(within) {
 		return "./" + within
@@ -90,7 +89,7 @@ func describeTokens(dataset *datasets.Dataset[int64, StripRow], tokens strip.Tok
 		dataset.Description += " `input_tokens` are the ids of the masked text, and `tokens` those of the same text unmasked."
 	}
 	maps.Copy(dataset.Settings, map[string]any{
-		"tokenizer": tokens.Tokenizer, "tokenizer_sha256": t.SHA256(), "vocabulary": max(t.Size(), int(ids.Mask)+1),
+		"tokenizer": shareable(tokens.Tokenizer, t.SHA256()), "tokenizer_sha256": t.SHA256(), "vocabulary": max(t.Size(), int(ids.Mask)+1),
 		"begin_id": ids.Begin, "end_id": ids.End, "pad_id": ids.Pad, "unknown_id": ids.Unknown,
 		"mask_id": ids.Mask, "newline_id": ids.Newline, "text_mask": tokens.Mask,
 	})

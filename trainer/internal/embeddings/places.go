@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"foxing/internal/files"
+	"foxing/internal/whereabouts"
 )
 
 // An index is shared, so it holds no path from the root of a disk. It gives the way to its model
@@ -23,8 +23,7 @@ func (x *Index) places(recorded, hash string) []string {
 	if !filepath.IsAbs(recorded) {
 		beside = filepath.Join(filepath.Dir(realPath(x.folder)), recorded)
 	}
-	noted, _ := os.ReadFile(notePath(hash)) // there is none on another's machine
-	found := slices.DeleteFunc([]string{beside, string(noted)}, func(path string) bool { return !exists(path) })
+	found := slices.DeleteFunc([]string{beside, whereabouts.Recall(hash)}, func(path string) bool { return !exists(path) })
 	if len(found) == 0 || !strings.HasPrefix(recorded, ".") && !exists(beside) {
 		return append(found, recorded) // a name on the hub, a URL, or the place to name in an error
 	}
@@ -38,9 +37,7 @@ func (x *Index) record(path, hash string) string {
 		return path
 	}
 	path = realPath(path)
-	if note := notePath(hash); note != "" {
-		_ = files.WriteWhole(note, []byte(path)) // without it, the user says where things are
-	}
+	whereabouts.Note(hash, path)
 	from := filepath.Dir(realPath(x.folder))
 	shared := from
 	for !within(path, shared) {
@@ -55,14 +52,6 @@ func (x *Index) record(path, hash string) string {
 		return "./" + way // which no name on the hub begins with
 	}
 	return way
-}
-
-func notePath(hash string) string {
-	cache, err := os.UserCacheDir()
-	if err != nil || !filepath.IsLocal(hash) {
-		return ""
-	}
-	return filepath.Join(cache, "foxing", "indexed", hash)
 }
 
 func within(path, folder string) bool {

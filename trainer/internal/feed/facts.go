@@ -6,9 +6,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
+	"strings"
 
 	"foxing/datasets/store"
+	"foxing/internal/whereabouts"
 	"foxing/page"
 	"foxing/trainer/internal/model"
 )
@@ -55,6 +58,9 @@ func Describe(name string, m *store.Manifest, has func(column string) bool) Data
 	d.Prefix, _ = m.Settings["prefix"].(string)
 	d.Tokenizer, _ = m.Settings["tokenizer"].(string)
 	d.TokenizerHash, _ = m.Settings["tokenizer_sha256"].(string)
+	if _, err := os.Stat(d.Tokenizer); err != nil && strings.HasPrefix(d.Tokenizer, "./") {
+		d.Tokenizer = cmp.Or(whereabouts.Recall(d.TokenizerHash), d.Tokenizer)
+	}
 	task, _ := m.Settings["task"].(string)
 	switch classes := m.ClassNames["label"]; {
 	case has("answer_patches"):
