@@ -194,6 +194,27 @@ def test_submission_files(run, work, tmp_path, task, name, pattern):
     assert re.fullmatch("index\tprediction\n" + rows, (tmp_path / f"submission/{name}.tsv").read_text())
 
 
+def test_an_mnli_submission_has_the_diagnostic_set_and_every_row(run, work, tmp_path):
+    classes = ["entailment", "neutral", "contradiction"]
+    header = "index\tsentence1\tsentence2"
+    rows = "".join(f"{i}\ta{i}\tb{i}\t{classes[i % 3]}\n" for i in range(12))
+    tables = {"MNLI/train.tsv": f"{header}\tgold_label\n{rows}"}
+    sizes = {"MNLI/test_matched.tsv": 3, "MNLI/test_mismatched.tsv": 4, "diagnostic/diagnostic.tsv": 5}
+    for name, size in sizes.items():  # the last row of each lacks a column, and is set aside
+        rows = "".join(f"{i}\tc\td\n" for i in range(size - 1))
+        tables[name] = f"{header}\n{rows}{size - 1}\tc\n"
+    for name, table in tables.items():
+        (tmp_path / "glue" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "glue" / name).write_text(table)
+    run("glueviz", "build", "--task", "mnli", "--data", "glue", "--out", "data", cwd=tmp_path, status=3)
+    flags = ["--model", work / "model.yaml", "--data", tmp_path / "data", "--steps", 1]
+    run("trainer", "finetune", *flags, "--out", tmp_path / "run")
+    evaluate(run, tmp_path, "--submission", tmp_path / "submission")
+    for name, size in zip(["MNLI-m", "MNLI-mm", "AX"], sizes.values(), strict=True):
+        rows = "".join(f"{i}\t({'|'.join(classes)})\n" for i in range(size))
+        assert re.fullmatch("index\tprediction\n" + rows, (tmp_path / f"submission/{name}.tsv").read_text())
+
+
 def test_answers_are_found_in_datasets_and_on_tall_scans(run, work, tmp_path):
     scores = evaluate(run, work / "bar", "--split", "test")
     assert min(scores["one_overlap"], scores["per_question"]["one_overlap"]) >= 0.8
