@@ -21,16 +21,17 @@ export PATH := $(CURDIR)/.tools/go/bin:$(PATH)
 
 LINTER_VERSION := v2.15.0
 LINTER := .tools/golangci-lint
-# Packages whose tests reach a kernel that has both assembly and plain Go.
+# Packages whose tests reach a kernel that has both assembly and plain Go. They run again with AVX2 hidden,
+# since the tag purego would compile every library anew.
 KERNEL_USERS := ./internal/pixel/... ./internal/png/... ./degrade/... ./recipe
 # Only to see that it compiles and links, which is quicker without the optimiser.
-CROSS_COMPILE := CGO_ENABLED=0 GOARCH=arm64 go build -tags nocloud,notrainer -gcflags='all=-N -l -dwarf=false' -o /dev/null ./cmd/foxing
+CROSS_COMPILE := CGO_ENABLED=0 GOARCH=arm64 go build -tags nocloud -gcflags='all=-N -l -dwarf=false' -o /dev/null
 # Public-domain books in English, German and French, as plain text.
 READER_TEXT := ../shared/data/period-text ../shared/data/text/gutenberg
 FUZZTIME := 5m
 PLATFORMS := linux/amd64 linux/arm64 darwin/arm64
 
-.PHONY: test-cluster test-release pytest race arm64 fuzz dist seaweedfs tesseract4
+.PHONY: test-cluster test-release pytest gotest race arm64 fuzz dist seaweedfs tesseract4
 .PHONY: build run reader gallery fonts test lint bench bench-tools tools go packages linter clean
 
 build: go
@@ -42,19 +43,24 @@ run: build
 
 test: export FOXING_TEST_ALL := 1
 test: export PATH := $(CURDIR)/.venv/bin:$(PATH)
-test: lint build fonts seaweedfs tesseract4
-	go test -vet=off ./...
-	go test -vet=off -tags purego $(KERNEL_USERS)
-	go test -vet=off -tags gosseract ./ocr/...
-	$(MAKE) --no-print-directory -j2 --output-sync pytest race arm64
+# The Python tests mostly use one core, so they start first and the other checks run beside them.
+test: packages go
+	$(MAKE) --no-print-directory -j2 --output-sync .venv/installed build fonts seaweedfs tesseract4 linter
+	$(MAKE) --no-print-directory -j2 --output-sync pytest gotest lint race arm64
 
-# The Python tests mostly use one core, so `make test` runs race and arm64 beside them.
 pytest:
 	.venv/bin/pytest
 
+gotest: go
+	go test -vet=off ./...
+	go test -vet=off -exec 'env GODEBUG=cpu.avx2=off' $(KERNEL_USERS)
+	go build -tags purego ./internal/pixel
+	go test -vet=off -tags gosseract ./ocr/...
+
+# macOS gets every file that is not for Linux or not for x86-64. One package has a file for Linux on Arm alone.
 arm64: go
-	GOOS=linux $(CROSS_COMPILE)
-	GOOS=darwin $(CROSS_COMPILE)
+	GOOS=darwin $(CROSS_COMPILE) ./cmd/foxing
+	GOOS=linux $(CROSS_COMPILE) ./trainer/internal/device/internal/sme
 
 test-cluster: tools build seaweedfs
 	@test -x .tools/seaweedfs/bin/weed || { echo "SeaweedFS comes from conda-forge: install micromamba" >&2; exit 1; }
@@ -75,8 +81,9 @@ fuzz: go
 dist: go
 	scripts/dist $(PLATFORMS)
 
+# golangci-lint includes go vet, but of ocr's two engines it sees only gosseract.
 lint: tools
-	go vet ./...
+	go vet ./ocr
 	$(LINTER) run ./...
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
@@ -95,9 +102,7 @@ reader: build fonts .venv/installed
 gallery: go
 	go run ./scripts/gallery docs/images/effects
 
-# Python's downloads wait on the network while the linter compiles.
-tools: packages go
-	$(MAKE) --no-print-directory -j2 linter .venv/installed
+tools: packages linter .venv/installed
 
 fonts:
 	@scripts/install-fonts
@@ -117,7 +122,7 @@ tesseract4:
 	@test -x .tools/tesseract4/bin/tesseract || ! command -v micromamba >/dev/null || \
 		micromamba create --yes --quiet --prefix '$(CURDIR)/.tools/tesseract4' --channel conda-forge tesseract=4.1.3
 
-linter:
+linter: go
 	@$(LINTER) version --short 2>/dev/null | grep -qx '$(LINTER_VERSION:v%=%)' || \
 		GOBIN='$(CURDIR)/.tools' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)
 

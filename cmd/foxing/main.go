@@ -9,6 +9,7 @@ import (
 	"foxing/cmd/internal/scans"
 	"foxing/cmd/internal/squadviz"
 	"foxing/cmd/internal/synth"
+	"foxing/cmd/internal/trainer"
 	"foxing/internal/cli"
 )
 
@@ -31,6 +32,6 @@ Each group of commands is also a program of its own name: synth generate is foxi
 
 func main() {
 	root := cli.Program{Name: "foxing", Description: description, Commands: &struct{}{}}
-	groups := []cli.Program{scans.Program(), synth.Program(), glueviz.Program(), squadviz.Program()}
-	cli.Dispatch(root, append(groups, training()...), os.Args)
+	groups := []cli.Program{scans.Program(), synth.Program(), glueviz.Program(), squadviz.Program(), trainer.Program()}
+	cli.Dispatch(root, groups, os.Args)
 }

@@ -83,15 +83,11 @@ func TestBytesDependOnTheFlagsAlone(t *testing.T) {
 	}
 
 	t.Run("without assembly", func(t *testing.T) {
-		if testing.Short() {
-			t.Skip("compiles the program again")
-		}
-		plain := filepath.Join(t.TempDir(), "synth")
-		execute(t, 0, "go", "test", "-c", "-vet=off", "-tags=purego,nocloud", "-o", plain, ".")
-		if !maps.Equal(shards(t, plain, "--count=400"), want) {
+		t.Setenv("GODEBUG", "cpu.avx2=off")
+		if !maps.Equal(shards(t, self, "--count=400"), want) {
 			t.Error("the shards differ")
 		}
-		if other, _ := execute(t, 0, plain, "generate", "--count=100"); other != stream {
+		if other, _ := execute(t, 0, self, "generate", "--count=100"); other != stream {
 			t.Error("the stream differs")
 		}
 	})

@@ -1,7 +1,0 @@
-//go:build notrainer
-
-package main
-
-import "foxing/internal/cli"
-
-func training() []cli.Program { return nil }
