@@ -1,4 +1,4 @@
-# Foxing, with libvips, Tesseract and the fonts:  docker build --tag foxing:0.1.0 .
+# Foxing, with libvips, Tesseract and the fonts:  docker build --tag foxing:0.2.0 .
 # To train on a GPU, add a PJRT plugin as docs/training.md says.
 FROM golang:1.27-bookworm AS build
 WORKDIR /src

@@ -15,7 +15,7 @@ import (
 )
 
 // Version is that of all Foxing's programs. Manifests record it.
-const Version = "0.1.0"
+const Version = "0.2.0"
 
 // Dataset describes how to make rows from input units: page numbers, scanned files, table rows.
 //

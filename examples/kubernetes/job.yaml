@@ -26,7 +26,7 @@ spec:
       securityContext: {runAsNonRoot: true, runAsUser: 1000, fsGroup: 1000}
       containers:
         - name: part
-          image: foxing:0.1.0
+          image: foxing:0.2.0
           # Status 3 means done, with some inputs set aside.
           command:
             - sh
