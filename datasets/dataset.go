@@ -10,6 +10,8 @@ import (
 	"io"
 	"iter"
 
+	"github.com/apache/arrow-go/v18/arrow"
+
 	"foxing/datasets/store"
 	"foxing/pipeline"
 )
@@ -34,6 +36,10 @@ type Dataset[Unit, Row any] struct {
 	Width, Height int
 	Omit          []string            // columns of Row that this run does not have
 	ClassNames    map[string][]string // the names of an integer column's classes, by column
+	// Carried are further columns, known only at run time. Their values are Row's one field of type
+	// []any: nil, or a value of the column's type, with a string for bytes and an []any for a list or
+	// a struct. A name that the dataset uses itself gets source_ before it.
+	Carried []arrow.Field
 
 	// These go into the manifest. Together with Output they must cover all that changes the rows,
 	// since a folder is resumed only if they are the same. Settings may hold whatever encodes as JSON.

@@ -104,6 +104,9 @@ type run[Unit, Row any] struct {
 func newRun[Unit, Row any](dataset Dataset[Unit, Row], output Output) (*run[Unit, Row], error) {
 	manifest := dataset.manifest(output)
 	schema, err := shard.NewSchema[Row](manifest, dataset.Omit...)
+	if err == nil {
+		err = schema.Carry(dataset.Carried)
+	}
 	if err != nil {
 		return nil, err
 	}

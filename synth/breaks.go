@@ -32,7 +32,10 @@ func (c *Compositor) fillLine(start int, measure glyph.Fixed) (end int, err erro
 // left, and returns the line's end. The word's pieces are those from first on.
 func (c *Compositor) splitWord(word Span, first int, room glyph.Fixed) (int, error) {
 	reach := c.reach(first, room)
-	cut := c.lastBreak(word, reach)
+	cut := word.Start
+	if !c.WholeWords || first == 0 {
+		cut = c.lastBreak(word, reach)
+	}
 	if cut == word.Start && c.Hyphenate {
 		cut = c.hyphenPlace(word, first, room)
 		c.hyphenated = cut > word.Start

@@ -49,7 +49,9 @@ type Paragraph struct {
 	// Hyphenate parts a word that would leave a loose line. In the labels, the hyphen shares its
 	// offset with the letter that follows.
 	Hyphenate bool
-	Play      Play
+	// WholeWords ends a line only at a space, unless a word is wider than the line.
+	WholeWords bool
+	Play       Play
 
 	trueSize bool // Size is the em of every face, as in a [Line]
 }

@@ -51,7 +51,7 @@ func (m *maker) draw(index int64, tally func(string, int64)) (split string, err 
 	return store.Train, nil
 }
 
-func (m *maker) Make(_ context.Context, index, _ int64, out *datasets.Rows[Row]) error {
+func (m *maker) Make(_ context.Context, _, index int64, out *datasets.Rows[Row]) error {
 	split, err := m.draw(index, out.Tally)
 	if err != nil {
 		return err

@@ -101,7 +101,7 @@ type stripMaker struct {
 	row    StripRow
 }
 
-func (m *stripMaker) Make(_ context.Context, index, _ int64, out *datasets.Rows[StripRow]) error {
+func (m *stripMaker) Make(_ context.Context, _, index int64, out *datasets.Rows[StripRow]) error {
 	sample, err := m.packer.Fill(m.seed, index)
 	if err != nil {
 		return fmt.Errorf("strip %d: %w", index, err)

@@ -32,6 +32,9 @@ const skippedTally = "paragraphs skipped for characters that no font has"
 // maxIndex is the last whole number that any reader of JSON keeps exact.
 const maxIndex = 1 << 53
 
+// maxStep is more than any run has readers.
+const maxStep = 1 << 20
+
 // Options says which pages to make.
 type Options struct {
 	Recipe *recipe.Recipe
@@ -40,6 +43,7 @@ type Options struct {
 	Fonts  []string // folders, files or families; none means the recipe's
 	Start  int64    // the index of the first page
 	Count  int64    // 0 means without end, which only a stream allows
+	Step   int64    // from one index to the next; 0 means 1, and only a stream allows more
 	// Export, if set, makes Files the default format of a folder.
 	Export Export
 }
@@ -73,7 +77,10 @@ func Generate(ctx context.Context, options Options, output datasets.Output) (dat
 	if options.Count == 0 && output.Stream == nil {
 		return datasets.Summary{}, fmt.Errorf("a folder needs a count of pages")
 	}
-	if options.Start < 0 || options.Count < 0 || options.Start > maxIndex-options.Count {
+	if options.Step = cmp.Or(options.Step, 1); options.Step < 0 || options.Step > maxStep || options.Step > 1 && output.Stream == nil {
+		return datasets.Summary{}, option.Errorf("{Step|--step} must be from 1 to %d, and is only for a stream; {Part|--part} shares out a folder", maxStep)
+	}
+	if options.Start < 0 || options.Start > maxIndex || options.Count < 0 || options.Count > (maxIndex-options.Start)/options.Step {
 		return datasets.Summary{}, option.Errorf("{Start and Count|--start and --count} must keep the indices from 0 to %d", maxIndex)
 	}
 	if err := options.Export.Check(output); err != nil {
@@ -191,12 +198,18 @@ func openCorpus(ctx context.Context, options Options, output datasets.Output) (*
 	return text, nil
 }
 
+// indices yields those of the pages, which are the dataset's units.
+func (o Options) indices(yield func(int64, error) bool) {
+	for i := int64(0); i != cmp.Or(o.Count, -1) && yield(o.Start+i*o.Step, nil); i++ {
+	}
+}
+
 // describe gives what datasets of pages and of lines share.
 func describe[R any](j job) (datasets.Dataset[int64, R], error) {
 	options, style := j.Options, j.Recipe.Typesetting
 	area := max(style.Width*style.Height/(page.Side*page.Side), 1) // in pages of the usual size
 	dataset := datasets.Dataset[int64, R]{
-		Noun: "pages", Units: pipeline.Numbers(options.Start, cmp.Or(options.Count, -1)), Start: options.Start, Count: options.Count,
+		Noun: "pages", Units: options.indices, Start: options.Start, Count: options.Count,
 		Batch: max(datasets.RowsPerBatch/area, 1), ShardSize: 1,
 	}
 	// A round number of pages that has about as many pixels as 10,000 of the usual size, or fewer.
@@ -216,6 +229,9 @@ func describe[R any](j job) (datasets.Dataset[int64, R], error) {
 		if value != "" {
 			dataset.Settings[name] = value
 		}
+	}
+	if options.Step > 1 {
+		dataset.Settings["step"] = options.Step
 	}
 	if missing := j.fonts.Missing(); len(missing) > 0 {
 		dataset.Settings["missing_fonts"] = missing

@@ -81,6 +81,7 @@ type generateCommand struct {
 	Pages   pageFlags        `embed:""`
 	Count   *int64           `group:"Pages" short:"n" placeholder:"N" help:"How many pages (default: 1000, or without end into a pipe)."`
 	Start   int64            `group:"Pages" placeholder:"N" help:"The index of the first page (default: 0)."`
+	Step    int64            `group:"Pages" placeholder:"N" help:"Stream only every Nth page, so that N readers with different starts share the pages (default: 1)."`
 	Export  synthetic.Export `group:"Output" placeholder:"page|alto|lines" help:"Ground truth for OCR: PAGE or ALTO XML for each page, or line images with .gt.txt in place of pages. The default format is then files."`
 	Letters bool             `group:"Output" help:"Add a column with the text, the box and the word of every letter."`
 	Output  cli.OutputFlags  `embed:""`
@@ -119,7 +120,7 @@ func (c *generateCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	options.Export = c.Export
+	options.Export, options.Step = c.Export, c.Step
 	if c.Letters && c.Export == synthetic.Lines {
 		return cli.Usagef("--letters is for pages, and does not go with --export lines")
 	}

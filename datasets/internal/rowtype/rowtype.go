@@ -6,7 +6,10 @@ import (
 	"fmt"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/apache/arrow-go/v18/arrow"
 )
 
 // The columns that every dataset has.
@@ -31,6 +34,7 @@ const (
 	Bytes
 	List
 	Struct
+	Carried // the values of the columns that [FromArrow] describes
 )
 
 // scalarNames are those of Hugging Face's features.
@@ -54,6 +58,10 @@ type Field struct {
 	Children []*Field
 
 	Extension string // of the file that holds it apart from the JSON, if any
+
+	// Only of carried columns.
+	Meaning arrow.DataType // of integers that are dates, times or unsigned
+	Feature string         // as JSON, where Hugging Face knows more than the type
 }
 
 // ManifestKey is where a stream's schema metadata holds the manifest.
@@ -79,6 +87,8 @@ func Describe(name string, goType reflect.Type) (*Field, error) {
 		f.Kind = scalar
 	case goType == reflect.TypeFor[[]byte]():
 		f.Kind = Bytes
+	case goType == reflect.TypeFor[[]any]():
+		f.Kind = Carried
 	case goType.Kind() == reflect.Slice && !f.Pointer:
 		element, err := Describe("element", goType.Elem())
 		if err != nil {
@@ -126,6 +136,23 @@ func (f *Field) describeMembers() error {
 	return nil
 }
 
+// Omit drops members of a struct, or of the structs in a list. A name such as words.line reaches further in.
+func (f *Field) Omit(names []string) {
+	if f.Kind == List {
+		f = f.Children[0]
+	}
+	for _, name := range names {
+		outer, inner, nested := strings.Cut(name, ".")
+		switch at := slices.IndexFunc(f.Children, func(child *Field) bool { return child.Name == outer }); {
+		case at < 0:
+		case nested:
+			f.Children[at].Omit([]string{inner})
+		default:
+			f.Children = slices.Delete(f.Children, at, at+1)
+		}
+	}
+}
+
 var wordBreak = regexp.MustCompile(`([a-z0-9])([A-Z])|([A-Z])([A-Z][a-z]{2})`)
 
 // snakeCase turns HasAnswer into has_answer, OCRText into ocr_text and TokenIDs into token_ids.
@@ -144,7 +171,9 @@ func (f *Field) String() string {
 			names[i] = child.Name
 		}
 		return "struct<" + strings.Join(names, ", ") + ">"
-	default:
-		return scalarNames[f.Kind]
 	}
+	if f.Meaning != nil {
+		return f.Meaning.String()
+	}
+	return scalarNames[f.Kind]
 }

@@ -76,10 +76,10 @@ func (b *Batch) imageBytes() *vector { return b.image.parts[0] }
 
 // Encoder adds rows to batches. It keeps buffers, so each goroutine needs its own.
 type Encoder[Row any] struct {
-	manifest *store.Manifest
-	png      png.Encoder
-	grey     page.Image
-	splits   []string // those whose names have been checked
+	*Schema
+	png    png.Encoder
+	grey   page.Image
+	splits []string // those whose names have been checked
 }
 
 // NewEncoder returns an encoder for a schema that was made from the same Row.
@@ -87,7 +87,7 @@ func NewEncoder[Row any](schema *Schema) *Encoder[Row] {
 	if schema.rowType != reflect.TypeFor[Row]() {
 		panic(fmt.Sprintf("shard: the schema is that of %s, not of %s", schema.rowType, reflect.TypeFor[Row]()))
 	}
-	return &Encoder[Row]{manifest: schema.manifest}
+	return &Encoder[Row]{Schema: schema}
 }
 
 // splitName is what Hugging Face allows, and is safe in a file's name.
@@ -113,8 +113,12 @@ func (e *Encoder[Row]) Add(b *Batch, index int64, split string, im page.Image, r
 	encoded.endValue()
 	var noPath *string
 	b.image.parts[1].gather(unsafe.Pointer(&noPath), 1, 0)
-	for _, label := range b.labels {
+	own := len(b.labels) - e.carried
+	for _, label := range b.labels[:own] {
 		label.gather(unsafe.Add(unsafe.Pointer(row), label.Offset), 1, 0)
+	}
+	for i, label := range b.labels[own:] {
+		label.add((*(*[]any)(unsafe.Add(unsafe.Pointer(row), e.values)))[i])
 	}
 	if isLoose(m.Format) {
 		b.encodeJSON()

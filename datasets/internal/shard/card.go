@@ -26,6 +26,9 @@ func (s *Schema) features() (string, error) {
 		if names := s.manifest.ClassNames[label.Name]; len(names) > 0 {
 			feature = object{{"names", names}, {"_type", "ClassLabel"}}
 		}
+		if label.Feature != "" {
+			feature = json.RawMessage(label.Feature)
+		}
 		columns = append(columns, member{label.Name, feature})
 	}
 	data, err := json.Marshal(object{{"info", object{{"features", columns}}}})

@@ -58,6 +58,9 @@ func (v *vector) appendJSON(out []byte, i int) []byte {
 	if v.Pointer && v.present[i] == 0 {
 		return append(out, "null"...)
 	}
+	if v.Meaning != nil {
+		return v.appendMeant(out, i)
+	}
 	switch v.Kind {
 	case rowtype.Bool:
 		return strconv.AppendBool(out, v.data[i] != 0)

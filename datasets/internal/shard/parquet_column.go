@@ -19,7 +19,7 @@ type leaf struct {
 	route                  []int // the batch's column, then which part at each step
 	path                   []string
 	kind                   rowtype.Kind
-	inList                 bool
+	inList, unsigned       bool
 	count, present         int // levels, and those of them that have a value
 	repetition, definition levels
 	values                 []byte // in the PLAIN encoding
@@ -69,6 +69,21 @@ func (c *leaf) addRows(b *Batch, first, end int) {
 
 // add takes the values from first to end of v, which are all in the same list.
 func (c *leaf) add(v *vector, route []int, first, end int, at nesting) {
+	if !v.Pointer {
+		c.addPresent(v, route, first, end, at)
+		return
+	}
+	for i := first; i < end; i++ {
+		if v.present[i] == 0 {
+			c.addLevels(at, at.defined, 1)
+		} else {
+			c.addPresent(v, route, i, i+1, at)
+		}
+		at.first = at.rest
+	}
+}
+
+func (c *leaf) addPresent(v *vector, route []int, first, end int, at nesting) {
 	switch v.Kind {
 	case rowtype.Struct:
 		at.defined++
@@ -83,16 +98,8 @@ func (c *leaf) add(v *vector, route []int, first, end int, at nesting) {
 			at.first = at.rest
 		}
 	default:
-		if !v.Pointer {
-			c.addLevels(at, at.defined+1, end-first)
-			c.addValues(v, first, end)
-			return
-		}
-		for i := first; i < end; i++ {
-			c.addLevels(at, at.defined+v.present[i], 1)
-			c.addValues(v, i, i+int(v.present[i]))
-			at.first = at.rest
-		}
+		c.addLevels(at, at.defined+1, end-first)
+		c.addValues(v, first, end)
 	}
 }
 
@@ -129,7 +136,7 @@ func (c *leaf) addValues(v *vector, first, end int) {
 // statistics gives the nulls, and the range of a plain int64 column, by which readers find an index.
 func (c *leaf) statistics() format.Statistics {
 	statistics := format.Statistics{NullCount: int64(c.count - c.present)}
-	if c.kind != rowtype.Int64 || c.inList || c.present == 0 {
+	if c.kind != rowtype.Int64 || c.inList || c.unsigned || c.present == 0 {
 		return statistics
 	}
 	numbers := make([]int64, c.present)

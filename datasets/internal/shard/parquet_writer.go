@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
@@ -73,7 +74,8 @@ func (w *parquetWriter) declare(f *rowtype.Field, at leaf) {
 		if f.Kind == rowtype.String {
 			element.ConvertedType, element.LogicalType.Value = thrift.New(deprecated.UTF8), &format.StringType{}
 		}
-		at.kind = f.Kind
+		annotate(&element, f.Meaning)
+		at.kind, at.unsigned = f.Kind, f.Meaning != nil && f.Meaning.ID() == arrow.UINT64
 		w.elements, w.leaves = append(w.elements, element), append(w.leaves, &at)
 	}
 	for i, child := range f.Children {

@@ -14,6 +14,8 @@ type Schema struct {
 	manifest *store.Manifest
 	rowType  reflect.Type
 	labels   []*rowtype.Field // the row's own columns
+	carried  int              // how many of them, at the end, are carried
+	values   uintptr          // where in the row the values of those are
 }
 
 // NewSchema derives the columns from the struct Row, as [rowtype.Describe] does, less those in omit.
@@ -28,13 +30,18 @@ func NewSchema[Row any](manifest *store.Manifest, omit ...string) (*Schema, erro
 	if manifest.Format == store.Arrow && manifest.Width*manifest.Height == 0 {
 		return nil, fmt.Errorf("these images vary in size, so Arrow cannot hold them: write a folder of Parquet")
 	}
-	labels := slices.DeleteFunc(root.Children, func(f *rowtype.Field) bool { return slices.Contains(omit, f.Name) })
+	root.Omit(omit)
+	s := &Schema{manifest: manifest, rowType: root.GoType}
 	taken := []string{rowtype.IndexColumn, rowtype.ImageColumn, rowtype.SplitColumn, rowtype.PixelsColumn}
-	for _, label := range labels {
+	for _, label := range root.Children {
+		if label.Kind == rowtype.Carried {
+			s.values = label.Offset
+			continue
+		}
 		if slices.Contains(taken, label.Name) {
 			return nil, fmt.Errorf("%s: there is already a column called %s", root.GoType, label.Name)
 		}
-		taken = append(taken, label.Name)
+		s.labels, taken = append(s.labels, label), append(taken, label.Name)
 	}
-	return &Schema{manifest, root.GoType, labels}, nil
+	return s, nil
 }

@@ -2,6 +2,7 @@ package shard
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -127,7 +128,7 @@ func arrowField(f *rowtype.Field) arrow.Field {
 	case rowtype.Struct:
 		result.Type = arrow.StructOf(children...)
 	default:
-		result.Type = scalarTypes[f.Kind].arrow
+		result.Type = cmp.Or(f.Meaning, scalarTypes[f.Kind].arrow)
 	}
 	return result
 }
