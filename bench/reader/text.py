@@ -11,11 +11,12 @@ from pathlib import Path
 # Pages start at a random paragraph, so a language's share of the pages is its share of the paragraphs.
 PARAGRAPH = 600
 OLDER_GERMAN = [
-    {r"\bTeil": "Theil", "teil": "theil", r"\b([Tt])(?=(at|un|ut|ür|or|ier|al|räne)(e|en|es)?\b)": r"\1h",
-     r"(?<=[RrMmWwNn][aueo])t\b": "th", r"ieren\b": "iren", r"iert": "irt", r"nis\b": "niß", r"\bK(?=[oa][nmpl])": "C",
-     "»": "„", "«": "“", "Ü": "Ue", "Ä": "Ae", "Ö": "Oe"},
-    {r"\b([Bb]|[Ff]r|[Zz]w|[Dd]r|[Ss])ei(?=n?\b|d)": r"\1ey", r"\bTeil": "Theil", r"\bt(?=un|at)": "th", "gibt": "giebt",
-     "ck": "k", "tz": "z", "»": "„", "«": "“", r",": " ,"},
+    {r"\bTeil": "Theil", "teil": "theil",
+     r"\b([Tt])(?=(at|un|ut|ür|or|ier|al|räne)(e|en|es)?\b)": r"\1h",
+     r"(?<=[RrMmWwNn][aueo])t\b": "th", r"ieren\b": "iren", r"iert": "irt", r"nis\b": "niß",
+     r"\bK(?=[oa][nmpl])": "C", "»": "„", "«": "“", "Ü": "Ue", "Ä": "Ae", "Ö": "Oe"},
+    {r"\b([Bb]|[Ff]r|[Zz]w|[Dd]r|[Ss])ei(?=n?\b|d)": r"\1ey", r"\bTeil": "Theil", r"\bt(?=un|at)": "th",
+     "gibt": "giebt", "ck": "k", "tz": "z", "»": "„", "«": "“", r",": " ,"},
     {"»": "„", "«": "“", r'"(?=\w)': "„", r'"': "“", r"ß(?=[aeiou])": "ss"},
 ]  # fmt: skip
 # It is not in the alphabet, so that the rare Greek of a footnote does not take classes.
