@@ -44,7 +44,8 @@ func Open(options Options) (*Device, error) {
 	switch kind {
 	case "cpu":
 		d.Name, d.plainGo = fmt.Sprintf("CPU (%d threads)", runtime.GOMAXPROCS(0)), true
-		d.backend, err = gobackend.New("no_probe")
+		// GoMLX's arenas never give memory back to the system, and a long run would use it all up.
+		d.backend, err = gobackend.New("no_probe,activation_arena=false,constant_arena=false")
 	case "xla-cpu":
 		d.Name = "XLA on the CPU"
 		d.backend, err = openXLACPU(d.Replicas)
