@@ -47,6 +47,8 @@ type Region struct {
 	Lines   []Line
 	// Skew, unless it is 0, takes the place of the page's: 90 for text that runs up the page.
 	Skew float32
+	// Reversed marks light type on a dark ground.
+	Reversed bool
 }
 
 // Line is one line of a region.

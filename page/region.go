@@ -2,7 +2,7 @@ package page
 
 import "slices"
 
-// RegionType says what a region holds. The names are those of PAGE XML.
+// RegionType says what a region holds. The names are those of PAGE XML, where it has one.
 type RegionType string
 
 // The types of region. All but Separator hold text.
@@ -11,6 +11,9 @@ const (
 	Heading     RegionType = "heading"
 	Header      RegionType = "header" // a newspaper's title and date line
 	DropCapital RegionType = "drop-capital"
+	Caption     RegionType = "caption"
+	Advert      RegionType = "advert"
+	Table       RegionType = "table"
 	Separator   RegionType = "separator" // a printed rule
 )
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from layout_score import read_regions
+from layout_score import read_layout
 from numpy.typing import NDArray
 from PIL import Image
 
@@ -69,7 +69,9 @@ def main() -> None:
     args = parser.parse_args()
     for number, image in enumerate(labelled_pages(args.pages)):
         grey = np.asarray(Image.open(image).convert("L"))
-        regions = [np.array(region) * grey.shape[::-1] for region in read_regions(image.with_suffix(".xml"))]
+        regions = [
+            np.array(region) * grey.shape[::-1] for region in read_layout(image.with_suffix(".xml")).regions
+        ]
         for name, change in CHANGES.items():
             pixels, matrix = change(grey, np.random.default_rng(number))
             copy = args.out / name / image.parent.name / (image.stem + (".jpg" if name == "jpeg" else ".png"))

@@ -85,6 +85,9 @@ func (c pageContext) regions(found []ranked, parent element) []ranked {
 				continue
 			}
 			region.Text, region.Skew = transcribed, own.skew+e.measure("readingOrientation")
+			if style, ok := e.child("TextStyle"); ok {
+				region.Reversed, _ = strconv.ParseBool(style.attr("reverseVideo"))
+			}
 		case slices.Contains([]string{"ImageRegion", "GraphicRegion", "LineDrawingRegion", "ChartRegion", "MapRegion"}, name):
 			region.Kind = layout.Picture
 		case name == "SeparatorRegion":

@@ -57,7 +57,11 @@ func (w *pageWriter) direction(fromRight, inherited bool) {
 func (w *pageWriter) region(region layout.Region, id string) {
 	name := [...]string{layout.Text: "TextRegion", layout.Picture: "ImageRegion", layout.Rule: "SeparatorRegion"}[region.Kind]
 	w.printf("    <%s id=%q", name, id)
-	if region.Kind == layout.Text && region.Type != "" {
+	switch {
+	case region.Kind != layout.Text || region.Type == "":
+	case region.Type == page.Advert || region.Type == page.Table: // PAGE lacks these; Transkribus and Kraken read them here
+		w.printf(` custom="structure {type:%s;}"`, region.Type)
+	default:
 		w.printf(` type="%s"`, escaped(string(region.Type)))
 	}
 	w.angle("orientation", region.Skew)
@@ -71,6 +75,9 @@ func (w *pageWriter) region(region layout.Region, id string) {
 		w.line(line, fmt.Sprintf("%s_l%d", id, i+1), fromRight)
 	}
 	w.text(6, region.Text, 0)
+	if region.Reversed {
+		w.printf("      <TextStyle reverseVideo=\"true\"/>\n")
+	}
 	w.printf("    </%s>\n", name)
 }
 
