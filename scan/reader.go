@@ -23,6 +23,8 @@ type Reader struct {
 	Halvings func(*layout.Layout) int
 	// Suffices, if set, says whether a layout file is all that is needed. The page's Image is then empty.
 	Suffices func(*layout.Layout) bool
+	// Skip, if set, says which pages, counted from 0, to pass over.
+	Skip func(index int) bool
 
 	unstretched bool // leave pixels that are not square as they are
 
@@ -93,6 +95,9 @@ func (r *Reader) visit(ctx context.Context, scan archive.Scan, reject func(sourc
 	for n := range file.Pages() {
 		if err := context.Cause(ctx); err != nil {
 			return err
+		}
+		if r.Skip != nil && r.Skip(n) {
+			continue
 		}
 		place := ""
 		if file.Pages() > 1 {

@@ -18,6 +18,8 @@ const description = `Read old print, and make the data and the models that do so
 Examples:
 
 	Read scanned pages          foxing scans read newspapers/ --out text
+	Index them                  foxing scans index newspapers/ --out index
+	Search them                 foxing scans search index --serve
 	Find their layout           foxing scans layout newspapers/ --overlay --out layouts
 	Cut them into crops         foxing scans crop newspapers/ --out crops
 	Make pages with labels      foxing synth generate --count 10000 --out pages

@@ -27,6 +27,11 @@ func NewReader(input scan.Input, model ocr.Model, pixels bool) *Reader {
 	return r
 }
 
+// Only limits the reading of each scan to some pages, counted from 0.
+func (r *Reader) Only(pages []int) {
+	r.pages.Skip = func(index int) bool { return !slices.Contains(pages, index) }
+}
+
 var errUnread = scan.Unfit(errors.New("nothing could be read with confidence; a script that the reader does not know needs a reader of its own"))
 
 // Read calls use with each page of a scan and its transcript, whose boxes are in the pixels of the

@@ -9,6 +9,7 @@ import (
 
 	"foxing/internal/chance"
 	"foxing/internal/files"
+	"foxing/internal/textindex"
 	"foxing/pipeline"
 	"foxing/trainer/internal/embeddings"
 	"foxing/trainer/internal/feed"
@@ -25,7 +26,7 @@ type MapOptions struct {
 	Out         string
 }
 
-// Map draws a sample of an index by t-SNE, as one HTML page.
+// Map draws a sample of an index by t-SNE, as one HTML page. The index is [Embed]'s, or that of `scans index`.
 func Map(ctx context.Context, options MapOptions) error {
 	if options.Count < 1 || options.Count > maxMapped {
 		return fmt.Errorf("a map shows from 1 to %d images, not %d", maxMapped, options.Count)
@@ -34,13 +35,36 @@ func Map(ctx context.Context, options MapOptions) error {
 	if err := guard.Check(options.Out); err != nil {
 		return err
 	}
-	index, err := embeddings.Open(options.Index)
+	pick := pickImages
+	if textindex.Exists(options.Index) {
+		pick = pickPassages
+	}
+	s, err := pick(ctx, options)
 	if err != nil {
 		return err
 	}
-	rows, err := indexedRows(index, options.Data)
+	points, err := embeddings.TSNE(ctx, s.vectors, options.Seed)
 	if err != nil {
 		return err
+	}
+	return guard.Replace(options.Out, func(w io.Writer) error { return embeddings.WriteMap(w, s.title, s.marks, points) })
+}
+
+// selection is what a map shows.
+type selection struct {
+	title   string
+	marks   []embeddings.Mark
+	vectors [][]float32
+}
+
+func pickImages(ctx context.Context, options MapOptions) (s selection, _ error) {
+	index, err := embeddings.Open(options.Index)
+	if err != nil {
+		return s, err
+	}
+	rows, err := indexedRows(index, options.Data)
+	if err != nil {
+		return s, err
 	}
 	var picked []int64
 	for _, row := range chance.Stream(options.Seed, 0, "mapped rows").Perm(int(index.Rows))[:min(index.Rows, int64(options.Count))] {
@@ -49,22 +73,17 @@ func Map(ctx context.Context, options MapOptions) error {
 	slices.Sort(picked)
 	entries, err := index.Entries(picked)
 	if err != nil {
-		return err
+		return s, err
 	}
-	marks, err := marksOf(ctx, rows, picked)
+	s.marks, err = marksOf(ctx, rows, picked)
 	if err != nil {
-		return err
+		return s, err
 	}
-	vectors := make([][]float32, len(entries))
 	for i, entry := range entries {
-		vectors[i], marks[i].Caption = entry.Embedding, placeName(entry.Index, entry.Source, entry.Page)
+		s.vectors, s.marks[i].Caption = append(s.vectors, entry.Embedding), placeName(entry.Index, entry.Source, entry.Page)
 	}
-	points, err := embeddings.TSNE(ctx, vectors, options.Seed)
-	if err != nil {
-		return err
-	}
-	title := fmt.Sprintf("%d of %d images in %s", len(marks), index.Rows, filepath.Base(index.Dataset))
-	return guard.Replace(options.Out, func(w io.Writer) error { return embeddings.WriteMap(w, title, marks, points) })
+	s.title = fmt.Sprintf("%d of %d images in %s", len(s.marks), index.Rows, filepath.Base(index.Dataset))
+	return s, nil
 }
 
 // marksOf returns the thumbnail and text of each picked row.

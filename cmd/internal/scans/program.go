@@ -118,6 +118,8 @@ func (c *crop) Run(ctx context.Context) error {
 func Program() cli.Program {
 	var commands struct {
 		Read   read   `cmd:"" help:"Read the text of each page."`
+		Index  index  `cmd:"" help:"Index the text of each page, to be searched."`
+		Search search `cmd:"" help:"Find passages in an index by their words and their meaning."`
 		Layout layout `cmd:"" help:"Find the paragraphs and reading order of each page, and write them as PAGE XML."`
 		Crop   crop   `cmd:"" help:"Cut pages into 368×368 crops along their reading order."`
 	}
@@ -128,6 +130,8 @@ func Program() cli.Program {
 Examples:
 
 	scans read newspapers --out text
+	scans index newspapers --out index
+	scans search index "sale of household furniture"
 	scans layout newspapers --overlay --out layouts
 	scans crop newspapers --out crops`,
 		Commands: &commands,

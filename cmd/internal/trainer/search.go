@@ -70,9 +70,9 @@ func (c *searchCommand) Run(ctx context.Context) error {
 }
 
 type mapCommand struct {
-	Index string `arg:"" name:"dir" help:"The folder that trainer embed made."`
+	Index string `arg:"" name:"dir" help:"The folder that trainer embed or scans index made."`
 	Out   string `short:"o" required:"" placeholder:"map.html" help:"The page to write."`
-	Count int    `default:"1000" placeholder:"N" help:"How many images, picked at random (default: 1000; at most 5000)."`
+	Count int    `default:"1000" placeholder:"N" help:"How many images or passages, picked at random (default: 1000; at most 5000)."`
 	Seed  uint64 `placeholder:"N" help:"Seed of the choice and the layout."`
 	Data  string `placeholder:"DATASET" help:"The indexed dataset, if it has moved."`
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"foxing/internal/files"
+	"foxing/internal/whereabouts"
 	"foxing/page"
 )
 
@@ -90,7 +91,7 @@ func Create(folder string, description Description) (*Index, error) {
 		return nil, err
 	}
 	x = &Index{description, folder}
-	x.Checkpoint, x.Dataset = x.record(x.Checkpoint, x.Model), x.record(x.Dataset, x.Contents)
+	x.Checkpoint, x.Dataset = whereabouts.Record(folder, x.Checkpoint, x.Model), whereabouts.Record(folder, x.Dataset, x.Contents)
 	return x, files.ReplaceJSON(path, x.Description)
 }
 

@@ -7,10 +7,11 @@ import (
 	"testing"
 
 	"foxing/internal/testenv"
+	"foxing/internal/whereabouts"
 )
 
 func TestAnIndexFindsItsSourcesWithoutTellingWhereTheyAre(t *testing.T) {
-	root := realPath(t.TempDir())
+	root := whereabouts.RealPath(t.TempDir())
 	at := func(path string) string { return filepath.Join(root, path) }
 	t.Setenv("HOME", at("home/ann"))
 	t.Setenv("XDG_CACHE_HOME", "")
