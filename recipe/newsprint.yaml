@@ -32,19 +32,23 @@ typesetting:
     wander: [0, 0.02]
     jitter: [0, 0.02]
     uneven_spaces: [0, 0.4]
+    copy: {printers_marks: 1}
 
 # Applied from top to bottom. Lengths are ems. docs/effects.md lists every setting, with pictures.
 degrade:
   # Type
   - {effect: wandering_type, probability: 0.85, baseline: [0.008, 0.03], spacing: [0.018, 0.045]}
   - {effect: uneven_inking, probability: 0.85, patches: [0.03, 0.12], letters: [0.05, 0.16]}
-  - {effect: ink_spread, reach: [0.015, 0.035], weight: [0.05, 1.05], contrast: [1.15, 1.7]}
+  # One forme in six is flooded with ink. The others run from starved to heavy.
+  - {effect: ink_spread, probability: 0.17, reach: [0.028, 0.042], weight: [0.7, 1.3], roughness: [0.05, 0.25], contrast: [1.2, 2.2]}
+  - {effect: ink_spread, unless: ink_spread, reach: [0.014, 0.035], weight: [-0.15, 1.05], contrast: [1.15, 1.7]}
   - {effect: worn_type, probability: 0.5}
 
   # Paper. A tenth of the pages keep its colour, and about a quarter its tone in grey. The rest are
   # binarised below, which would wipe out the faint effects, so those go with paper_tone.
   - {effect: paper_tone, probability: 0.1}
-  - {effect: paper_tone, probability: 0.3, unless: paper_tone, yellowing: 0, darkness: [0, 0.25], fading: [0, 0.2]}
+  - {effect: paper_tone, probability: 0.24, unless: paper_tone, yellowing: 0, darkness: [0, 0.25], fading: [0, 0.25]}
+  - {effect: paper_tone, probability: 0.08, unless: paper_tone, yellowing: 0, darkness: [0, 0.2], fading: [0.35, 0.7]}  # pale ink
   - {effect: paper_fibre, with: paper_tone}
   - {effect: show_through, probability: 0.25}
   - {effect: yellowed_edges, probability: 0.2, with: paper_tone}

@@ -21,7 +21,7 @@ const space = -1
 // arrange gives each piece of the line its place between the margins.
 func (c *Compositor) arrange(line Span, measure glyph.Fixed, justify bool) error {
 	c.slots = c.slots[:0]
-	mixed, reversed := c.rtl, c.rtl && !c.hyphenated
+	mixed, reversed := c.rtl, c.rtl && c.addedHyphen == ""
 	for i := range c.pieces {
 		if c.pieces[i].spaced {
 			c.slots = append(c.slots, slot{piece: space})
@@ -52,7 +52,7 @@ func (c *Compositor) arrange(line Span, measure glyph.Fixed, justify bool) error
 	x := glyph.Fixed(c.left) * glyph.Pixel
 	if c.Centre {
 		x += slack / 2
-	} else if c.rtl {
+	} else if c.rtl != c.flushRight {
 		x += slack
 	}
 	var shift glyph.Fixed // of the word from its even place

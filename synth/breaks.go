@@ -11,7 +11,7 @@ import (
 
 // fillLine shapes as much text from start as fits the measure, and returns where that ends.
 func (c *Compositor) fillLine(start int, measure glyph.Fixed) (end int, err error) {
-	c.pieces, c.glyphs, c.hyphenated = c.pieces[:0], c.glyphs[:0], false
+	c.pieces, c.glyphs, c.addedHyphen = c.pieces[:0], c.glyphs[:0], ""
 	room := measure
 	for at := start; at < len(c.Text); at = c.skipSpace(end) {
 		first := len(c.pieces)
@@ -32,18 +32,18 @@ func (c *Compositor) fillLine(start int, measure glyph.Fixed) (end int, err erro
 // left, and returns the line's end. The word's pieces are those from first on.
 func (c *Compositor) splitWord(word Span, first int, room glyph.Fixed) (int, error) {
 	reach := c.reach(first, room)
-	cut := word.Start
+	cut, hyphenated := word.Start, false
 	if !c.WholeWords || first == 0 {
 		cut = c.lastBreak(word, reach)
 	}
 	if cut == word.Start && c.Hyphenate {
 		cut = c.hyphenPlace(word, first, room)
-		c.hyphenated = cut > word.Start
+		hyphenated = cut > word.Start
 	}
 	if cut == word.Start && first == 0 { // it fits on no line, so it breaks anywhere
 		cut = c.lastLetter(word, reach)
 	}
-	if !c.hyphenated && c.trimIdeographs(first, cut) {
+	if !hyphenated && c.trimIdeographs(first, cut) {
 		c.pieces[first].spaced = first > 0
 		return cut, nil
 	}
@@ -56,7 +56,7 @@ func (c *Compositor) splitWord(word Span, first int, room glyph.Fixed) (int, err
 		return 0, err
 	}
 	c.pieces[first].spaced = first > 0
-	if c.hyphenated {
+	if hyphenated {
 		return cut, c.addHyphen()
 	}
 	return cut, nil

@@ -13,6 +13,7 @@ import (
 	"foxing/page"
 	"foxing/synth/fonts"
 	"foxing/synth/internal/glyph"
+	"foxing/synth/internal/spelling"
 )
 
 // Paragraph is text and the way to set it. Lengths are pixels.
@@ -54,6 +55,12 @@ type Paragraph struct {
 	Play       Play
 
 	trueSize bool // Size is the em of every face, as in a [Line]
+	// A period page knows more of its paragraphs.
+	rules        spelling.Rules
+	doubleHyphen bool        // parts words, where their face has one
+	roman        []Span      // foreign words in blackletter text,
+	romanFace    *fonts.Face // and their face
+	flushRight   bool
 }
 
 // Span is the bytes of a text from Start up to End.
@@ -93,12 +100,12 @@ type Compositor struct {
 	edges  []edgeGlyph
 
 	// The line in hand.
-	pieces     []piece
-	glyphs     []glyph.Glyph
-	slots      []slot
-	left       int  // its margin
-	hyphenated bool // its last piece is a hyphen that the text lacks
-	sway       sway
+	pieces      []piece
+	glyphs      []glyph.Glyph
+	slots       []slot
+	left        int    // its margin
+	addedHyphen string // its last piece, if that is a hyphen that the text lacks
+	sway        sway
 
 	sideways   *[sidewaysSlots]sidewaysGlyph
 	rasteriser glyph.Rasteriser
@@ -158,7 +165,7 @@ func (c *Compositor) compose(p *page.Page, paragraph Paragraph) (Extent, error) 
 		return Extent{}, err
 	}
 	c.Paragraph, c.strike, c.rtl = paragraph, font.Strike(paragraph.Size), paragraph.Direction.reversed(paragraph.Text)
-	c.marked = len(c.Bold)+len(c.Italic)+len(c.Small)+len(c.Letterspaced) > 0
+	c.marked = len(c.Bold)+len(c.Italic)+len(c.Small)+len(c.Letterspaced)+len(c.roman) > 0
 	extent := Extent{End: c.skipSpace(0), Bottom: c.Top}
 	var above lineBox
 	for extent.End < len(c.Text) && !extent.Cut {

@@ -8,13 +8,15 @@ import (
 
 	"foxing/internal/chance"
 	"foxing/synth/fonts"
+	"foxing/synth/internal/markup"
+	"foxing/synth/internal/spelling"
 )
 
 // Copy is how a printer's copy differs from a corpus. The zero value changes nothing. A corpus of
 // novels has few of the figures, capitals and marks that newspapers are full of.
 type Copy struct {
 	// For each page.
-	PrintersMarks float64 `within:"0,1" yaml:"printers_marks"` // curled quotes and long dashes, and no underscores
+	PrintersMarks float64 `within:"0,1" yaml:"printers_marks"` // curled quotes and long dashes, and italics for underscores
 	SpacedStops   float64 `within:"0,1" yaml:"spaced_stops"`   // a space before ; : ! and ?
 	// Blackletter is the chance that a page's face suits its language: blackletter for German, and
 	// roman for all others.
@@ -31,11 +33,23 @@ func (s Style) AddedCharacters(corpus string) string {
 	if s.Period == nil {
 		return ""
 	}
-	added := strings.ToUpper(corpus) + string(longS)
-	if s.Period.Copy != (Copy{}) {
-		added += "‘’“”—£§"
+	added := strings.ToUpper(corpus) + s.Period.ownCharacters()
+	return added + s.Period.Labels.results()
+}
+
+// ownCharacters returns those that the style prints whatever the corpus holds.
+func (p *Period) ownCharacters() string {
+	own := string(spelling.LongS)
+	if p.Copy != (Copy{}) {
+		own += "‘’“”„—£§"
 	}
-	return added
+	if p.DoubleHyphen > 0 {
+		own += "⸗"
+	}
+	if p.SmallE > 0 {
+		own += string(spelling.SmallE)
+	}
+	return own
 }
 
 // habits is what a page has drawn from its Copy.
@@ -52,27 +66,14 @@ func (t *Typesetter) chooseHabits() habits {
 // suitedFace draws faces until one is blackletter if the text is German, and roman if not.
 func (t *Typesetter) suitedFace(text string, face *fonts.Face) *fonts.Face {
 	const tries = 64 // finds one face in twenty nearly always
-	german := isGerman(text)
+	german := t.galley.rules.Language == spelling.German
 	for try := 0; try < tries && face.Blackletter() != german; try++ {
 		face = t.chooseFace(text)
 	}
 	return face
 }
 
-// isGerman goes by words and letters that few other languages have.
-func isGerman(text string) bool {
-	for _, sign := range []string{" und ", " der ", " ist ", " nicht ", " ich ", " sie ", " ein", " zu ", "ß", "ä"} {
-		if strings.Contains(text, sign) {
-			return true
-		}
-	}
-	return false
-}
-
-var (
-	dashes      = strings.NewReplacer("--", "—", "_", "")
-	spacedStops = strings.NewReplacer("; ", " ; ", ": ", " : ", "! ", " ! ", "? ", " ? ")
-)
+var spacedStops = strings.NewReplacer("; ", " ; ", ": ", " : ", "! ", " ! ", "? ", " ? ")
 
 // edited returns a paragraph as the page's printer would set it in a face.
 func (t *Typesetter) edited(text string, face *fonts.Face) string {
@@ -81,7 +82,7 @@ func (t *Typesetter) edited(text string, face *fonts.Face) string {
 		text = t.enlivened(text, face, c)
 	}
 	if habits.printersMarks {
-		text = withCurledQuotes(dashes.Replace(text))
+		text = withPrintersMarks(text, t.galley.rules.Language == spelling.German)
 	}
 	if habits.spacedStops {
 		text = strings.ReplaceAll(spacedStops.Replace(text), "  ", " ")
@@ -89,24 +90,50 @@ func (t *Typesetter) edited(text string, face *fonts.Face) string {
 	return text
 }
 
-// withCurledQuotes opens a quotation at the start of a word, and closes one anywhere else.
-func withCurledQuotes(text string) string {
-	before := ' '
-	return strings.Map(func(r rune) rune {
-		opens := strings.ContainsRune(" ([—‘“", before)
-		switch {
-		case r == '\'' && opens:
-			r = '‘'
-		case r == '\'':
-			r = '’'
-		case r == '"' && opens:
-			r = '“'
-		case r == '"':
-			r = '”'
+// withPrintersMarks opens a quotation at the start of a word, and closes one anywhere else. Two
+// hyphens become a dash, and underscores stand for italics.
+func withPrintersMarks(text string, german bool) string {
+	double, single := [2]string{"“", "”"}, [2]string{"‘", "’"}
+	if german {
+		double = [2]string{"„", "“"}
+	}
+	var marked strings.Builder
+	for done := 0; ; {
+		at := done + strings.IndexAny(text[done:], `'"_-`)
+		if at < done && done == 0 {
+			return text
 		}
-		before = r
-		return r
-	}, text)
+		if done == 0 {
+			marked.Grow(len(text) + len(text)/8)
+		}
+		if at < done {
+			marked.WriteString(text[done:])
+			return marked.String()
+		}
+		marked.WriteString(text[done:at])
+		before, _ := utf8.DecodeLastRuneInString(strings.TrimRight(marked.String(), markup.Stresses))
+		side := 1
+		if before == utf8.RuneError || strings.ContainsRune(" ([—‘„", before) || before == '“' && !german {
+			side = 0
+		}
+		switch done = at + 1; {
+		case text[at] == '"':
+			marked.WriteString(double[side])
+		case text[at] == '\'' && german: // where it is nearly always an apostrophe
+			marked.WriteString("’")
+		case text[at] == '\'':
+			marked.WriteString(single[side])
+		case text[at] == '_':
+			marked.WriteByte(markup.Italic)
+		case strings.HasPrefix(text[at:], "--"):
+			marked.WriteString("—")
+			done++
+		case before == ' ' && strings.HasPrefix(text[done:], " "):
+			marked.WriteString("—")
+		default:
+			marked.WriteByte('-')
+		}
+	}
 }
 
 // enlivened strews a text with figures, capitals and oddments.

@@ -76,8 +76,8 @@ func (t *Typesetter) headline(kind page.RegionType, frame *column, sizes float64
 	if t.happens(capitalsChance) {
 		p.Text, _ = capitals(text, p.Face)
 	}
-	if g.longS && p.Face.Has(longS) {
-		p.Text = withLongS(p.Text)
+	if err := t.spell(&p); err != nil {
+		return err
 	}
 	switch whole := []Span{{0, len(p.Text)}}; t.random.IntN(5) {
 	case 0, 1:

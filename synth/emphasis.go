@@ -14,6 +14,7 @@ const (
 	italic
 	small
 	letterspaced
+	roman
 )
 
 // emphasisOf returns all that applies to any byte from start up to end.
@@ -22,7 +23,7 @@ func (c *Compositor) emphasisOf(start, end int) emphasis {
 		return 0
 	}
 	return bold.within(c.Bold, start, end) | italic.within(c.Italic, start, end) |
-		small.within(c.Small, start, end) | letterspaced.within(c.Letterspaced, start, end)
+		small.within(c.Small, start, end) | letterspaced.within(c.Letterspaced, start, end) | roman.within(c.roman, start, end)
 }
 
 func (e emphasis) within(spans []Span, start, end int) emphasis {
@@ -35,8 +36,10 @@ func (e emphasis) within(spans []Span, start, end int) emphasis {
 }
 
 // face returns the face to use in place of the plain one, or nil.
-func (e emphasis) face(plain *fonts.Face) *fonts.Face {
-	switch {
+func (e emphasis) face(p *Paragraph) *fonts.Face {
+	switch plain := p.Face; {
+	case e&roman != 0:
+		return p.romanFace
 	case e&bold != 0:
 		return plain.Bold
 	case e&italic != 0:

@@ -7,12 +7,14 @@ import (
 	"unicode"
 
 	"foxing/page"
+	"foxing/synth/internal/spelling"
 )
 
 // A galley is the running text of a page in a period style, which is poured into one column after another.
 type galley struct {
 	house
 	habits   habits
+	rules    spelling.Rules // of the last paragraph whose language was clear
 	page     *page.Page
 	drawn    Drawn
 	number   int64     // in the corpus, of the paragraph in hand
@@ -109,6 +111,9 @@ func (t *Typesetter) takeParagraph(story, midway bool) error {
 		return err
 	}
 	direction, initial := DirectionOf(text), firstLetter(text)
+	if g.rules, err = t.source.languages.rulesFor(text, g.rules); err != nil {
+		return err
+	}
 	if midway {
 		text = t.fromAnyWord(text)
 	}
@@ -132,8 +137,8 @@ func (t *Typesetter) takeParagraph(story, midway bool) error {
 	}
 	g.opening, g.story, g.headed = !midway, story && !midway, false
 	p.Text = t.edited(p.Text, p.Face)
-	if g.longS && p.Face.Has(longS) {
-		p.Text = withLongS(p.Text)
+	if err := t.spell(p); err != nil {
+		return err
 	}
 	if g.opening && t.happens(t.source.style.Period.SmallCapitals) {
 		t.openInSmallCapitals(p)
@@ -207,7 +212,7 @@ func (t *Typesetter) set(kind page.RegionType, p Paragraph, frame *column) (Exte
 // drop takes bytes off the start of the text.
 func (p *Paragraph) drop(bytes int) {
 	p.Text = p.Text[bytes:]
-	for _, spans := range []*[]Span{&p.Italic, &p.Small, &p.Letterspaced} {
+	for _, spans := range []*[]Span{&p.Italic, &p.Bold, &p.Small, &p.Letterspaced, &p.roman} {
 		moved := make([]Span, 0, len(*spans))
 		for _, span := range *spans {
 			if span.End > bytes {

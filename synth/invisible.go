@@ -52,22 +52,7 @@ func visible(text string, end int) string {
 	return kept.String()
 }
 
-// dropInvisible takes the traceless characters out of a page's labels. Letters then count the bytes
-// that are left of their words.
+// dropInvisible takes the traceless characters out of a page's labels.
 func dropInvisible(p *page.Page) {
-	first := 0
-	for i := range p.Words {
-		word := &p.Words[i]
-		if shown := visible(word.Text, len(word.Text)); shown != word.Text {
-			for k := range word.Letters {
-				letter := &word.Letters[k]
-				letter.End = word.Start + int32(len(visible(word.Text, int(letter.End-word.Start))))
-			}
-			word.Text = shown
-		}
-		if i+1 == len(p.Words) || p.Words[i+1].Line != word.Line {
-			p.Lines[word.Line].Text = page.JoinWords(p.Words[first : i+1])
-			first = i + 1
-		}
-	}
+	rewriteLabels(p, func(word string, end int, _ bool) string { return visible(word, end) })
 }

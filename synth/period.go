@@ -4,9 +4,9 @@ import (
 	"math"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"foxing/internal/chance"
+	"foxing/synth/fonts"
 )
 
 // Period is the habits of old printers. The zero value has none of them. Single numbers are
@@ -16,10 +16,18 @@ type Period struct {
 	Leading Range[float64] `within:"0,4"  yaml:"leading"`
 	Indent  Range[float64] `within:"0,10" yaml:"indent"` // of a paragraph, in ems
 
+	// Language is a code such as "de"; without one, each paragraph's is guessed. Patterns is a file of
+	// TeX's hyphenation patterns, to take the place of those installed.
+	Language string `yaml:"language"`
+	Patterns string `yaml:"patterns"`
+
 	// For each page.
 	Hyphenation float64 `within:"0,1" yaml:"hyphenation"`
 	LongS       float64 `within:"0,1" yaml:"long_s"`
 	ColumnRules float64 `within:"0,1" yaml:"column_rules"`
+	// These two are for blackletter.
+	DoubleHyphen float64 `within:"0,1" yaml:"double_hyphen"`
+	SmallE       float64 `within:"0,1" yaml:"small_e"`
 
 	// For each story, which is the paragraphs between two jumps in the corpus.
 	Rules        float64        `within:"0,1" yaml:"rules"`
@@ -32,13 +40,16 @@ type Period struct {
 	// Italics and Letterspacing are for a phrase that starts at each word.
 	Italics       float64 `within:"0,1" yaml:"italics"`
 	Letterspacing float64 `within:"0,1" yaml:"letterspacing"`
+	// Roman is the same for blackletter text, whose foreign words are then always in roman too.
+	Roman float64 `within:"0,1" yaml:"roman"`
 
 	// These are the parts of [Play].
 	Wander       Range[float64] `within:"0,0.25" yaml:"wander"`
 	Jitter       Range[float64] `within:"0,0.25" yaml:"jitter"`
 	UnevenSpaces Range[float64] `within:"0,0.9"  yaml:"uneven_spaces"`
 
-	Copy Copy `yaml:"copy"`
+	Copy   Copy       `yaml:"copy"`
+	Labels Convention `yaml:"labels"`
 }
 
 // Loosened returns the style with the play of its type multiplied by a factor.
@@ -57,18 +68,25 @@ func (s Style) Loosened(factor float64) Style {
 
 // house is what a page has drawn from its Period: the style of one printing house.
 type house struct {
-	leading, indent  float64
-	hyphenate, longS bool
-	play             Play
+	leading, indent      float64
+	hyphenate, longS     bool
+	play                 Play
+	doubleHyphen, smallE bool
+	romanFace            *fonts.Face
 }
 
 func (t *Typesetter) chooseHouse() house {
 	period := t.source.style.Period
-	return house{
+	h := house{
 		leading: t.uniform(period.Leading), indent: t.uniform(period.Indent),
 		hyphenate: t.happens(period.Hyphenation), longS: t.happens(period.LongS),
 		play: Play{Wander: t.uniform(period.Wander), Jitter: t.uniform(period.Jitter), Spaces: t.uniform(period.UnevenSpaces)},
 	}
+	h.doubleHyphen, h.smallE = t.sometimes(period.DoubleHyphen), t.sometimes(period.SmallE)
+	if faces := t.source.set.Roman(); len(faces) > 0 && period.Roman > 0 {
+		h.romanFace = pick(t, faces)
+	}
+	return h
 }
 
 func (t *Typesetter) uniform(r Range[float64]) float64 {
@@ -77,30 +95,13 @@ func (t *Typesetter) uniform(r Range[float64]) float64 {
 
 func (t *Typesetter) happens(probability float64) bool { return t.random.Float64() < probability }
 
+// sometimes is happens, but draws nothing for what a recipe leaves out, so that its pages stay as they are.
+func (t *Typesetter) sometimes(probability float64) bool {
+	return probability > 0 && t.happens(probability)
+}
+
 // times returns a multiple of a type size in whole pixels.
 func times(size, multiple float64) int { return int(math.Round(size * multiple)) }
-
-const longS = 'ſ'
-
-// withLongS spells a text by the commonest rule: a round s ends a word or stands beside an f, and
-// any other is long.
-func withLongS(text string) string {
-	var spelt strings.Builder
-	spelt.Grow(len(text) + len(text)/8)
-	done := 0
-	for at := range len(text) {
-		if text[at] != 's' || at > 0 && text[at-1] == 'f' {
-			continue
-		}
-		if next, _ := utf8.DecodeRuneInString(text[at+1:]); unicode.IsLower(next) && next != 'f' {
-			spelt.WriteString(text[done:at])
-			spelt.WriteRune(longS)
-			done = at + 1
-		}
-	}
-	spelt.WriteString(text[done:])
-	return spelt.String()
-}
 
 // wordsEnd returns the end of so many words from a byte on.
 func wordsEnd(text string, at, words int) int {
@@ -123,6 +124,9 @@ func (t *Typesetter) openInSmallCapitals(p *Paragraph) {
 		if p.Face.Blackletter() {
 			p.Letterspaced = append(p.Letterspaced, Span{0, end})
 		}
+		return
+	}
+	if len(p.Italic)+len(p.Bold) > 0 { // whose spans would move
 		return
 	}
 	var opening strings.Builder
@@ -158,10 +162,18 @@ func (t *Typesetter) emphasise(p *Paragraph) {
 		}
 		phrase := Span{at, wordsEnd(p.Text, at, chance.Between(t.random, 1, mostWords))}
 		at = phrase.End
-		if draw < period.Italics && p.Face.Italic != nil {
-			p.Italic = append(p.Italic, phrase)
+		if draw < period.Italics {
+			p.stress(phrase)
 		} else {
 			p.Letterspaced = append(p.Letterspaced, phrase)
 		}
+	}
+}
+
+func (p *Paragraph) stress(phrase Span) {
+	if p.Face.Italic != nil {
+		p.Italic = append(p.Italic, phrase)
+	} else {
+		p.Letterspaced = append(p.Letterspaced, phrase)
 	}
 }

@@ -153,7 +153,7 @@ func (c *Compositor) fontFor(r rune, preferred *glyph.Font, style emphasis) (fon
 		}
 	}
 	// Only the chosen face turns bold or italic, as the manifest lists no fallback's kin.
-	if face := style.face(c.Face); face != nil && font.Face == c.Face {
+	if face := style.face(&c.Paragraph); face != nil && font.Face == c.Face {
 		if kin, err := glyph.Load(face); err != nil || kin.Has(r) {
 			return kin, err
 		}

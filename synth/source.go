@@ -13,14 +13,18 @@ import (
 	"foxing/internal/option"
 	"foxing/synth/corpus"
 	"foxing/synth/fonts"
+	"foxing/synth/internal/glyph"
+	"foxing/synth/internal/spelling"
 )
 
 // Source is all that pages are made of. It is safe for concurrent use.
 type Source struct {
-	corpus *corpus.Corpus
-	set    *fonts.Set
-	style  Style
-	files  []fonts.File
+	corpus    *corpus.Corpus
+	set       *fonts.Set
+	style     Style
+	files     []fonts.File
+	languages *languages
+	relabel   *strings.Replacer // nil where labels say what is printed
 }
 
 // NewSource checks that the style is sound and that the fonts can set most of the corpus.
@@ -31,17 +35,40 @@ func NewSource(text *corpus.Corpus, set *fonts.Set, style Style) (*Source, error
 	if err := checkCoverage(text, set); err != nil {
 		return nil, err
 	}
-	var italics []*fonts.Face
-	if style.Period != nil {
-		for _, face := range set.Faces() {
-			italics = append(italics, face.Italic)
+	s := &Source{corpus: text, set: set, style: style}
+	chars, others := text.Chars(), []*fonts.Face(nil)
+	var err error
+	if period := style.Period; period != nil {
+		for _, face := range slices.Concat(set.Faces(), set.Display()) {
+			others = append(others, face.Italic)
+		}
+		chars = append(chars, []rune(strings.Map(borrowable, period.ownCharacters()))...)
+		s.relabel = period.Labels.replacer()
+		if s.languages, err = openLanguages(period); err != nil {
+			return nil, err
 		}
 	}
-	files, err := set.Files(text.Chars(), italics...)
-	if err != nil {
+	if s.files, err = set.Files(chars, others...); err != nil {
 		return nil, err
 	}
-	return &Source{corpus: text, set: set, style: style, files: files}, nil
+	return s, nil
+}
+
+// borrowable drops the characters that are printed only in faces that have them.
+func borrowable(r rune) rune {
+	if r == spelling.LongS || r == spelling.SmallE || r == glyph.DoubleHyphen {
+		return -1
+	}
+	return r
+}
+
+// Inputs identifies the files besides text and fonts that pages depend on, and names the hyphenation
+// patterns that are not installed.
+func (s *Source) Inputs() (files []fonts.File, missing []string) {
+	if s.languages == nil {
+		return nil, nil
+	}
+	return s.languages.files, s.languages.missing
 }
 
 // Fonts identifies every font that a page can be drawn with, fallbacks included.

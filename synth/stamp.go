@@ -16,10 +16,7 @@ func (c *Compositor) stampLine(p *page.Page, baseline int) (page.Box, error) {
 	var visible page.Box
 	plain := true // the words are one plain space apart in the text
 	from, to := c.pieces[0].Start, c.pieces[len(c.pieces)-1].End
-	text := c.Text[from:to]
-	if c.hyphenated {
-		text = text[:len(text)-len(hyphen)] + hyphen
-	}
+	text := c.Text[from:to-len(c.addedHyphen)] + c.addedHyphen
 	for i := 0; i < len(c.pieces); {
 		start, end, letters, edges := c.pieces[i].Start, 0, len(p.Letters), len(c.edges)
 		var ink page.Box
@@ -86,7 +83,7 @@ func (c *Compositor) stampPiece(p *page.Page, piece *piece, baseline int) (ink p
 			across, down = c.sway.letter(origin + glyph.Fixed(g.X)*strike.Unit)
 			base = baseline + down
 		}
-		x, y := origin+across+glyph.Fixed(g.X)*strike.Unit, int32(base-(glyph.Fixed(g.Y)*strike.Unit).Round())
+		x, y := origin+across+glyph.Fixed(g.X)*strike.Unit, int32(base-(glyph.Fixed(g.Y)*strike.Rise).Round())
 		if letter == nil {
 			p.Letters = append(p.Letters, page.Letter{})
 			letter = &p.Letters[len(p.Letters)-1]
@@ -179,7 +176,7 @@ func (c *Compositor) rise() (rise int, err error) {
 			}
 			for phase := range bitmaps {
 				if b := &bitmaps[phase]; b.Height > 0 {
-					rise = max(rise, (glyph.Fixed(g.Y)*piece.strike.Unit).Round()-int(b.Top))
+					rise = max(rise, (glyph.Fixed(g.Y)*piece.strike.Rise).Round()-int(b.Top))
 				}
 			}
 		}

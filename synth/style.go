@@ -15,6 +15,13 @@ type Style struct {
 	Fonts []string `yaml:"fonts"`
 	// OptionalFonts are added to Fonts where they are installed.
 	OptionalFonts []string `yaml:"optional_fonts"`
+	// DisplayFonts set headlines and adverts, and RomanFonts foreign words in blackletter text. Both are optional too.
+	DisplayFonts []string `yaml:"display_fonts"`
+	RomanFonts   []string `yaml:"roman_fonts"`
+	// Cuts make further faces, which any list of fonts may name.
+	Cuts []fonts.Cut `yaml:"cuts"`
+	// Features of OpenType are switched in every face, as in "hlig" or "-kern".
+	Features []string `yaml:"features"`
 	// Size is the smallest and the largest type size. Each whole size between them is as likely.
 	Size    [2]int `yaml:"size,flow"`
 	Justify bool   `yaml:"justify"`
@@ -38,10 +45,11 @@ type Style struct {
 
 // OpenFonts opens the fonts that a user named, or else those of the style.
 func (s Style) OpenFonts(named []string) (*fonts.Set, error) {
-	if len(named) > 0 {
-		return fonts.Open(named)
+	choice := fonts.Choice{Body: named, Roman: s.RomanFonts, Cuts: s.Cuts, Features: s.Features}
+	if len(named) == 0 {
+		choice.Body, choice.Optional, choice.Display = s.Fonts, s.OptionalFonts, s.DisplayFonts
 	}
-	return fonts.Open(s.Fonts, s.OptionalFonts...)
+	return choice.Open()
 }
 
 // DefaultStyle returns the pages of PHD: section 4.1 of the paper, with sizes and margins from the

@@ -62,6 +62,9 @@ func (t *Typesetter) fill(p *page.Page, seed uint64, index int64, side *bool) (d
 	if t.compositor.sawInvisible {
 		dropInvisible(p)
 	}
+	if t.source.relabel != nil {
+		t.source.applyConvention(p)
+	}
 	return drawn, err
 }
 

@@ -106,6 +106,10 @@ func Generate(ctx context.Context, options Options, output datasets.Output) (dat
 		fmt.Fprintf(output.Warnings, "setting type without these fonts of the recipe, which are not installed (see `make fonts`): %s\n",
 			strings.Join(missing, ", "))
 	}
+	if _, missing := source.Inputs(); len(missing) > 0 && output.Warnings != nil {
+		fmt.Fprintf(output.Warnings, "parting words by their sound, since these hyphenation patterns are not installed (see `make fonts`): %s\n",
+			strings.Join(missing, ", "))
+	}
 	if options.Export != "" && output.Stream == nil {
 		output.Format = cmp.Or(output.Format, store.Files)
 	}
@@ -222,6 +226,11 @@ func describe[R any](j job) (datasets.Dataset[int64, R], error) {
 	}
 	for _, file := range j.source.Fonts() {
 		dataset.Fonts = append(dataset.Fonts, store.Input{Name: file.Name, SHA256: file.SHA256})
+	}
+	others, _ := j.source.Inputs()
+	for _, file := range others {
+		dataset.Fonts = append(dataset.Fonts, store.Input{Name: file.Name, SHA256: file.SHA256})
+		dataset.Sources = append(dataset.Sources, file.Path)
 	}
 	dataset.Sources = append(dataset.Sources, options.Text...)
 	dataset.Settings = map[string]any{"recipe": options.Recipe.Values(), "severity": options.Recipe.Severity, "validation": j.text.Validation()}

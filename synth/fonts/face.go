@@ -26,6 +26,9 @@ type Face struct {
 	Name string // family and style, such as "Liberation Serif Bold"
 	// Bold and Italic are those faces of its family, or nil.
 	Bold, Italic *Face
+	// Cut is how it differs from its file, and Lender is the face of Cut.Letters.
+	Cut    Cut
+	Lender *Face
 
 	family, style string
 	path          string // empty for a built-in face

@@ -22,7 +22,9 @@ func newLibraries() []func() []*Face {
 }
 
 // carriedFiles are the fonts that a release keeps beside the program's folder.
-var carriedFiles = sync.OnceValue(func() []string {
+var carriedFiles = sync.OnceValue(func() []string { return filesIn(carriedFolders()) })
+
+func carriedFolders() []string {
 	program, err := os.Executable()
 	if err == nil {
 		program, err = filepath.EvalSymlinks(program) // macOS gives the link
@@ -30,19 +32,36 @@ var carriedFiles = sync.OnceValue(func() []string {
 	if err != nil {
 		return nil
 	}
-	paths, _ := filesUnder(filepath.Join(filepath.Dir(program), "..", "share", "foxing", "fonts")) // a clone has none
-	return paths
+	return []string{filepath.Join(filepath.Dir(program), "..", "share", "foxing", "fonts")} // a clone has none
+}
+
+var installedFiles = sync.OnceValue(func() []string { return filesIn(installedFolders()) })
+
+var installedFolders = sync.OnceValue(func() []string {
+	folders, _ := fontscan.DefaultFontDirectories(log.New(io.Discard, "", 0)) // none is no fault
+	return folders
 })
 
-var installedFiles = sync.OnceValue(func() (paths []string) {
-	folders, _ := fontscan.DefaultFontDirectories(log.New(io.Discard, "", 0)) // none is no fault
+func filesIn(folders []string) (paths []string) {
 	for _, folder := range folders {
 		found, _ := filesUnder(folder)
 		paths = append(paths, found...)
 	}
 	slices.Sort(paths)
 	return slices.Compact(paths)
-})
+}
+
+// Beside returns the path of a file that comes with the period faces, or "" if it is not installed.
+func Beside(name string) string {
+	for _, folder := range slices.Concat(carriedFolders(), installedFolders()) {
+		for _, path := range []string{filepath.Join(folder, name), filepath.Join(folder, "foxing", name)} {
+			if _, err := os.Stat(path); err == nil {
+				return path
+			}
+		}
+	}
+	return ""
+}
 
 func readableFaces(paths []string) (faces []*Face) {
 	for _, path := range paths {

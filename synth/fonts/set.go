@@ -21,6 +21,8 @@ import (
 // Set is the faces that a run chooses from, and their fallbacks. It is safe for concurrent use.
 type Set struct {
 	faces     []*Face
+	display   []*Face
+	roman     []*Face
 	missing   []string
 	fallbacks sync.Map // rune to *Face, nil where there is none
 
@@ -31,48 +33,20 @@ type Set struct {
 // Open finds the faces that specs name: each is a folder, a font file, or a built-in or installed
 // family or face. No specs mean the built-in body faces. The optional ones are added where they exist.
 func Open(specs []string, optional ...string) (*Set, error) {
-	type identity struct{ name, path string }
-	var (
-		set   = Set{probes: map[*Face]probe{}}
-		seen  = map[identity]bool{}
-		files []*Face
-	)
-	add := func(faces []*Face) {
-		for _, face := range faces {
-			if seen[identity{face.Name, face.path}] {
-				continue
-			}
-			seen[identity{face.Name, face.path}] = true
-			set.faces = append(set.faces, face)
-			if face.path != "" {
-				files = append(files, face)
-			}
-		}
-	}
-	if len(specs) == 0 {
-		add(builtIn().body)
-	}
-	libraries := newLibraries()
-	for i, spec := range slices.Concat(specs, optional) {
-		faces, err := find(spec, libraries)
-		if i >= len(specs) && (errors.Is(err, errUnknown) || errors.Is(err, fs.ErrNotExist)) {
-			set.missing = append(set.missing, spec)
-		} else if err != nil {
-			return nil, err
-		}
-		add(faces)
-	}
-	for _, face := range files {
-		if err := face.check(); err != nil {
-			return nil, err
-		}
-	}
-	pairStyles(files)
-	return &set, nil
+	return Choice{Body: specs, Optional: optional}.Open()
 }
 
 // Faces returns the faces in the order named. A family's regular face comes before its others.
 func (s *Set) Faces() []*Face { return s.faces }
+
+// Display returns the faces for headlines and adverts, if any were asked for.
+func (s *Set) Display() []*Face { return s.display }
+
+// Roman returns the faces for foreign words in blackletter text, if any were asked for.
+func (s *Set) Roman() []*Face { return s.roman }
+
+// Ornaments returns the built-in face that has fists, flowers and other small cuts.
+func Ornaments() *Face { return builtIn().symbols }
 
 // Missing returns the optional fonts that were not found.
 func (s *Set) Missing() []string { return s.missing }
@@ -85,8 +59,10 @@ func (s *Set) Files(chars []rune, others ...*Face) ([]File, error) {
 			faces = append(faces, face)
 		}
 	}
-	for _, face := range s.faces {
+	for _, face := range slices.Concat(s.faces, s.display, s.roman) {
+		add(face)
 		add(face.Bold)
+		add(face.Lender)
 	}
 	for _, face := range others {
 		add(face)

@@ -109,10 +109,5 @@ func (f *Font) borrowed(id uint16) *outline {
 }
 
 func (o *outline) scaled(by float32) *outline {
-	scaled := &outline{points: make([]point, len(o.points)), ends: o.ends, damaged: o.damaged}
-	for i, p := range o.points {
-		scaled.points[i] = point{p.x * by, p.y * by}
-	}
-	scaled.low, scaled.high = bounds(scaled.points)
-	return scaled
+	return o.moved(func(p point) point { return point{p.x * by, p.y * by} })
 }

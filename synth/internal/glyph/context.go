@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-text/typesetting/font"
 	"github.com/go-text/typesetting/font/opentype/tables"
+	"github.com/go-text/typesetting/harfbuzz"
 )
 
 // contextRules are the rules of a font that can look at more than two glyphs. Each is kept as a
@@ -21,9 +22,13 @@ type chain struct{ first, second tables.Coverage } // a nil second stands for an
 // contexts are combining marks, which no pair accepts.
 var defaultFeatures = []string{"liga", "clig", "rlig", "calt", "rclt", "locl", "kern", "dist", "curs"}
 
-func newContextRules(f *font.Font) contextRules {
+func newContextRules(f *font.Font, switched []harfbuzz.Feature) contextRules {
+	features := slices.Clone(defaultFeatures)
+	for _, feature := range switched {
+		features = append(features, feature.Tag.String())
+	}
 	rules := contextRules{always: len(f.Morx) > 0 || len(f.Kerx) > 0}
-	for _, i := range defaultLookups(f.GSUB.Layout, len(f.GSUB.Lookups)) {
+	for _, i := range defaultLookups(f.GSUB.Layout, len(f.GSUB.Lookups), features) {
 		for _, subtable := range f.GSUB.Lookups[i].Subtables {
 			switch subtable := subtable.(type) {
 			case tables.LigatureSubs:
@@ -35,7 +40,7 @@ func newContextRules(f *font.Font) contextRules {
 			}
 		}
 	}
-	for _, i := range defaultLookups(f.GPOS.Layout, len(f.GPOS.Lookups)) {
+	for _, i := range defaultLookups(f.GPOS.Layout, len(f.GPOS.Lookups), features) {
 		for _, subtable := range f.GPOS.Lookups[i].Subtables {
 			switch subtable := subtable.(type) {
 			case tables.ChainedContextualPos:
@@ -69,13 +74,13 @@ func (c *contextRules) addChain(rule any, start tables.Coverage) {
 }
 
 // defaultLookups lists what is applied to text of no particular language.
-func defaultLookups(layout font.Layout, count int) (lookups []uint16) {
+func defaultLookups(layout font.Layout, count int, features []string) (lookups []uint16) {
 	for _, script := range layout.Scripts {
 		if script.DefaultLangSys == nil {
 			continue
 		}
 		for _, i := range script.DefaultLangSys.FeatureIndices {
-			if int(i) < len(layout.Features) && slices.Contains(defaultFeatures, layout.Features[i].Tag.String()) {
+			if int(i) < len(layout.Features) && slices.Contains(features, layout.Features[i].Tag.String()) {
 				lookups = append(lookups, layout.Features[i].LookupListIndices...)
 			}
 		}

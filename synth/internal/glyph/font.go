@@ -14,6 +14,7 @@ import (
 type Font struct {
 	Face *fonts.Face
 
+	recut
 	parsed *sfnt.Parsed
 	bytes  int64 // an estimate, without its memories
 	// Vertical metrics and the width of a space, in ems.
@@ -45,7 +46,9 @@ func newFont(face *fonts.Face) (*Font, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &Font{Face: face, parsed: parsed, context: newContextRules(parsed.Font), bytes: parsed.Bytes + ownBytes}
+	f := &Font{Face: face, parsed: parsed, bytes: parsed.Bytes + ownBytes}
+	f.features = featuresOf(face.Cut.Features)
+	f.context = newContextRules(parsed.Font, f.features)
 	s := f.takeShaper()
 	defer f.returnShaper(s)
 	// go-text takes unreadable outlines or metrics for absent ones.
@@ -71,7 +74,7 @@ func newFont(face *fonts.Face) (*Font, error) {
 			f.evenness = min(max(standardXHeight/f.xHeight, minEvenness), maxEvenness)
 		}
 	}
-	return f, nil
+	return f, f.prepareCut()
 }
 
 // Evenness returns what [Font.Strike] multiplies a size by.
@@ -107,5 +110,5 @@ func (f *Font) Has(r rune) bool {
 func (f *Font) draws(r rune) bool {
 	s := f.takeShaper()
 	defer f.returnShaper(s)
-	return f.parsed.Draws(s.face, r) || sfnt.Invisible(r)
+	return f.parsed.Draws(s.face, r) || sfnt.Invisible(r) || r == DoubleHyphen && f.doubled
 }

@@ -38,6 +38,14 @@ func (f *Font) outline(id uint16) *outline {
 	if o := f.borrowed(id); o != nil {
 		return o
 	}
+	o := f.cutOutline(id)
+	const headerBytes, pointBytes = 128, 8
+	cache.shapes.spend(&f.shapes, m.outlines.put(id, o)+headerBytes+pointBytes*cap(o.points))
+	return o
+}
+
+// ownOutline reads a glyph as the file has it.
+func (f *Font) ownOutline(id uint16) *outline {
 	s := f.takeShaper()
 	room := scratches.Get().(*scratch)
 	defer scratches.Put(room)
@@ -48,8 +56,6 @@ func (f *Font) outline(id uint16) *outline {
 	o := flatten(room.points[:0], room.segments, em*tolerance)
 	room.points, o.points = o.points, slices.Clone(o.points)
 	o.damaged = !ok || max(-o.low.x, -o.low.y, o.high.x, o.high.y) > maxEms*em
-	const headerBytes, pointBytes = 128, 8
-	cache.shapes.spend(&f.shapes, m.outlines.put(id, o)+headerBytes+pointBytes*cap(o.points))
 	return o
 }
 

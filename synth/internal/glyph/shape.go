@@ -96,6 +96,7 @@ type shaper struct {
 	face   *font.Face
 	font   *harfbuzz.Font
 	buffer *harfbuzz.Buffer
+	cut    *recut
 }
 
 // takeShaper lends a shaper. Few are ever made, because nearly all text is found in a cache.
@@ -109,7 +110,7 @@ func (f *Font) takeShaper() *shaper {
 	}
 	f.mutex.Unlock()
 	face := font.NewFace(f.parsed.Font)
-	return &shaper{face: face, font: harfbuzz.NewFont(face), buffer: harfbuzz.NewBuffer()}
+	return &shaper{face: face, font: harfbuzz.NewFont(face), buffer: harfbuzz.NewBuffer(), cut: &f.recut}
 }
 
 func (f *Font) returnShaper(s *shaper) {
@@ -139,11 +140,14 @@ func (s *shaper) run(text string, script language.Script, rtl bool, marks []mark
 			}
 			marks = marks[1:]
 		}
+		if r == DoubleHyphen && s.cut.doubled {
+			r = '-'
+		}
 		if r != 0 {
 			b.AddRune(r, at)
 		}
 	}
-	b.Shape(s.font, nil)
+	b.Shape(s.font, s.cut.features)
 }
 
 // collect appends the buffer's glyphs in reading order.

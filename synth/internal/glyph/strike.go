@@ -25,7 +25,7 @@ const phaseBits = 1
 type Strike struct {
 	Font *Font
 	Unit Fixed // the length of a font unit
-	Rise Fixed // and its height, which differs only in a squat strike
+	Rise Fixed // and its height, which differs in a squat strike and in a narrow or wide cut
 	// Ascent and Descent each include half of the gap between lines.
 	Em, Ascent, Descent, XHeight, Space Fixed
 
@@ -57,11 +57,11 @@ func (f *Font) strike(key strikeKey) *Strike {
 	}
 	ems := func(n float64) Fixed { return Fixed(math.Round(n * key.size * f.evenness * float64(Pixel))) }
 	s = &Strike{
-		Font: f, Unit: ems(1 / float64(f.parsed.Upem())),
-		Em: ems(1), Ascent: ems(f.ascent), Descent: ems(f.descent), XHeight: ems(f.xHeight), Space: ems(f.space),
+		Font: f, Unit: ems(f.width() / float64(f.parsed.Upem())),
+		Em: ems(1), Ascent: ems(f.ascent), Descent: ems(f.descent), XHeight: ems(f.xHeight), Space: ems(f.space * f.width()),
 		size: key.size,
 	}
-	s.Rise = s.Unit * Fixed(key.parts) / FullHeight
+	s.Rise = ems(1/float64(f.parsed.Upem())) * Fixed(key.parts) / FullHeight
 	m.mutex.Lock()
 	if m.strikes == nil {
 		m.strikes = map[strikeKey]*Strike{}
