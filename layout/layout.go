@@ -68,6 +68,7 @@ type Word struct {
 	Min, Max   page.Point   // corners of its upright box
 	Polygon    []page.Point // a closer outline, for a word that is turned or bent; may be empty
 	Confidence float32      // in the text, up to 1; 0 if it is not known
+	Feet       []page.Point // the baseline under the middle of each letter; only a reader gives them
 }
 
 // Box returns the pixels that the region touches.

@@ -20,7 +20,7 @@ func (p *Page) Straighten(into *Image, line Line) Straightened {
 	for x := range into.Width {
 		top := cut.OnPage(Point{float32(x) + 0.5, 0.5})
 		for y := range into.Height {
-			p.sample(into.Pix[y*stride+x*p.Channels:][:p.Channels], top.plus(axes.down.times(float32(y))))
+			p.Sample(into.Pix[y*stride+x*p.Channels:][:p.Channels], top.plus(axes.down.times(float32(y))))
 		}
 	}
 	return cut
@@ -76,8 +76,8 @@ func (a *lineAxes) sag(across float32) float32 {
 
 func (p Point) dot(o Point) float32 { return float32(p.X*o.X) + float32(p.Y*o.Y) }
 
-// sample interpolates between the four pixels around a point.
-func (im Image) sample(into []uint8, at Point) {
+// Sample interpolates between the four pixels around a point. Beyond the image its edge repeats.
+func (im Image) Sample(into []uint8, at Point) {
 	const one = 256
 	x := min(max(int(float32(at.X*one)+0.5)-one/2, 0), (im.Width-1)*one)
 	y := min(max(int(float32(at.Y*one)+0.5)-one/2, 0), (im.Height-1)*one)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -34,7 +35,9 @@ type Recipe struct {
 
 	Description string `yaml:"description"`
 	// Letters adds a column with the text and the box of every letter.
-	Letters     bool        `yaml:"letters"`
+	Letters bool `yaml:"letters"`
+	// ExportScale, unless 0, is how much larger pages are made where they are exported for OCR.
+	ExportScale float64     `within:"0,16" yaml:"export_scale"`
 	Typesetting synth.Style `yaml:"typesetting"`
 	// DegradeAs names a preset whose steps [Parse] has put into Degrade. It cannot name a file, so
 	// that Source says all there is to say.
@@ -59,7 +62,8 @@ func (r *Recipe) Validate() error {
 func (r *Recipe) Values() map[string]any {
 	values := settings.Values(r)
 	delete(values, "description")
-	delete(values, "degrade_as") // its steps are in degrade
+	delete(values, "export_scale") // the lengths in typesetting show it
+	delete(values, "degrade_as")   // its steps are in degrade
 	if r.Strip != nil {
 		delete(values, "typesetting")
 	}
@@ -78,8 +82,10 @@ func Names() []string {
 // Load returns the preset of that name, or else reads the file at that path.
 func Load(nameOrFile string) (*Recipe, error) {
 	source, err := presets.ReadFile(nameOrFile + extension)
+	folder := ""
 	if err != nil {
 		source, err = settings.ReadFile(nameOrFile)
+		folder = filepath.Dir(nameOrFile)
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(nameOrFile, `./\`):
@@ -87,7 +93,11 @@ func Load(nameOrFile string) (*Recipe, error) {
 	case err != nil:
 		return nil, fmt.Errorf("recipe: %w", err)
 	}
-	return Parse(nameOrFile, string(source))
+	r, err := Parse(nameOrFile, string(source))
+	if err == nil && r.Strip == nil {
+		r.Typesetting.Folder = folder
+	}
+	return r, err
 }
 
 // Parse reads a recipe from its text. Whatever the text leaves out of the typesetting section or of

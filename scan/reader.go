@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,6 +26,8 @@ type Reader struct {
 	Suffices func(*layout.Layout) bool
 	// Skip, if set, says which pages, counted from 0, to pass over.
 	Skip func(index int) bool
+	// MostPages, unless 0, is how many pages of a scan are read. They are spread evenly over it.
+	MostPages int
 
 	unstretched bool // leave pixels that are not square as they are
 
@@ -92,7 +95,9 @@ func (r *Reader) visit(ctx context.Context, scan archive.Scan, reject func(sourc
 	}
 	defer file.Close()
 	r.layouts = archive.Layouts{Scan: scan, Pages: file.Pages(), Folder: r.LayoutFolder}
-	for n := range file.Pages() {
+	count := min(cmp.Or(r.MostPages, file.Pages()), file.Pages())
+	for i := range count {
+		n := (2*i + 1) * file.Pages() / (2 * count)
 		if err := context.Cause(ctx); err != nil {
 			return err
 		}

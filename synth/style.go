@@ -2,6 +2,9 @@ package synth
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
 
 	"foxing/page"
 	"foxing/synth/fonts"
@@ -22,6 +25,8 @@ type Style struct {
 	Cuts []fonts.Cut `yaml:"cuts"`
 	// Features of OpenType are switched in every face, as in "hlig" or "-kern".
 	Features []string `yaml:"features"`
+	// Folder, if set, is where font files are looked for first: that of the recipe.
+	Folder string `yaml:"-"`
 	// Size is the smallest and the largest type size. Each whole size between them is as likely.
 	Size    [2]int `yaml:"size,flow"`
 	Justify bool   `yaml:"justify"`
@@ -45,11 +50,29 @@ type Style struct {
 
 // OpenFonts opens the fonts that a user named, or else those of the style.
 func (s Style) OpenFonts(named []string) (*fonts.Set, error) {
-	choice := fonts.Choice{Body: named, Roman: s.RomanFonts, Cuts: s.Cuts, Features: s.Features}
+	choice := fonts.Choice{Body: named, Roman: s.located(s.RomanFonts...), Cuts: slices.Clone(s.Cuts), Features: s.Features}
 	if len(named) == 0 {
-		choice.Body, choice.Optional, choice.Display = s.Fonts, s.OptionalFonts, s.DisplayFonts
+		choice.Body, choice.Optional, choice.Display = s.located(s.Fonts...), s.located(s.OptionalFonts...), s.located(s.DisplayFonts...)
+	}
+	for i, cut := range choice.Cuts {
+		sources := s.located(cut.From, cut.Letters)
+		choice.Cuts[i].From, choice.Cuts[i].Letters = sources[0], sources[1]
 	}
 	return choice.Open()
+}
+
+// located gives the names of files and folders that are in Folder their paths.
+func (s Style) located(names ...string) []string {
+	names = slices.Clone(names)
+	for i, name := range names {
+		if s.Folder == "" || name == "" || filepath.IsAbs(name) {
+			continue
+		}
+		if _, err := os.Stat(filepath.Join(s.Folder, name)); err == nil {
+			names[i] = filepath.Join(s.Folder, name)
+		}
+	}
+	return names
 }
 
 // DefaultStyle returns the pages of PHD: section 4.1 of the paper, with sizes and margins from the

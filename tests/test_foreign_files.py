@@ -16,6 +16,7 @@ COMMANDS = {
     "generate webdataset": f"{PAGES} --format webdataset --out OUT",
     "generate files": f"{PAGES} --export page --out OUT",
     "degrade": "synth degrade in/scan.png --out OUT",
+    "fit": "synth fit in/scan.png --fonts=DejaVuSerif --out OUT/mine.yaml",
     "preview": "synth preview --recipe clean --count 1 --text in/book.txt --out OUT/sheet.png",
     "profile": "synth recipe list --cpu-profile OUT/cpu.prof",
     "layout": "scans layout in/scan.png --overlay --out OUT",

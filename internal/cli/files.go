@@ -40,7 +40,7 @@ func (f *FileFlags) Output() (scan.Output, error) {
 	if f.Out == "" || f.Out == "-" {
 		return out, Usagef("--out must name a folder")
 	}
-	return out, checkWorkers(f.Workers)
+	return out, CheckWorkers(f.Workers)
 }
 
 // FinishFiles turns the result of such a command into its error.

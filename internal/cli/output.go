@@ -13,7 +13,8 @@ import (
 // maxWorkers is above the CPU count of any one machine; more is a slip that would exhaust memory.
 const maxWorkers = 4096
 
-func checkWorkers(workers int) error {
+// CheckWorkers refuses a value of --workers that cannot be meant.
+func CheckWorkers(workers int) error {
 	if workers < 0 || workers > maxWorkers {
 		return Usagef("--workers is %d; it must be from 1 to %d", workers, maxWorkers)
 	}
@@ -49,7 +50,7 @@ func (f *OutputFlags) Output() (datasets.Output, error) {
 		}
 		out.Folder, out.Stream = "", os.Stdout
 	}
-	if err := checkWorkers(f.Workers); err != nil {
+	if err := CheckWorkers(f.Workers); err != nil {
 		return out, err
 	}
 	if err := out.Check(); err != nil {

@@ -43,6 +43,9 @@ func (s *Strip) OnPage(x, y float32) page.Point {
 	return s.cut.OnPage(page.Point{X: x, Y: s.top + y*s.tall + s.drift.at(x)})
 }
 
+// XHeight returns the height of the small letters on the page.
+func (s *Strip) XHeight() float32 { return s.tall * bandHeight }
+
 // Column returns where in the strip a point of the page lies.
 func (s *Strip) Column(p page.Point) float32 { return s.cut.Along(p) / s.wide }
 

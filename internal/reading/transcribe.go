@@ -58,6 +58,7 @@ func (s *Strip) word(letters []Letter, alphabet *Alphabet) layout.Word {
 	for _, letter := range letters {
 		text.WriteRune(alphabet.Letter(letter.Class))
 		word.Confidence = max(word.Confidence*letter.Confidence, least)
+		word.Feet = append(word.Feet, s.OnPage(letter.Middle*FrameWidth, baseline))
 		left, right = min(left, letter.Middle), max(right, letter.Middle)
 	}
 	for _, corner := range s.inkAround(int(left*FrameWidth), int(right*FrameWidth)).Quad() {

@@ -13,6 +13,7 @@ func Program() cli.Program {
 	var commands struct {
 		Generate generateCommand `cmd:"" help:"Make a dataset of pages, or stream them to another program."`
 		Degrade  degradeCommand  `cmd:"" help:"Age your own images, and move their PAGE or ALTO files with them."`
+		Fit      fitCommand      `cmd:"" help:"Write a recipe whose pages look like your own scans."`
 		Preview  previewCommand  `cmd:"" help:"Draw a contact sheet of a recipe or of any dataset."`
 		Recipe   recipeCommand   `cmd:"" help:"List the built-in recipes, or print one to edit."`
 		Verify   verifyCommand   `cmd:"" help:"Check every shard of a dataset against its receipt."`
