@@ -67,9 +67,7 @@ def dataset(command: list[Any], columns: list[str]) -> list[dict[str, Any]]:
         return pq.read_table(sorted(Path(folder).glob("*.parquet")), columns=columns).to_pylist()
 
 
-def real_crops(programs: Path) -> tuple[dict[str, Array], Array]:
-    groups = [[PAGES / name] for name in COLLECTIONS]
-    groups.append([next(PAGES.glob(f"nzz/nzz_{year}*.tif")) for year in NZZ_YEARS])
+def real_crops(programs: Path, groups: list[list[Path]]) -> tuple[dict[str, Array], Array]:
     rows, weights = [], []
     for paths in groups:
         crops = dataset([programs / "scans", "crop", *paths], ["image", "source"])
@@ -91,13 +89,19 @@ def distance(real: Array, weights: Array, made: Array) -> float:
     return float(np.abs((real <= steps) @ weights - (made <= steps).mean(axis=1)).max())
 
 
+def mean_distance(real: dict[str, Array], weights: Array, made: dict[str, Array]) -> float:
+    return float(np.mean([distance(real[name], weights, made[name]) for name in real]))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("recipes", nargs="*", default=["phd", "newsprint"])
     parser.add_argument("--pages", type=int, default=400)
     parser.add_argument("--bin", type=Path, default=ROOT / "bin")
     args = parser.parse_args()
-    real, weights = real_crops(args.bin)
+    groups = [[PAGES / name] for name in COLLECTIONS]
+    groups.append([next(PAGES.glob(f"nzz/nzz_{year}*.tif")) for year in NZZ_YEARS])
+    real, weights = real_crops(args.bin, groups)
     generate = [args.bin / "synth", "generate", f"--count={args.pages}", "--recipe"]
     made = [measure(dataset([*generate, recipe], ["image"])) for recipe in args.recipes]
 
@@ -106,7 +110,7 @@ def main() -> None:
     for name, values in real.items():
         cells = (f"{spread(m[name])} | {distance(values, weights, m[name]):.2f} |" for m in made)
         print(f"| {name} | {spread(values, weights)} |", *cells)
-    means = (np.mean([distance(real[name], weights, m[name]) for name in real]) for m in made)
+    means = (mean_distance(real, weights, m) for m in made)
     print("| Mean | |", *(f"| {mean:.2f} |" for mean in means))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 import xml.etree.ElementTree as ElementTree
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,13 +20,19 @@ HEIGHT = 32
 BODY = 12  # rows that the small letters take
 PIECE = 192  # columns of a training sample: three or four words
 # The ground truth writes s for the long s, and a not sign for the hyphen that ends a line.
-SPELLING = str.maketrans({"ſ": "s", "¬": "-", "⸗": "-", "“": '"', "”": '"', "’": "'"})
+SPELLING = str.maketrans(
+    {"ſ": "s", "¬": "-", "⸗": "-", "“": '"', "”": '"', "’": "'", "‘": "'", "\u0364": "\u0308"}
+)
 
 
 @dataclass(frozen=True)
 class Line:
     pixels: Array  # HEIGHT rows of uint8, with paper 0 and ink 255
     text: str
+
+
+def spelt(text: str) -> str:
+    return unicodedata.normalize("NFC", text.translate(SPELLING))
 
 
 def follow(page: Array, baseline: Array, xs: Array, rises: Array) -> Array:
@@ -76,7 +83,7 @@ def pieces(page: Array, row: dict[str, Any]) -> Iterator[Line]:
             usable = not any(word["cut"] or word.get("illegible") for word in run)
             if usable and PIECE // 4 < gaps[end] - gaps[first] <= PIECE:
                 text = " ".join(word["text"] for word in run)
-                yield Line(pixels[:, gaps[first] : gaps[end]], text.translate(SPELLING))
+                yield Line(pixels[:, gaps[first] : gaps[end]], spelt(text))
             first = end
 
 
@@ -90,4 +97,14 @@ def real_lines(image: Path) -> Iterator[Line]:
         if text and len(found) == 2:
             baseline, polygon = (np.array([p.split(",") for p in path], np.float32) for path in found)
             height = cv2.contourArea(polygon) / max(float(np.ptp(polygon[:, 0])), 1)
-            yield Line(straighten(page, baseline, max(height, 8))[0], text.translate(SPELLING))
+            yield Line(straighten(page, baseline, max(height, 8))[0], spelt(text))
+
+
+def line_image(image: Path) -> Line:
+    """Reads an image of one line, and its text from the .gt.txt beside it."""
+    line = np.asarray(Image.open(image).convert("L"))
+    height, width = line.shape
+    baseline = np.array([(0, 0.75 * height), (width, 0.75 * height)]) + height
+    text = " ".join(image.with_suffix(".gt.txt").read_text("utf-8").split())
+    pixels, _ = straighten(np.pad(line, height, constant_values=255), baseline, height)
+    return Line(pixels, spelt(text))

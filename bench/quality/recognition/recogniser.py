@@ -1,4 +1,4 @@
-"""A small convolutional CTC line recogniser that trains in minutes on one core."""
+"""A small convolutional CTC line recogniser that trains in under a minute on one core."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from .lines import HEIGHT, PIECE, Array, Line
 
 ALPHABET = "\0 " + string.ascii_letters + string.digits + "ÄÖÜäöüß.,;:!?-—()'\"„"  # 0 is CTC's blank
 CODES = {char: code for code, char in enumerate(ALPHABET)}
-BATCH = 32
+LETTERS_TO_A_STEP = 200  # 16 pieces of lines, or 4 whole ones
 WIDTH = 128
 
 
@@ -49,19 +49,22 @@ def train(lines: list[Line], steps: int, seed: int) -> Recogniser:
     torch.manual_seed(seed)
     random = np.random.default_rng(seed)
     lines = [line for line in lines if set(line.text) <= CODES.keys()]
+    size = round(LETTERS_TO_A_STEP / np.mean([len(line.text) for line in lines]))
     model = Recogniser().to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total_steps=steps, pct_start=0.1)
     for _ in range(steps):
-        batch = [lines[i] for i in random.integers(len(lines), size=BATCH)]
-        pixels = np.zeros((BATCH, HEIGHT, PIECE), np.uint8)
+        batch = [lines[i] for i in random.integers(len(lines), size=size)]
+        longest = max(line.pixels.shape[1] for line in batch)
+        width = longest + -longest % PIECE
+        pixels = np.zeros((size, HEIGHT, width), np.uint8)
         for into, line in zip(pixels, batch, strict=True):
-            left = random.integers(PIECE - line.pixels.shape[1] + 1)
+            left = random.integers(width - line.pixels.shape[1] + 1)
             into[:, left : left + line.pixels.shape[1]] = line.pixels
         scores = model(pixels)
         targets = torch.tensor([CODES[char] for line in batch for char in line.text])
         lengths = [len(line.text) for line in batch]
-        loss = nn.functional.ctc_loss(scores, targets, [len(scores)] * BATCH, lengths, zero_infinity=True)
+        loss = nn.functional.ctc_loss(scores, targets, [len(scores)] * size, lengths, zero_infinity=True)
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()
