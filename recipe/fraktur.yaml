@@ -1,5 +1,6 @@
 # For German text: see docs/fraktur.md.
 description: Columns of German print in Fraktur, with roman for foreign words
+export_scale: 2.25        # lines as high as those of a scan at 300 dpi
 
 # [a, b] is drawn uniformly. Lengths here are pixels, and under `period` ems.
 typesetting:

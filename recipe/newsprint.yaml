@@ -1,5 +1,6 @@
 # Matched to crops of real newspapers and books, from 1780 to 1944: see docs/newsprint.md.
 description: Columns of old print, as bilevel, microfilm and colour scans show them
+export_scale: 2.5         # lines as high as those of a scan at 300 dpi
 
 # [a, b] is drawn uniformly. Lengths here are pixels, and under `period` ems.
 typesetting:

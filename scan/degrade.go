@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,6 +31,8 @@ type DegradeOptions struct {
 	Copies   int            // of each page, each aged differently; the default is 1
 	Channels int            // 1 for grey, or 3 (the default) to allow colour
 	Seed     uint64
+	// Lines writes each line that a page's layout file has the text of, with a .gt.txt, in place of the page.
+	Lines bool
 }
 
 // Degrade ages every page and writes it as a PNG under the scan's own folders and base name. Beside
@@ -44,8 +47,12 @@ func Degrade(ctx context.Context, options DegradeOptions) (Summary, error) {
 		return Summary{}, err
 	}
 	r := options.Recipe
+	settings := []any{filepath.Base(r.Name), r.Severity, r.Values(), options.Seed, max(options.Copies, 1)}
+	if options.Lines {
+		settings = append(settings, "lines")
+	}
 	return options.run(ctx, job{
-		noun: "aged copies", settings: []any{filepath.Base(r.Name), r.Severity, r.Values(), options.Seed, max(options.Copies, 1)},
+		noun: "aged copies", settings: settings,
 		reader: Reader{Input: options.Input, Grey: options.Channels == 1, unstretched: true}, scans: scans,
 		newMaker: func() (maker, error) {
 			a := &ager{DegradeOptions: options, degrader: degrade.New(options.Recipe.Degrade, cmp.Or(options.Channels, 3))}
@@ -99,14 +106,24 @@ func (a *ager) write(_ context.Context, clean *Page, save saver) error {
 		}
 	}
 	p, words := &a.page, wordsOf(clean.Given)
+	var lines []truthLine
+	var points []page.Point
+	switch {
+	case a.Lines && clean.Given != nil:
+		lines = truthLines(clean.Given, &points)
+	case shapes != nil:
+		points = shapes.Points
+	}
+	// An image with a text of its own, and no layout, is a line already.
+	if a.Lines && (truth == nil || clean.Given != nil) && !slices.ContainsFunc(lines, func(l truthLine) bool { return l.text != "" }) {
+		return errNoLines
+	}
 	for number := range max(a.Copies, 1) {
 		p.Reset(0, 0)
 		p.Reshape(clean.Image.Width, clean.Image.Height, clean.Image.Channels)
 		copy(p.Pix, clean.Image.Pix)
 		p.Words = append(p.Words, words...)
-		if shapes != nil {
-			p.Points = append(p.Points, shapes.Points...)
-		}
+		p.Points = append(p.Points, points...)
 		a.degrader.Apply(p, a.Seed, int64(chance.Hash(clean.stem()))+int64(number))
 
 		tag := ""
@@ -114,6 +131,12 @@ func (a *ager) write(_ context.Context, clean *Page, save saver) error {
 			tag = fmt.Sprint("-", number+1)
 		}
 		image := tag + clean.ending
+		if lines != nil {
+			if err := save(append(agedLines(p, lines, tag), file{image + ".json", a.record(clean)})...); err != nil {
+				return err
+			}
+			continue
+		}
 		a.file = clean.aspect.stateIn(a.encoder.Encode(a.file[:0], p.Image))
 		made := []file{{image + ".png", a.file}, {image + ".json", a.record(clean)}}
 		if shapes != nil {
@@ -166,8 +189,9 @@ func wordsOf(l *layout.Layout) (words []page.Word) {
 	if l == nil {
 		return nil
 	}
+	number := int32(0) // of the line
 	add := func(text string, box page.Box) {
-		words = append(words, page.Word{Text: text, Box: box, Quad: box.Quad()})
+		words = append(words, page.Word{Text: text, Box: box, Quad: box.Quad(), Line: number})
 	}
 	for _, region := range l.TextRegions() {
 		for _, line := range region.Lines {
@@ -177,6 +201,7 @@ func wordsOf(l *layout.Layout) (words []page.Word) {
 			if len(line.Words) == 0 {
 				add(line.Text, line.Box())
 			}
+			number++
 		}
 	}
 	return words

@@ -9,7 +9,6 @@ import (
 	"sync/atomic"
 
 	"foxing/internal/files"
-	"foxing/internal/png"
 	"foxing/layout"
 	"foxing/layout/markup"
 	"foxing/ocr"
@@ -137,14 +136,12 @@ func (t *transcription) export(p *Page, l *layout.Layout) ([]file, error) {
 
 // lineFiles returns an image and a text for each line that was read, to be corrected and trained on.
 func lineFiles(grey page.Image, l *layout.Layout) (made []file) {
-	var encoder png.Encoder
-	var image page.Image
+	var cutter lineCutter
 	for _, region := range l.TextRegions() {
 		for _, line := range region.Lines {
 			if line.Text != "" {
-				(&page.Page{Image: grey}).Straighten(&image, page.Line{Polygon: line.Polygon, Baseline: line.Baseline})
-				stem := fmt.Sprintf("/%04d", len(made)/2+1)
-				made = append(made, file{stem + ".png", encoder.Encode(nil, image)}, file{stem + ".gt.txt", []byte(line.Text + "\n")})
+				outline := page.Line{Text: line.Text, Polygon: line.Polygon, Baseline: line.Baseline}
+				made = append(made, cutter.files(grey, outline, "", len(made)/2+1)...)
 			}
 		}
 	}

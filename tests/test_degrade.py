@@ -153,3 +153,23 @@ def test_tesseract_errs_more_with_severity(shared_data):
     table = subprocess.check_output(command, cwd=ROOT, text=True).splitlines()[2:]
     clean, middling, worst = (float(row.split("|")[2].strip(" %")) for row in table)
     assert clean < 2 < middling < 30 < worst
+
+
+def test_lines_are_cut_from_the_aged_page_with_their_text(run, tmp_path):
+    page = ["--recipe", "clean", "--page-size", "368x120", "--enlarge", 2.5, "--count", 1, "--export", "page"]
+    run("synth", "generate", *page, "--out", tmp_path / "made")
+    truth = tmp_path / "made/train-00000"
+    lines = json.loads((truth / "000000000000.json").read_text("utf-8"))["lines"]
+    Image.new("L", (300, 40), 255).save(truth / "no-text.png")
+    (tmp_path / "warps.yaml").write_text("degrade: [{effect: wavy_lines}, {effect: perspective, degrees: 3}]")
+    flags = ["--recipe", tmp_path / "warps.yaml", "--copies", 2, "--export", "lines"]
+    done = run("synth", "degrade", truth, *flags, "--out", tmp_path / "aged", status=3)
+    assert "set aside no-text.png: it has no layout file" in done.stderr
+    images = sorted((tmp_path / "aged/000000000000-2").glob("*.png"))
+    texts = [image.with_suffix(".gt.txt").read_text("utf-8").strip() for image in images]
+    assert texts == [line["text"] for line in lines if not line["cut"]]
+    assert all(Image.open(image).height < 90 for image in images)  # turned lines have come out level
+    (tmp_path / "list.txt").write_text("\n".join(map(str, images)))
+    read = subprocess.check_output(["tesseract", tmp_path / "list.txt", "-", "--psm", "7"], text=True)
+    words = " ".join(texts).split()
+    assert sum(word in read.split() for word in words) > 0.85 * len(words)

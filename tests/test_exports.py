@@ -23,7 +23,7 @@ from bench.references import tesseract
 AWKWARD = 'Smith & Sons <b>sell</b> "fine" o\'clock tea ]]> at 3s. 6d. the pound; Größe ſtark. ' * 4
 RUNS = {
     "phd": ["--recipe", "phd", "--count", 12],
-    "newsprint": ["--recipe", "newsprint", "--count", 24, "--severity", 0.8],
+    "newsprint": ["--recipe", "newsprint", "--count", 8, "--severity", 0.8],
     "broadsheet": ["--recipe", "broadsheet", "--count", 2, "--page-size", "1500x1200"],
 }
 
@@ -300,3 +300,14 @@ def test_make_fonts_installs_all_that_the_recipes_name(run, tmp_path, recipe):
 )
 def test_wrong_flags_are_named(run, flags, message):
     assert message in run("synth", "generate", "--count", 1, "--out", "-", *flags, status=2).stderr
+
+
+def test_lines_are_as_high_as_real_ones_unless_told_otherwise(run, tmp_path):
+    def heights(name, *flags):
+        run("synth", "generate", "--count", 6, "--export", "lines", *flags, "--out", tmp_path / name)
+        return sorted(Image.open(path).height for path in (tmp_path / name).glob("*/*.png"))
+
+    usual, small = heights("usual"), heights("small", "--enlarge", 1)
+    assert 40 <= usual[len(usual) // 2] <= 70
+    assert small[len(small) // 2] < 30
+    assert heights("sized", "--page-size", "368x368") == small

@@ -1,6 +1,7 @@
 package synthetic
 
 import (
+	"math"
 	"time"
 
 	"foxing/datasets"
@@ -29,6 +30,33 @@ func (e Export) Check(output datasets.Output) error {
 	case e == Lines && (output.Stream != nil || output.Format == store.Arrow):
 		return option.Errorf("lines vary in size, so Arrow cannot hold them: {Export|--export} lines needs {a folder|--out DIR}, in any other format")
 	}
+	return nil
+}
+
+// enlarge replaces the recipe with one at the options' scale. Most effects follow, since their lengths are ems.
+func (o *Options) enlarge() error {
+	const most = 16
+	scale := o.Enlarge
+	if scale == 0 && o.Export != "" {
+		scale = o.Recipe.ExportScale
+	}
+	switch {
+	case scale == 0 || scale == 1:
+		return nil
+	case !(scale > 0 && scale <= most):
+		return option.Errorf("{Enlarge|--enlarge} is %g; it must be more than 0, and at most %d", scale, most)
+	case o.Recipe.Strip != nil:
+		return option.Errorf("{Enlarge|--enlarge} is for pages, and the recipe %s makes strips", o.Recipe.Name)
+	}
+	scaled := *o.Recipe
+	s := &scaled.Typesetting
+	for _, length := range []*int{&s.Width, &s.Height, &s.Size[0], &s.Size[1], &s.Margin, &s.Inset, &s.Gap} {
+		*length = int(math.Round(float64(*length) * scale))
+	}
+	if err := s.Validate(); err != nil {
+		return option.Errorf("with {Enlarge|--enlarge} %g, %w", scale, err)
+	}
+	o.Recipe = &scaled
 	return nil
 }
 

@@ -46,6 +46,8 @@ type Options struct {
 	Step   int64    // from one index to the next; 0 means 1, and only a stream allows more
 	// Export, if set, makes Files the default format of a folder.
 	Export Export
+	// Enlarge multiplies the size of the page and of its type. The default is 1, or with Export the recipe's.
+	Enlarge float64
 }
 
 // Row is the labels of one page.
@@ -88,6 +90,9 @@ func Generate(ctx context.Context, options Options, output datasets.Output) (dat
 	}
 	if options.Recipe.Letters && options.Recipe.Strip != nil {
 		return datasets.Summary{}, option.Errorf("{Letters|--letters} is for pages, and the recipe %s makes strips", options.Recipe.Name)
+	}
+	if err := options.enlarge(); err != nil {
+		return datasets.Summary{}, err
 	}
 	set, err := options.openFonts()
 	if err != nil {

@@ -15,6 +15,7 @@ type degradeCommand struct {
 	Copies   int      `default:"1" placeholder:"N" help:"Differently aged copies of each page, named NAME-1, NAME-2… (default: 1)."`
 	Seed     uint64   `placeholder:"N" help:"Seed of all random choices (default: 0)."`
 	Channels int      `enum:"1,3" default:"3" placeholder:"1|3" help:"1 for grey images, 3 to allow colour (default: 3)."`
+	Export   string   `placeholder:"lines" help:"Write the transcribed lines of each page, with .gt.txt, in place of the page."`
 
 	Scans cli.ScanFlags `embed:""`
 	Files cli.FileFlags `embed:""`
@@ -26,6 +27,7 @@ func (*degradeCommand) Help() string {
 Examples:
 
 	synth degrade ground-truth --copies 5 --out aged
+	synth degrade ground-truth --copies 5 --export lines --out lines
 	synth degrade page.tif --severity 0.8 --channels 1 --out aged`
 }
 
@@ -33,11 +35,14 @@ func (c *degradeCommand) Run(ctx context.Context) error {
 	if err := cli.CheckCopies(c.Copies); err != nil {
 		return err
 	}
+	if c.Export != "" && c.Export != "lines" {
+		return cli.Usagef("--export is %q; it must be lines, since a page's PAGE or ALTO file comes with it anyway", c.Export)
+	}
 	input, err := c.Scans.Input(c.Paths)
 	if err != nil {
 		return err
 	}
-	options := scan.DegradeOptions{Input: input, Copies: c.Copies, Channels: c.Channels, Seed: c.Seed}
+	options := scan.DegradeOptions{Input: input, Copies: c.Copies, Channels: c.Channels, Seed: c.Seed, Lines: c.Export != ""}
 	options.Output, err = c.Files.Output()
 	if err != nil {
 		return err

@@ -30,6 +30,7 @@ type pageFlags struct {
 	Recipe     string   `group:"Pages" placeholder:"NAME|FILE" help:"How pages are typeset and degraded (default: newsprint)."`
 	Severity   *float64 `group:"Pages" placeholder:"X" help:"How degraded: 0 is clean, 1 barely legible (default: 0.5, the recipe's own look)."`
 	PageSize   string   `group:"Pages" placeholder:"WxH" help:"The width and height of a page in pixels, such as 3000x4000 (default: the recipe's)."`
+	Enlarge    *float64 `group:"Pages" placeholder:"X" help:"Make the page and its type X times as large (default: 1; with --export and no --page-size, the recipe's export_scale)."`
 	Fonts      []string `group:"Pages" sep:"none" placeholder:"DIR|FILE|FAMILY" help:"Fonts to draw with. Repeat it for more (default: the recipe's)."`
 	Validation *float64 `group:"Pages" placeholder:"F" help:"The share of documents whose pages make the validation split (default: 0, or 0.05 in a stream without end)."`
 
@@ -47,6 +48,15 @@ func (f *pageFlags) options(start, count int64) (synthetic.Options, error) {
 	if start < 0 {
 		return synthetic.Options{}, cli.Usagef("--start is %d; it cannot be negative", start)
 	}
+	scale := 0.0
+	switch {
+	case f.Enlarge != nil && !(*f.Enlarge > 0):
+		return synthetic.Options{}, cli.Usagef("--enlarge is %g; it must be more than 0", *f.Enlarge)
+	case f.Enlarge != nil:
+		scale = *f.Enlarge
+	case f.PageSize != "":
+		scale = 1
+	}
 	loaded, err := cli.LoadRecipe(cmp.Or(f.Recipe, defaultRecipe), f.Severity)
 	if err == nil {
 		err = f.Strips.apply(loaded)
@@ -59,7 +69,7 @@ func (f *pageFlags) options(start, count int64) (synthetic.Options, error) {
 	}
 	return synthetic.Options{
 		Recipe: loaded, Text: f.Text, Fonts: f.Fonts, Start: start, Count: count,
-		Corpus: text,
+		Corpus: text, Enlarge: scale,
 	}, err
 }
 

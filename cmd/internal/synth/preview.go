@@ -105,6 +105,7 @@ func (c *previewCommand) samples(ctx context.Context) ([]preview.Sample, error) 
 		return nil, err
 	}
 	pixels := options.Recipe.Typesetting.Width * options.Recipe.Typesetting.Height
+	pixels = int(float64(pixels) * max(options.Enlarge*options.Enlarge, 1))
 	if style := options.Recipe.Strip; style != nil {
 		pixels = style.ImageWidth() * strip.Height
 	}
