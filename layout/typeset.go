@@ -11,6 +11,8 @@ import (
 // moves a side by a pixel or so. These margins keep words in their lines and lines in their regions.
 const bentLineMargin, bentRegionMargin = 1, 2
 
+var textless = map[page.RegionType]Kind{page.Separator: Rule, page.Picture: Picture}
+
 // Of returns the layout of a typeset page, with which it may share its outlines. Lines that the
 // page's edge cuts are left out, since their text is not that of a whole line.
 func Of(p *page.Page) *Layout {
@@ -25,11 +27,11 @@ func Of(p *page.Page) *Layout {
 		}
 	}
 	l := &Layout{Width: float32(p.Width), Height: float32(p.Height)}
-	var rules []Region
+	var others []Region
 	fromRight := 0
 	for _, typeset := range p.Regions {
-		if typeset.Type == page.Separator {
-			rules = append(rules, Region{Kind: Rule, Polygon: typeset.Polygon})
+		if kind, ok := textless[typeset.Type]; ok {
+			others = append(others, Region{Kind: kind, Polygon: typeset.Polygon})
 			continue
 		}
 		region := Region{Type: typeset.Type, Polygon: typeset.Polygon}
@@ -47,7 +49,7 @@ func Of(p *page.Page) *Layout {
 		region.Text = JoinLines(region.Lines)
 		l.Regions = append(l.Regions, region)
 	}
-	l.Regions, l.RightToLeft = append(l.Regions, rules...), 2*fromRight > len(p.Lines)
+	l.Regions, l.RightToLeft = append(l.Regions, others...), 2*fromRight > len(p.Lines)
 	return l
 }
 

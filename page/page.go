@@ -77,6 +77,24 @@ func (p *Page) AddLine(text string, ink Box, baseline float32) {
 	p.Lines = append(p.Lines, Line{Text: text, Polygon: added[:4:4], Baseline: added[4:6:6]})
 }
 
+// JoinLines makes one line of the upright ones from first on, which stand side by side and are in no region yet.
+func (p *Page) JoinLines(first int) {
+	if len(p.Lines) < first+2 {
+		return
+	}
+	var ink Box
+	joined, word := p.Lines[first], len(p.Words)
+	for _, line := range p.Lines[first:] {
+		ink, joined.Cut = ink.Union(Bounds(line.Polygon)), joined.Cut || line.Cut
+	}
+	for ; word > 0 && int(p.Words[word-1].Line) >= first; word-- {
+		p.Words[word-1].Line = int32(first)
+	}
+	p.Lines = p.Lines[:first]
+	p.AddLine(JoinWords(p.Words[word:]), ink, joined.Baseline[0].Y)
+	p.Lines[first].Cut, p.Lines[first].RightToLeft = joined.Cut, joined.RightToLeft
+}
+
 // Text returns what is drawn, with lines joined by newlines.
 func (p *Page) Text() string {
 	size := 0

@@ -5,7 +5,7 @@ import "slices"
 // RegionType says what a region holds. The names are those of PAGE XML, where it has one.
 type RegionType string
 
-// The types of region. All but Separator hold text.
+// The types of region. All but Picture and Separator hold text.
 const (
 	Paragraph   RegionType = "paragraph"
 	Heading     RegionType = "heading"
@@ -14,10 +14,11 @@ const (
 	Caption     RegionType = "caption"
 	Advert      RegionType = "advert"
 	Table       RegionType = "table"
+	Picture     RegionType = "picture"
 	Separator   RegionType = "separator" // a printed rule
 )
 
-// Region is a block of lines, or a rule.
+// Region is a block of lines, a picture or a rule.
 type Region struct {
 	Type    RegionType
 	Polygon []Point
@@ -26,13 +27,27 @@ type Region struct {
 }
 
 // AddRegion makes a region of the upright lines from first on, if there are any.
-func (p *Page) AddRegion(kind RegionType, first int) {
+func (p *Page) AddRegion(kind RegionType, first int) { p.Enclose(kind, first, len(p.Regions)) }
+
+// Enclose is AddRegion for a block with rules or pictures in it, which are the regions from firstPart on.
+// They stay regions, and come before the block.
+func (p *Page) Enclose(kind RegionType, firstLine, firstPart int) {
+	if firstLine == len(p.Lines) {
+		return
+	}
 	var ink Box
-	for _, line := range p.Lines[first:] {
+	for _, line := range p.Lines[firstLine:] {
 		ink = ink.Union(Bounds(line.Polygon))
 	}
-	p.addRegion(kind, ink, first)
+	for i := range p.Regions[firstPart:] {
+		part := &p.Regions[firstPart+i]
+		ink, part.FirstLine, part.EndLine = ink.Union(Bounds(part.Polygon)), int32(firstLine), int32(firstLine)
+	}
+	p.addRegion(kind, ink, firstLine)
 }
+
+// AddPicture labels a picture.
+func (p *Page) AddPicture(ink Box) { p.addRegion(Picture, ink, len(p.Lines)) }
 
 // AddRule labels a printed rule.
 func (p *Page) AddRule(ink Box) { p.addRegion(Separator, ink, len(p.Lines)) }
@@ -65,6 +80,6 @@ func (p *Page) clipRegions() {
 		p.Regions[i].Polygon = p.keep(p.Regions[i].Polygon, p.Bounds(), true)
 	}
 	p.Regions = slices.DeleteFunc(p.Regions, func(r Region) bool {
-		return r.FirstLine == r.EndLine && (r.Type != Separator || len(r.Polygon) == 0)
+		return r.FirstLine == r.EndLine && (r.Type != Separator && r.Type != Picture || len(r.Polygon) == 0)
 	})
 }

@@ -13,6 +13,23 @@ typesetting:
     - Libre Baskerville Regular
     - EB Garamond 08 Regular
     - UnifrakturMaguntia
+  display_fonts:        # for headlines and adverts
+    - Condensed Roman
+    - Fat Face
+    - Grotesque
+    - Condensed Grotesque
+    - Clarendon
+    - Abril Fatface Regular
+    - Oswald Bold
+    - Besley Bold
+    - UnifrakturMaguntia
+    - UnifrakturCook Bold
+  cuts:
+    - {name: Condensed Roman, from: Latin Modern Roman Bold, width: 0.62, weight: 0.012}
+    - {name: Fat Face, from: Latin Modern Roman Bold, width: 1.05, weight: 0.055}
+    - {name: Grotesque, from: Liberation Sans Bold, width: 1.08, weight: 0.012}
+    - {name: Condensed Grotesque, from: Liberation Sans Bold, width: 0.62, weight: 0.02}
+    - {name: Clarendon, from: STIX Two Text Bold, width: 1.12, extenders: 0.8}
   size: [22, 32]
   justify: true
   margin: 120           # all round
@@ -33,6 +50,12 @@ typesetting:
     rules: 0.7
     headlines: 0.7
     headline_size: [1, 1.8]
+    decks: 0.3
+    ornaments: 0.12
+    other_sizes: 0.45
+    adverts: 0.17       # and one is seldom alone
+    tables: 0.09
+    pictures: 0.04
     drop_capitals: 0.15
     small_capitals: 0.15
     italics: 0.006
@@ -40,6 +63,8 @@ typesetting:
     wander: [0, 0.03]
     jitter: [0, 0.025]
     uneven_spaces: [0, 0.4]
+    double_hyphen: 1
+    copy: {printers_marks: 1, blackletter: 0.9}
 
 # The effects of newsprint. A step below replaces its step of that effect, or else comes last.
 degrade_as: newsprint

@@ -46,6 +46,12 @@ typesetting:
     rules: 0.6
     headlines: 0.6
     headline_size: [1, 1.6]
+    decks: 0.1
+    ornaments: 0.1
+    other_sizes: 0.3
+    adverts: 0.06
+    tables: 0.03
+    pictures: 0.005
     drop_capitals: 0.04
     small_capitals: 0.15  # which Fraktur letterspaces
     letterspacing: 0.01

@@ -12,6 +12,18 @@ typesetting:
     - IM FELL English Regular
     - IM FELL DW Pica Regular
     - Libre Caslon Text Regular
+  display_fonts:          # for headlines and adverts
+    - Condensed Roman
+    - Fat Face
+    - Grotesque
+    - Condensed Grotesque
+    - Clarendon
+  cuts:
+    - {name: Condensed Roman, from: Latin Modern Roman Bold, width: 0.62, weight: 0.012}
+    - {name: Fat Face, from: Latin Modern Roman Bold, width: 1.05, weight: 0.055}
+    - {name: Grotesque, from: Liberation Sans Bold, width: 1.08, weight: 0.012}
+    - {name: Condensed Grotesque, from: Liberation Sans Bold, width: 0.62, weight: 0.02}
+    - {name: Clarendon, from: STIX Two Text Bold, width: 1.12, extenders: 0.8}
   size: [12, 25]
   margin: 8
   inset_chance: 0.05
@@ -26,6 +38,12 @@ typesetting:
     rules: 0.6
     headlines: 0.6
     headline_size: [1, 1.6]
+    decks: 0.2
+    ornaments: 0.1
+    other_sizes: 0.3
+    adverts: 0.06
+    tables: 0.03
+    pictures: 0.012
     drop_capitals: 0.1
     small_capitals: 0.12
     italics: 0.006

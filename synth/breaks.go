@@ -24,6 +24,9 @@ func (c *Compositor) fillLine(start int, measure glyph.Fixed) (end int, err erro
 		}
 		c.pieces[first].spaced = first > 0
 		end, room = wordEnd, room-width-c.strike.Space
+		if c.keepsLines && c.breaksAt(end) {
+			break
+		}
 	}
 	return end, nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/go-text/typesetting/bidi"
 	"github.com/go-text/typesetting/segmenter"
@@ -60,6 +61,7 @@ type Paragraph struct {
 	doubleHyphen bool        // parts words, where their face has one
 	roman        []Span      // foreign words in blackletter text,
 	romanFace    *fonts.Face // and their face
+	keepsLines   bool        // a line feed ends a line
 	flushRight   bool
 }
 
@@ -156,16 +158,9 @@ func (c *Compositor) Measure(width, height int, paragraph Paragraph) (Extent, er
 // compose labels the paragraph's lines and lists the marks that draw them.
 func (c *Compositor) compose(p *page.Page, paragraph Paragraph) (Extent, error) {
 	c.spans, c.used, c.marks, c.edges = c.spans[:0], c.used[:0], c.marks[:0], c.edges[:0]
-	clear(c.pieces[:cap(c.pieces)]) // or they would keep dropped fonts alive
-	if paragraph.Face == nil || !(paragraph.Size >= minSize && paragraph.Size <= maxSize) {
-		return Extent{}, fmt.Errorf("a paragraph needs a face and a size from %d to %d", minSize, maxSize)
-	}
-	font, err := glyph.Load(paragraph.Face)
-	if err != nil {
+	if err := c.take(paragraph); err != nil {
 		return Extent{}, err
 	}
-	c.Paragraph, c.strike, c.rtl = paragraph, font.Strike(paragraph.Size), paragraph.Direction.reversed(paragraph.Text)
-	c.marked = len(c.Bold)+len(c.Italic)+len(c.Small)+len(c.Letterspaced)+len(c.roman) > 0
 	extent := Extent{End: c.skipSpace(0), Bottom: c.Top}
 	var above lineBox
 	for extent.End < len(c.Text) && !extent.Cut {
@@ -175,7 +170,7 @@ func (c *Compositor) compose(p *page.Page, paragraph Paragraph) (Extent, error) 
 			return Extent{}, err
 		}
 		span, next := Span{extent.End, end}, c.skipSpace(end)
-		if err := c.arrange(span, measure, c.Justify && next < len(c.Text)); err != nil {
+		if err := c.arrange(span, measure, c.Justify && next < len(c.Text) && !c.breaksAt(end)); err != nil {
 			return Extent{}, err
 		}
 		line, fits, err := c.placeLine(p, above)
@@ -195,6 +190,41 @@ func (c *Compositor) compose(p *page.Page, paragraph Paragraph) (Extent, error) 
 	}
 	extent.Lines = c.spans
 	return extent, nil
+}
+
+// take makes a paragraph the one in hand.
+func (c *Compositor) take(paragraph Paragraph) error {
+	clear(c.pieces[:cap(c.pieces)]) // or they would keep dropped fonts alive
+	if paragraph.Face == nil || !(paragraph.Size >= minSize && paragraph.Size <= maxSize) {
+		return fmt.Errorf("a paragraph needs a face and a size from %d to %d", minSize, maxSize)
+	}
+	font, err := glyph.Load(paragraph.Face)
+	if err != nil {
+		return err
+	}
+	c.Paragraph, c.strike, c.rtl = paragraph, font.Strike(paragraph.Size), paragraph.Direction.reversed(paragraph.Text)
+	c.marked = len(c.Bold)+len(c.Italic)+len(c.Small)+len(c.Letterspaced)+len(c.roman) > 0
+	return nil
+}
+
+// width returns the length of a paragraph in one line, up to that of the widest page.
+func (c *Compositor) width(paragraph Paragraph) (int, error) {
+	if err := c.take(paragraph); err != nil {
+		return 0, err
+	}
+	_, err := c.fillLine(c.skipSpace(0), maxSide*glyph.Pixel)
+	width := glyph.Pixel
+	for i := range c.pieces {
+		if width += c.pieces[i].width; c.pieces[i].spaced {
+			width += c.strike.Space
+		}
+	}
+	return width.Round(), err
+}
+
+// breaksAt reports whether a line must end at the white space that starts at a byte.
+func (c *Compositor) breaksAt(at int) bool {
+	return c.keepsLines && strings.Contains(c.Text[at:c.skipSpace(at)], "\n")
 }
 
 // startLine sets the margin of the next line, and returns its length.

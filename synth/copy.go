@@ -10,6 +10,7 @@ import (
 	"foxing/synth/fonts"
 	"foxing/synth/internal/markup"
 	"foxing/synth/internal/spelling"
+	"foxing/synth/internal/stock"
 )
 
 // Copy is how a printer's copy differs from a corpus. The zero value changes nothing. A corpus of
@@ -34,6 +35,10 @@ func (s Style) AddedCharacters(corpus string) string {
 		return ""
 	}
 	added := strings.ToUpper(corpus) + s.Period.ownCharacters()
+	if s.Columns != nil {
+		own := strings.Join(s.Columns.Titles, "") + strings.Join(s.Columns.Dateline, "")
+		added += stock.Characters + "—" + own
+	}
 	return added + s.Period.Labels.results()
 }
 
@@ -42,6 +47,9 @@ func (p *Period) ownCharacters() string {
 	own := string(spelling.LongS)
 	if p.Copy != (Copy{}) {
 		own += "‘’“”„—£§"
+	}
+	if p.Adverts+p.Tables > 0 {
+		own += stock.Characters + "—"
 	}
 	if p.DoubleHyphen > 0 {
 		own += "⸗"
@@ -177,16 +185,22 @@ func (t *Typesetter) figure() string {
 		return fmt.Sprint(chance.Between(t.random, firstYear, lastYear)) + pick(t, []string{"", "", ",", "."})
 	}
 	return strings.Map(func(r rune) rune {
-		switch r {
-		case '#':
-			return pick(t, []rune("001234567890"))
-		case '1':
-			return pick(t, []rune("1123456789"))
-		case 'I':
+		if r == 'I' {
 			return pick(t, []rune("IIIVXXLC"))
 		}
-		return r
+		return t.digit(r)
 	}, pick(t, figureForms))
+}
+
+// digit draws any digit for #, and any but 0 for 1.
+func (t *Typesetter) digit(form rune) rune {
+	switch form {
+	case '#':
+		return pick(t, []rune("001234567890"))
+	case '1':
+		return pick(t, []rune("1123456789"))
+	}
+	return form
 }
 
 // oddForms have %s for the word.

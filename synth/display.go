@@ -2,7 +2,6 @@ package synth
 
 import (
 	"cmp"
-	"errors"
 	"math"
 	"strings"
 	"unicode"
@@ -10,94 +9,121 @@ import (
 
 	"foxing/internal/chance"
 	"foxing/page"
+	"foxing/synth/fonts"
 	"foxing/synth/internal/glyph"
 )
 
-// ruleClearance is the least white beside a rule, in type sizes.
-const ruleClearance = 0.3
-
-// ruleWeight returns the thickness of a rule: about that of the type's stems.
-func ruleWeight(size float64) int { return max(times(size, 1.0/14), 1) }
-
-// rule prints a black rectangle, as far as it is on the page.
-func (t *Typesetter) rule(x, y, width, height int) {
-	p := t.galley.page
-	ink := page.Box{X0: int32(x), Y0: int32(y), X1: int32(x + width), Y1: int32(y + height)}.Intersect(p.Bounds())
-	for row := ink.Y0; row < ink.Y1 && !ink.Empty(); row++ {
-		clear(p.Row(int(row))[ink.X0:ink.X1])
-	}
-	p.AddRule(ink)
-}
-
-// ruleAcross adds a centred rule, single or thick and thin, that takes a share of a column's width.
-func (t *Typesetter) ruleAcross(frame *column, share float64, double bool) {
-	size := t.galley.rest.Size
-	measure, weight, white := t.galley.page.Width-frame.left-frame.right, ruleWeight(size), times(size, ruleClearance)
-	length := times(float64(measure), share)
-	x, y := frame.left+(measure-length)/2, frame.top+white
-	if double {
-		t.rule(x, y, length, 2*weight)
-		y += 4 * weight
-	}
-	t.rule(x, y, length, weight)
-	frame.top, frame.baseline = y+weight+white+t.source.style.Gap, 0
-}
-
 // headStory adds what may come before a story: a rule and a headline.
-func (t *Typesetter) headStory(frame *column) error {
+func (t *Typesetter) headStory(frame *column) {
+	const mostWords = 6
+	t.partStories(frame)
+	if period := t.source.style.Period; t.happens(period.Headlines) {
+		t.headline(frame, t.uniform(period.HeadlineSize), mostWords)
+		t.decks(frame)
+	}
+}
+
+// partStories adds a rule, an ornament or some white.
+func (t *Typesetter) partStories(frame *column) {
+	const doubleChance = 0.15
 	g, period := &t.galley, t.source.style.Period
 	g.headed = true
-	if t.happens(period.Rules) && frame.started {
-		const doubleChance = 0.15
-		shares := [...]float64{1, 1, 0.5, 0.25}
-		t.ruleAcross(frame, shares[t.random.IntN(len(shares))], t.happens(doubleChance))
-	} else if frame.started {
-		frame.top, frame.baseline = frame.top+times(g.rest.Size, ruleClearance), 0
+	switch ruled := t.happens(period.Rules); {
+	case !frame.started:
+	case !ruled:
+		frame.top, frame.baseline = frame.top+times(g.size, ruleClearance), 0
+	case t.sometimes(period.Ornaments):
+		t.ornament(frame)
+	default:
+		t.ruleAcross(frame, pick(t, []float64{1, 1, 0.5, 0.25}), t.happens(doubleChance))
 	}
-	if !t.happens(period.Headlines) {
-		return nil
-	}
-	const mostWords = 6
-	return t.headline(page.Heading, frame, t.uniform(period.HeadlineSize), mostWords)
 }
 
 // headline adds a few centred words, in so many sizes of the body type.
-func (t *Typesetter) headline(kind page.RegionType, frame *column, sizes float64, mostWords int) error {
-	g := &t.galley
-	text, direction, err := t.phrase(chance.Between(t.random, min(2, mostWords), mostWords))
-	if err != nil || text == "" {
-		return err
+func (t *Typesetter) headline(frame *column, sizes float64, mostWords int) {
+	t.heading(page.Heading, frame, t.displayed(t.excerpt(chance.Between(t.random, 2, mostWords)), sizes))
+}
+
+// decks stacks lesser headlines under one, each below a short rule.
+func (t *Typesetter) decks(frame *column) {
+	const leastLines, mostDecks, mostWords = 9, 3, 10
+	if !t.sometimes(t.source.style.Period.Decks) {
+		return
 	}
-	p := Paragraph{Text: text, Direction: direction, Face: g.rest.Face, Centre: true, Play: g.play}
-	const otherFaceChance, capitalsChance, longWord = 0.3, 0.6, 9 // in ems
-	if t.happens(otherFaceChance) || !p.Face.Has(firstLetter(text)) {
+	for range chance.Between(t.random, 1, mostDecks) {
+		if t.room(frame) < times(t.galley.size, leastLines) {
+			return
+		}
+		t.ruleAcross(frame, 0.2, false)
+		t.headline(frame, 1, mostWords)
+	}
+	t.ruleAcross(frame, 0.2, false)
+}
+
+// displayed returns a text centred in some display type, at a multiple of the body's size.
+func (t *Typesetter) displayed(text string, sizes float64) Paragraph {
+	const displayChance, otherFaceChance, capitalsChance, romanChance = 0.65, 0.3, 0.6, 0.1
+	g := &t.galley
+	p := Paragraph{Text: text, Face: g.rest.Face, Size: g.size * sizes, Centre: true, Play: g.play}
+	display := len(t.source.set.Display()) > 0 && t.happens(displayChance)
+	if display {
+		p.Face = t.displayFace(text, p.Face.Blackletter() && !t.happens(romanChance))
+	} else if t.happens(otherFaceChance) || !p.Face.Has(firstLetter(text)) {
 		p.Face = t.chooseFace(text)
 	}
 	if t.happens(capitalsChance) {
 		p.Text, _ = capitals(text, p.Face)
 	}
-	if err := t.spell(&p); err != nil {
-		return err
-	}
-	switch whole := []Span{{0, len(p.Text)}}; t.random.IntN(5) {
-	case 0, 1:
-		p.Bold = whole
-	case 2:
-		p.Italic = whole
-	case 3:
+	t.dress(&p)
+	switch whole, style := []Span{{0, len(p.Text)}}, t.random.IntN(5); {
+	case style == 3:
 		p.Letterspaced = whole
+	case display: // which is bold enough
+	case style < 2:
+		p.Bold = whole
+	case style == 2:
+		p.Italic = whole
 	}
-	measure := g.page.Width - frame.left - frame.right
-	p.Size = displaySize(max(min(g.rest.Size*sizes, float64(measure)/longWord), g.rest.Size))
-	p.Play.Wander, p.Play.Jitter = p.Play.Wander*g.rest.Size/p.Size, p.Play.Jitter*g.rest.Size/p.Size
-	extent, err := t.set(kind, p, frame)
-	if _, missing := errors.AsType[*MissingError](err); missing {
-		return nil // the story does without
+	return p
+}
+
+// displayFace returns one that has the text's alphabet, and is or is not a blackletter; or else the body's.
+func (t *Typesetter) displayFace(text string, blackletter bool) *fonts.Face {
+	const tries = 16
+	faces, first := t.source.set.Display(), firstLetter(text)
+	for try := 0; try < tries && len(faces) > 0; try++ {
+		if face := pick(t, faces); face.Blackletter() == blackletter && face.Has(first) {
+			return face
+		}
 	}
+	return t.galley.rest.Face
+}
+
+// heading sets display type that may take several lines, but no smaller than the body's.
+func (t *Typesetter) heading(kind page.RegionType, frame *column, p Paragraph) Extent {
+	const longWord = 9 // in ems
+	p.Size = max(min(p.Size, float64(t.measure(frame))/longWord), t.galley.size)
+	return t.putDisplay(kind, frame, p)
+}
+
+// displayLine sets display type in one line, unless it would be much smaller than the body's.
+func (t *Typesetter) displayLine(kind page.RegionType, frame *column, p Paragraph) {
+	p.Size = displaySize(p.Size)
+	if width, measure := t.widthOf(p)+times(p.Size, 0.2), t.measure(frame); width > measure {
+		p.Size = max(p.Size*float64(measure)/float64(width), t.sized(smallerType))
+	}
+	t.putDisplay(kind, frame, p)
+}
+
+func (t *Typesetter) putDisplay(kind page.RegionType, frame *column, p Paragraph) Extent {
+	p.Size = displaySize(p.Size)
+	firmer := min(t.galley.size/p.Size, 1) // large type strays no further than small
+	p.Play.Wander, p.Play.Jitter = p.Play.Wander*firmer, p.Play.Jitter*firmer
+	extent := t.put(kind, p, frame)
 	if len(extent.Lines) > 0 {
-		frame.top += times(p.Size, ruleClearance)
+		frame.top += times(min(p.Size, 2*t.galley.size), ruleClearance)
 	}
-	return err
+	return extent
 }
 
 // displaySize rounds down to a size of three significant bits. A founder cast few large sizes, and
@@ -108,17 +134,16 @@ func displaySize(size float64) float64 {
 	return max(math.Floor(math.Ldexp(math.Floor(fraction*2*steps)/(2*steps), exponent)), minSize)
 }
 
-// phrase returns some words from anywhere on the page's side of the corpus, spelt as a title, and
-// the direction of their paragraph.
-func (t *Typesetter) phrase(words int) (string, Direction, error) {
+// phrase returns some words from anywhere on the page's side of the corpus, spelt as a title.
+func (t *Typesetter) phrase(words int) (string, error) {
 	const lettersToAWord = 8 // bounds a phrase in a script without spaces
 	number, _, err := t.follow(t.galley.number, t.galley.drawn.Validation, true)
 	if err != nil {
-		return "", 0, err
+		return "", err
 	}
 	text, err := t.source.corpus.Text(number)
 	if err != nil {
-		return "", 0, err
+		return "", err
 	}
 	direction := DirectionOf(text)
 	text = t.fromAnyWord(text)
@@ -135,7 +160,10 @@ func (t *Typesetter) phrase(words int) (string, Direction, error) {
 	if upper := unicode.ToUpper(first); unicode.IsUpper(upper) && t.galley.rest.Face.Has(upper) {
 		text = string(upper) + text[size:] + "."
 	}
-	return text, direction, nil
+	if direction == RightToLeft && DirectionOf(text) == LeftToRight {
+		text = "\u200f" + text // a mark that keeps the paragraph's direction
+	}
+	return text, nil
 }
 
 // dropCapital sets the paragraph's first letter two or three lines deep, as a line and a region of

@@ -7,22 +7,27 @@ import (
 	"unicode"
 
 	"foxing/page"
+	"foxing/synth/internal/markup"
 	"foxing/synth/internal/spelling"
 )
 
 // A galley is the running text of a page in a period style, which is poured into one column after another.
 type galley struct {
 	house
-	habits   habits
-	rules    spelling.Rules // of the last paragraph whose language was clear
-	page     *page.Page
-	drawn    Drawn
-	number   int64     // in the corpus, of the paragraph in hand
-	rest     Paragraph // what is left of it
-	opening  bool      // none of it has been set
-	story    bool      // and it begins a story
-	headed   bool      // whose rule and headline are dealt with
-	failures int       // paragraphs in a row that set nothing
+	habits      habits
+	rules       spelling.Rules // of the last paragraph whose language was clear
+	page        *page.Page
+	drawn       Drawn
+	size        float64        // of the body type
+	err         error          // the first of any piece of jobbing
+	advertising bool           // the last story was an advert
+	blocks      []markup.Block // what is left of a structured text
+	number      int64          // in the corpus, of the paragraph in hand
+	rest        Paragraph      // what is left of it
+	opening     bool           // none of it has been set
+	story       bool           // and it begins a story
+	headed      bool           // whose rule and headline are dealt with
+	failures    int            // paragraphs in a row that set nothing
 }
 
 // A column is a frame that is filled from the top.
@@ -47,7 +52,7 @@ func (t *Typesetter) fillPeriod(p *page.Page) (Drawn, error) {
 	} else {
 		err = t.fillClipping()
 	}
-	return g.drawn, err
+	return g.drawn, cmp.Or(err, g.err)
 }
 
 // fillClipping makes the page a piece cut from one column, which starts anywhere in a paragraph.
@@ -68,6 +73,11 @@ func (t *Typesetter) fillClipping() error {
 			t.rule(style.Width-frame.right+room-weight, 0, weight, style.Height)
 		}
 	}
+	if len(g.blocks) == 0 && t.furnish(&frame) {
+		if err := t.nextParagraph(true); err != nil {
+			return err
+		}
+	}
 	return t.pour(&frame)
 }
 
@@ -75,12 +85,16 @@ func (t *Typesetter) fillClipping() error {
 func (t *Typesetter) pour(frame *column) error {
 	g := &t.galley
 	for {
-		if g.rest.Text == "" {
+		if g.rest.Text == "" && len(g.blocks) == 0 {
 			if err := t.nextParagraph(false); err != nil {
 				return err
 			}
 		}
-		full, err := t.setParagraph(frame)
+		next := t.setParagraph
+		if g.rest.Text == "" {
+			next = t.setBlock
+		}
+		full, err := next(frame)
 		if _, missing := errors.AsType[*MissingError](err); missing {
 			g.drawn.Skipped++
 			g.rest.Text = ""
@@ -106,37 +120,42 @@ func (t *Typesetter) nextParagraph(jump bool) (err error) {
 // takeParagraph reads the paragraph in hand and marks it up.
 func (t *Typesetter) takeParagraph(story, midway bool) error {
 	g, p := &t.galley, &t.galley.rest
-	text, err := t.source.corpus.Text(g.number)
+	text, err := t.source.corpus.Marked(g.number)
 	if err != nil {
 		return err
 	}
-	direction, initial := DirectionOf(text), firstLetter(text)
+	if g.blocks = markup.Blocks(text); len(g.blocks) > 0 {
+		text, midway = markup.Plain(text), false
+	}
+	direction := DirectionOf(text)
 	if g.rules, err = t.source.languages.rulesFor(text, g.rules); err != nil {
 		return err
 	}
-	if midway {
-		text = t.fromAnyWord(text)
-	}
-	*p = Paragraph{
-		Text: text, Direction: direction, Face: p.Face, Size: p.Size, Italic: p.Italic[:0], Small: p.Small[:0], Letterspaced: p.Letterspaced[:0],
-		Justify: t.source.style.Justify, Hyphenate: g.hyphenate, Play: g.play,
-	}
-	// A paper has one body type, and leaves it only for an alphabet that it lacks.
-	if len(g.page.Lines) == 0 && story {
+	// A paper has one body face, and leaves it only for an alphabet that it lacks.
+	if p.Text, p.Direction = text, direction; g.size == 0 || len(g.page.Lines)+len(g.page.Regions) == 0 && story && t.source.style.Columns == nil {
 		t.chooseType(p, true)
-		if g.habits.suitsLanguage {
+		if g.size = p.Size; g.habits.suitsLanguage {
 			p.Face = t.suitedFace(text, p.Face)
 			g.longS = g.longS || p.Face.Blackletter()
 		}
 	} else if !p.Face.Has(firstLetter(text)) {
 		p.Face = t.chooseFace(text)
 	}
-	// Other scripts fill more of their lines, and would run into each other at a printer's leading.
-	if unicode.In(initial, unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Common) {
-		p.Leading = times(p.Size, g.leading)
+	if story {
+		if p.Size = g.size; t.sometimes(t.source.style.Period.OtherSizes) {
+			p.Size = t.sized(pick(t, []float64{0.75, smallerType, smallerType, 1.15}))
+		}
 	}
 	g.opening, g.story, g.headed = !midway, story && !midway, false
-	p.Text = t.edited(p.Text, p.Face)
+	if len(g.blocks) > 0 {
+		p.Text = ""
+		return nil
+	}
+	initial := firstLetter(text)
+	if midway {
+		text = t.fromAnyWord(text)
+	}
+	t.begin(t.edited(text, p.Face), initial)
 	if err := t.spell(p); err != nil {
 		return err
 	}
@@ -145,6 +164,24 @@ func (t *Typesetter) takeParagraph(story, midway bool) error {
 	}
 	t.emphasise(p)
 	return nil
+}
+
+// begin makes a text the paragraph in hand, in the type of the one before.
+func (t *Typesetter) begin(text string, initial rune) {
+	g, p := &t.galley, &t.galley.rest
+	*p = Paragraph{
+		Text: text, Direction: p.Direction, Face: p.Face, Size: p.Size, Left: p.Left, Right: p.Right, Leading: t.leadingFor(initial, p.Size),
+		Italic: p.Italic[:0], Small: p.Small[:0], Letterspaced: p.Letterspaced[:0],
+		Justify: t.source.style.Justify, Hyphenate: g.hyphenate, Play: g.play,
+	}
+}
+
+// leadingFor returns 0 for scripts that fill more of their lines, and would run into each other at a printer's leading.
+func (t *Typesetter) leadingFor(initial rune, size float64) int {
+	if unicode.In(initial, unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Common) {
+		return times(size, t.galley.leading)
+	}
+	return 0
 }
 
 // fromAnyWord is [Typesetter.fromAnySpot] for a line that begins with a whole word.
@@ -161,14 +198,11 @@ func (t *Typesetter) fromAnyWord(text string) string {
 func (t *Typesetter) setParagraph(frame *column) (full bool, err error) {
 	g := &t.galley
 	if g.story && !g.headed {
-		// A headline wants some lines of its story under it, and a column cut by the page goes on.
-		const leastLines = 5
-		if frame.foot > 0 && frame.started && frame.foot-frame.top < times(g.rest.Size, leastLines) {
+		t.furnish(frame)
+		if t.nearlyFull(frame) {
 			return true, nil
 		}
-		if err := t.headStory(frame); err != nil {
-			return false, err
-		}
+		t.headStory(frame)
 	}
 	p := g.rest
 	if g.opening {
@@ -193,7 +227,13 @@ func (t *Typesetter) setParagraph(frame *column) (full bool, err error) {
 	return g.rest.Text != "" || extent.Cut, nil
 }
 
-// set adds a paragraph to a column, as a region.
+// nearlyFull reports whether a headline would lack some lines of its story under it. A column cut by the page goes on.
+func (t *Typesetter) nearlyFull(frame *column) bool {
+	const leastLines = 5
+	return frame.foot > 0 && frame.started && t.room(frame) < times(t.galley.size, leastLines)
+}
+
+// set adds a paragraph to a column, as a region unless it is [inRegion].
 func (t *Typesetter) set(kind page.RegionType, p Paragraph, frame *column) (Extent, error) {
 	g := &t.galley
 	p.Left, p.Right, p.Top, p.Foot, p.Play.Seed = frame.left, frame.right, frame.top, frame.foot, t.random.Uint64()
@@ -203,7 +243,9 @@ func (t *Typesetter) set(kind page.RegionType, p Paragraph, frame *column) (Exte
 	first := len(g.page.Lines)
 	extent, err := t.compositor.Set(g.page, p)
 	if err == nil && len(g.page.Lines) > first {
-		g.page.AddRegion(kind, first)
+		if kind != inRegion {
+			g.page.AddRegion(kind, first)
+		}
 		frame.top, frame.baseline, frame.started, g.failures = extent.Bottom+t.source.style.Gap, 0, true, 0
 	}
 	return extent, err

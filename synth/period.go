@@ -34,6 +34,15 @@ type Period struct {
 	Headlines    float64        `within:"0,1" yaml:"headlines"`
 	HeadlineSize Range[float64] `within:"0,8" yaml:"headline_size"` // in sizes of the story's type
 	DropCapitals float64        `within:"0,1" yaml:"drop_capitals"`
+	Decks        float64        `within:"0,1" yaml:"decks"`       // lesser headlines are stacked under its own
+	Ornaments    float64        `within:"0,1" yaml:"ornaments"`   // its rule is an ornament
+	OtherSizes   float64        `within:"0,1" yaml:"other_sizes"` // its type is smaller or larger than the body's
+	// One of these comes before it.
+	Adverts  float64 `within:"0,1" yaml:"adverts"`
+	Tables   float64 `within:"0,1" yaml:"tables"`
+	Pictures float64 `within:"0,1" yaml:"pictures"`
+	// PictureFolder holds the user's own pictures. Without one, they are drawn.
+	PictureFolder string `yaml:"picture_folder"`
 
 	// SmallCapitals is for the first words of each paragraph.
 	SmallCapitals float64 `within:"0,1" yaml:"small_capitals"`

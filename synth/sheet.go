@@ -6,6 +6,7 @@ import (
 
 	"foxing/internal/chance"
 	"foxing/page"
+	"foxing/synth/internal/markup"
 )
 
 // Columns lays out a whole page of a newspaper: a masthead, and below it bands of columns, some of
@@ -17,6 +18,10 @@ type Columns struct {
 	// Bands is the number of parts, one above the other, each of which is read to its end first.
 	Bands    Range[int] `within:"0,8" yaml:"bands"`
 	Masthead float64    `within:"0,1" yaml:"masthead"` // the chance of a title and a date line
+	// Titles and Dateline are the user's own masthead: titles to draw from, and the left, middle and right
+	// of the line below. They may hold {town}, {date}, {year}, {number}, {volume} and {price}.
+	Titles   []string `yaml:"titles"`
+	Dateline []string `yaml:"dateline"`
 	// Banners is the chance, at each column, that a headline starts there which spans several.
 	Banners float64 `within:"0,1" yaml:"banners"`
 }
@@ -27,7 +32,7 @@ func (c Columns) Validate() error {
 	if c.Width.Low < narrowest || c.Gutter.Low < closest {
 		return fmt.Errorf("width must be at least %d ems and gutter at least %g, not %g and %g", narrowest, closest, c.Width.Low, c.Gutter.Low)
 	}
-	return nil
+	return c.checkMasthead()
 }
 
 // A grid is the columns of a page.
@@ -55,7 +60,7 @@ func (t *Typesetter) fillSheet() error {
 	if err := t.takeParagraph(true, false); err != nil {
 		return err
 	}
-	size, room := g.rest.Size, style.Width-2*style.Margin
+	size, room := g.size, style.Width-2*style.Margin
 	columns := grid{
 		gutter: times(size, t.uniform(style.Columns.Gutter)), margin: style.Margin, pageWidth: style.Width,
 		ruled: t.happens(style.Period.ColumnRules), rightToLeft: g.rest.Direction == RightToLeft,
@@ -66,9 +71,7 @@ func (t *Typesetter) fillSheet() error {
 	sheet := columns.frame(0, columns.count, style.Margin, style.Height-style.Margin)
 	least := times(size, minBandLines)
 	if t.happens(style.Columns.Masthead) && sheet.foot-sheet.top > 2*least {
-		if err := t.masthead(&sheet); err != nil {
-			return err
-		}
+		t.masthead(&sheet)
 	}
 	bands := chance.Between(t.random, style.Columns.Bands.Low, style.Columns.Bands.High)
 	for left := max(min(bands, (sheet.foot-sheet.top)/(2*least)), 1); left > 0; left-- {
@@ -90,22 +93,9 @@ func (t *Typesetter) fillSheet() error {
 	return nil
 }
 
-func (t *Typesetter) masthead(sheet *column) error {
-	const titleWords, datelineWords = 3, 9
-	if err := t.headline(page.Header, sheet, chance.Uniform(t.random, 4, 8), titleWords); err != nil {
-		return err
-	}
-	t.ruleAcross(sheet, 1, false)
-	if err := t.headline(page.Header, sheet, 1, datelineWords); err != nil {
-		return err
-	}
-	t.ruleAcross(sheet, 1, true)
-	return nil
-}
-
 // fillBand fills the columns between two rows.
 func (t *Typesetter) fillBand(columns grid, top, foot int) error {
-	const widestBanner, bannerWords = 4, 7
+	const widestBanner = 4
 	g := &t.galley
 	under, below := 0, top // the columns still to come under a banner, and where they start
 	for i := range columns.count {
@@ -115,16 +105,14 @@ func (t *Typesetter) fillBand(columns grid, top, foot int) error {
 		if i > 0 && columns.ruled {
 			t.ruleBefore(columns, i, below, foot)
 		}
-		if under == 0 && i+1 < columns.count && foot-top > 2*times(g.rest.Size, minBandLines) && t.happens(t.source.style.Columns.Banners) {
+		if under == 0 && i+1 < columns.count && foot-top > 2*times(g.size, minBandLines) && t.happens(t.source.style.Columns.Banners) {
 			under = chance.Between(t.random, 2, min(widestBanner, columns.count-i))
 			if err := t.nextParagraph(true); err != nil {
 				return err
 			}
 			banner := columns.frame(i, under, top, foot)
-			if err := t.headline(page.Heading, &banner, chance.Uniform(t.random, 1.5, 3), bannerWords); err != nil {
-				return err
-			}
-			below, g.headed = banner.top, true
+			t.banner(&banner)
+			below = banner.top
 		}
 		frame := columns.frame(i, 1, below, foot)
 		if err := t.pour(&frame); err != nil {
@@ -135,9 +123,34 @@ func (t *Typesetter) fillBand(columns grid, top, foot int) error {
 	return nil
 }
 
+// banner adds what spans several columns: a headline, or sometimes an advert or a picture.
+func (t *Typesetter) banner(frame *column) {
+	const mostWords, asOften = 7, 3 // as in a column
+	g, period := &t.galley, t.source.style.Period
+	upper := *frame // leaves the columns below some lines
+	upper.foot -= times(g.size, minBandLines)
+	switch {
+	case t.sometimes(asOften * period.Adverts):
+		g.size *= 1.5
+		t.advert(&upper)
+		g.size /= 1.5
+		t.ruleAcross(&upper, 1, false)
+	case t.sometimes(asOften * period.Pictures):
+		t.illustration(&upper)
+		t.ruleAcross(&upper, 1, false)
+	case len(g.blocks) > 0 && g.blocks[0].Kind == markup.Heading:
+		t.heading(page.Heading, &upper, t.displayed(g.blocks[0].Text, chance.Uniform(t.random, 1.5, 3)))
+		g.blocks, g.headed = g.blocks[1:], true
+	case len(g.blocks) == 0:
+		t.headline(&upper, chance.Uniform(t.random, 1.5, 3), mostWords)
+		g.headed = true
+	}
+	frame.top = upper.top
+}
+
 // ruleBefore adds a rule down the gutter between a column and the one read before it.
 func (t *Typesetter) ruleBefore(columns grid, i, top, foot int) {
-	frame, weight := columns.frame(i, 1, top, foot), ruleWeight(t.galley.rest.Size)
+	frame, weight := columns.frame(i, 1, top, foot), ruleWeight(t.galley.size)
 	gutter := frame.left - columns.gutter
 	if columns.rightToLeft {
 		gutter = columns.pageWidth - frame.right

@@ -11,10 +11,12 @@ import (
 
 	"foxing/internal/chance"
 	"foxing/internal/option"
+	"foxing/page"
 	"foxing/synth/corpus"
 	"foxing/synth/fonts"
 	"foxing/synth/internal/glyph"
 	"foxing/synth/internal/spelling"
+	"foxing/synth/internal/stock"
 )
 
 // Source is all that pages are made of. It is safe for concurrent use.
@@ -24,6 +26,8 @@ type Source struct {
 	style     Style
 	files     []fonts.File
 	languages *languages
+	pictures  []page.Image // the user's
+	inputs    []fonts.File
 	relabel   *strings.Replacer // nil where labels say what is printed
 }
 
@@ -47,6 +51,21 @@ func NewSource(text *corpus.Corpus, set *fonts.Set, style Style) (*Source, error
 		if s.languages, err = openLanguages(period); err != nil {
 			return nil, err
 		}
+		if period.PictureFolder != "" {
+			if s.pictures, s.inputs, err = readPictures(period.PictureFolder); err != nil {
+				return nil, err
+			}
+		}
+		if period.Adverts+period.Ornaments > 0 {
+			others = append(others, fonts.Ornaments())
+		}
+	}
+	if style.Columns != nil {
+		own := []rune(strings.Join(slices.Concat(style.Columns.Titles, style.Columns.Dateline), ""))
+		if i := slices.IndexFunc(own, func(r rune) bool { return !isSpace(r) && !set.Covers(r) }); i >= 0 {
+			return nil, fmt.Errorf("the masthead: %w", &MissingError{own[i]})
+		}
+		chars = slices.Concat(chars, own, []rune(stock.Characters))
 	}
 	if s.files, err = set.Files(chars, others...); err != nil {
 		return nil, err
@@ -68,7 +87,7 @@ func (s *Source) Inputs() (files []fonts.File, missing []string) {
 	if s.languages == nil {
 		return nil, nil
 	}
-	return s.languages.files, s.languages.missing
+	return slices.Concat(s.languages.files, s.inputs), s.languages.missing
 }
 
 // Fonts identifies every font that a page can be drawn with, fallbacks included.

@@ -11,6 +11,7 @@ import (
 	"foxing/page"
 	"foxing/synth/corpus"
 	"foxing/synth/fonts"
+	"foxing/synth/internal/picture"
 )
 
 // Typesetter fills pages from a [Source]. It serves one goroutine.
@@ -20,6 +21,7 @@ type Typesetter struct {
 	state      rand.PCG
 	random     *rand.Rand
 	galley     galley
+	press      picture.Press
 	side       *bool // of the split, if the page in hand must be on one
 }
 

@@ -19,6 +19,7 @@ import (
 	"strings"
 
 	"foxing/internal/option"
+	"foxing/synth/internal/markup"
 )
 
 // MinParagraph is the fewest characters in a paragraph, as in PHD. Shorter ones are joined.
@@ -143,6 +144,12 @@ func (c *Corpus) Len() int64 { return c.summary.Paragraphs }
 
 // Text returns a paragraph: one line of UTF-8 with single spaces.
 func (c *Corpus) Text(number int64) (string, error) {
+	text, err := c.Marked(number)
+	return markup.Plain(text), err
+}
+
+// Marked is Text for the typesetter. A section of Markdown is one paragraph, and here has its structure in it.
+func (c *Corpus) Marked(number int64) (string, error) {
 	record, err := c.record(number)
 	if err != nil {
 		return "", err
