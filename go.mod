@@ -35,6 +35,7 @@ require (
 	github.com/tdewolff/parse/v2 v2.25.0
 	github.com/ulikunitz/xz v0.5.18
 	github.com/xuri/excelize/v2 v2.11.1
+	github.com/yuin/goldmark v1.8.8
 	go.uber.org/goleak v1.3.0
 	go.yaml.in/yaml/v3 v3.0.6
 	gocloud.dev v0.51.0

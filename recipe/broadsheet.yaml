@@ -70,3 +70,6 @@ typesetting:
 degrade_as: newsprint
 degrade:
   - {effect: perspective, probability: 0.5, degrees: [-0.7, 0.7], taper: [-0.025, 0.025], squeeze: [-0.02, 0.02]}
+  - {effect: page_edge, probability: 0.4, width: [0.004, 0.02]}
+  - {effect: film_border, probability: 0.25, width: [0.003, 0.03]}
+  - {effect: scanner_bed, probability: 0.4, with: paper_tone, unless: film_border, width: [0.005, 0.03]}

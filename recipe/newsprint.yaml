@@ -85,6 +85,9 @@ degrade:
   - {effect: wavy_lines, probability: 0.25}
   - {effect: perspective, probability: 0.5, degrees: [-0.7, 0.7], taper: [-0.025, 0.025], squeeze: [-0.08, 0.1]}
   - {effect: gutter, probability: 0.07}
+  - {effect: page_edge, probability: 0.025}
+  - {effect: film_border, probability: 0.005}
+  - {effect: scanner_bed, probability: 0.01, with: paper_tone, unless: film_border}
   - {effect: uneven_light, probability: 0.4, with: paper_tone, darkness: [0.05, 0.25]}
   - {effect: defocus, probability: 0.35, with: paper_tone, blur: [0.025, 0.05]}
   - {effect: film_scratches, probability: 0.08}

@@ -56,7 +56,6 @@ func Degrade(ctx context.Context, options DegradeOptions) (Summary, error) {
 		reader: Reader{Input: options.Input, Grey: options.Channels == 1, unstretched: true}, scans: scans,
 		newMaker: func() (maker, error) {
 			a := &ager{DegradeOptions: options, degrader: degrade.New(options.Recipe.Degrade, cmp.Or(options.Channels, 3))}
-			a.degrader.Verso = verso.New()
 			return a.write, nil
 		},
 	})
@@ -105,6 +104,7 @@ func (a *ager) write(_ context.Context, clean *Page, save saver) error {
 			clean.ending = ending
 		}
 	}
+	a.degrader.Verso = verso.Of(clean.Image)
 	p, words := &a.page, wordsOf(clean.Given)
 	var lines []truthLine
 	var points []page.Point

@@ -1,7 +1,9 @@
 package synth
 
 import (
+	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -59,6 +61,16 @@ type Period struct {
 
 	Copy   Copy       `yaml:"copy"`
 	Labels Convention `yaml:"labels"`
+}
+
+// Validate refuses a language that is no code, since its rules would be lost in silence.
+func (p *Period) Validate() error {
+	const longestCode = 3
+	if len(p.Language) > longestCode || strings.ContainsFunc(p.Language, func(r rune) bool { return r < 'a' || r > 'z' }) ||
+		slices.Contains([]string{"eng", "deu", "ger", "frk", "fra", "fre"}, p.Language) {
+		return fmt.Errorf("the language is %q; it must be the shortest code of ISO 639, such as en, de or fr", p.Language)
+	}
+	return nil
 }
 
 // Loosened returns the style with the play of its type multiplied by a factor.

@@ -43,7 +43,7 @@ const newspaper = "columns: {width: [10, 24], gutter: [0.6, 1.6], bands: [1, 3],
 func checkRegions(t interface{ Fatalf(string, ...any) }, p *page.Page) {
 	next := int32(0)
 	for _, region := range p.Regions {
-		if region.FirstLine != next || (region.EndLine == next) != (region.Type == page.Separator) {
+		if region.FirstLine != next || (region.EndLine == next) != (region.Type == page.Separator || region.Type == page.Picture) {
 			t.Fatalf("%+v follows line %d", region, next)
 		}
 		next = region.EndLine

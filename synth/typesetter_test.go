@@ -157,7 +157,7 @@ func inkOutside(p *page.Page) (outside, total float64) {
 		blank(word.Box)
 	}
 	for _, region := range p.Regions {
-		if region.Type == page.Separator {
+		if region.Type == page.Separator || region.Type == page.Picture {
 			blank(page.Bounds(region.Polygon))
 		}
 	}

@@ -247,6 +247,9 @@ func describe[R any](j job) (datasets.Dataset[int64, R], error) {
 	if options.Step > 1 {
 		dataset.Settings["step"] = options.Step
 	}
+	if options.Corpus.Markdown {
+		dataset.Settings["markdown"] = true
+	}
 	if missing := j.fonts.Missing(); len(missing) > 0 {
 		dataset.Settings["missing_fonts"] = missing
 	}

@@ -37,6 +37,7 @@ var (
 type Options struct {
 	Column     string  // holds the text in JSON Lines and tables; "text" if empty
 	Encoding   string  // of files that are not UTF-8, such as "latin1"
+	Markdown   bool    // every text is, and not only the files named .md
 	Validation float64 // the share of documents to hold out
 	// ValidationIfPossible holds out nothing of a text that cannot be parted, and makes no notes of how it parts.
 	ValidationIfPossible bool

@@ -21,7 +21,7 @@ import (
 
 // An index file holds the paragraphs' text, their records, the summary as JSON, and the summary's
 // size in 8 bytes. indexVersion changes with that layout and with the rules for paragraphs.
-const indexVersion = 3
+const indexVersion = 4
 
 // openIndex opens the inputs' index, and builds it first if it is absent or out of date.
 func openIndex(ctx context.Context, paths []string, inputs []input, options Options) (*Corpus, error) {
@@ -71,7 +71,7 @@ func identify(paths []string, inputs []input, options Options) (name, stamp stri
 		}
 		fmt.Fprintf(names, "%q\n", path)
 	}
-	fmt.Fprintln(stamps, indexVersion)
+	fmt.Fprintln(stamps, indexVersion, options.Markdown)
 	for _, in := range inputs {
 		fmt.Fprintf(stamps, "%q %d %d\n", filepath.Base(in.path), in.size, in.modified.UnixNano())
 	}

@@ -67,8 +67,9 @@ func (in input) open() (io.ReadCloser, error) {
 // search finds the files of a corpus.
 type search struct {
 	Options
-	ignored []string
-	notes   []string
+	takesMarkdown bool
+	ignored       []string
+	notes         []string
 }
 
 // findInputs lists the files at paths, each folder's in order of name, with notes on those that it left out.
@@ -108,7 +109,13 @@ type found struct {
 // folder returns the text in a folder. Foxing's own shards, and the splits that a dataset holds out,
 // count only where there is nothing else, since the user can then mean nothing else.
 func (s *search) folder(path string, info fs.FileInfo) (inputs []input, _ error) {
+	s.takesMarkdown = s.Markdown
+	ignored := len(s.ignored)
 	all, err := s.walk(path, "", []fs.FileInfo{info})
+	if err == nil && len(all) == 0 { // beside other text, Markdown is mostly notes about it
+		s.takesMarkdown, s.ignored = true, s.ignored[:ignored]
+		all, err = s.walk(path, "", []fs.FileInfo{info})
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -128,7 +135,7 @@ func (s *search) folder(path string, info fs.FileInfo) (inputs []input, _ error)
 	}
 	switch {
 	case len(all) == 0:
-		return nil, fmt.Errorf("%s holds no text: no .txt, .jsonl, .parquet or .arrow file, and no table with the column %q", path, s.Column)
+		return nil, fmt.Errorf("%s holds no text: no .txt, .md, .jsonl, .parquet or .arrow file, and no table with the column %q", path, s.Column)
 	case len(inputs) == 0:
 		return heldOut, nil
 	case len(heldOut) > 0:
@@ -190,6 +197,9 @@ func (s *search) isText(in input) (bool, error) {
 		return name != strings.ToUpper(name) || name == strings.ToLower(name), nil // wiki_00, but not LICENSE
 	case extension == ".json":
 		return in.compressed, nil // as C4 is published
+	case isMarkdown(extension):
+		stem := table.NameOf(name).Stem
+		return s.takesMarkdown && !slices.Contains([]string{"readme", "changelog", "license", "contributing"}, strings.ToLower(stem)), nil
 	case in.format == unknown:
 		return extension == ".txt" || extension == ".text", nil
 	case in.format == jsonLines, in.format == parquetFile:

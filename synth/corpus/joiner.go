@@ -40,8 +40,9 @@ type joiner struct {
 	ranges        [units]hashRange
 	err           error
 
-	wrapping  wrapping
-	paragraph []byte // in the making
+	allMarkdown bool
+	wrapping    wrapping
+	paragraph   []byte // in the making
 	// What the next text must be parted from the paragraph by.
 	space, wrap bool
 
@@ -66,6 +67,9 @@ func newJoiner(text, records, marks io.Writer, share float64) *joiner {
 
 // document adds a whole document, and may alter its bytes.
 func (j *joiner) document(text []byte) error {
+	if j.allMarkdown {
+		return j.markdown(text)
+	}
 	text = norm.NFC.Bytes(text)
 	unifyLineEnds(text)
 	j.begin(text[:min(len(text), headBytes)])

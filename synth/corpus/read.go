@@ -27,6 +27,7 @@ var errEmpty = errors.New("there is no text to typeset")
 // build reads the inputs once, and writes their paragraphs through the joiner.
 func build(ctx context.Context, inputs []input, options Options, j *joiner) (summary, error) {
 	r := reader{Options: options, ctx: ctx, joiner: j, decoder: newDecoder(options.Encoding), head: bufio.NewReaderSize(nil, 8<<10)}
+	j.allMarkdown = options.Markdown
 	total, done := totalSize(inputs), int64(0)
 	r.advance = func(n int64) error {
 		done += n
@@ -105,6 +106,8 @@ func (r *reader) read(in input) (File, error) {
 				return err
 			case in.format == jsonLines:
 				return r.readJSONLines(r.head)
+			case in.format == unknown && (r.Markdown || isMarkdown(table.NameOf(in.path).Format)):
+				return r.readMarkdown(r.head)
 			case in.format == unknown:
 				return r.readText(transform.NewReader(r.head, norm.NFC))
 			case in.stream:

@@ -27,6 +27,7 @@ type pageFlags struct {
 	Text       []string `group:"Pages" sep:"none" placeholder:"PATH" help:"Text, JSON Lines, CSV, Excel, Parquet or Arrow: a file or a folder, plain or compressed. Repeat it for more (default: a built-in sample)."`
 	TextColumn string   `group:"Pages" placeholder:"NAME" help:"The column or key that holds the text (default: text)."`
 	Encoding   string   `group:"Pages" placeholder:"NAME" help:"The encoding of text that is not UTF-8, such as latin1."`
+	Markdown   bool     `group:"Pages" help:"Read all text as Markdown, as .md files are: headings, line breaks, tables and tabs are kept."`
 	Recipe     string   `group:"Pages" placeholder:"NAME|FILE" help:"How pages are typeset and degraded (default: newsprint)."`
 	Severity   *float64 `group:"Pages" placeholder:"X" help:"How degraded: 0 is clean, 1 barely legible (default: 0.5, the recipe's own look)."`
 	PageSize   string   `group:"Pages" placeholder:"WxH" help:"The width and height of a page in pixels, such as 3000x4000 (default: the recipe's)."`
@@ -34,11 +35,12 @@ type pageFlags struct {
 	Fonts      []string `group:"Pages" sep:"none" placeholder:"DIR|FILE|FAMILY" help:"Fonts to draw with. Repeat it for more (default: the recipe's)."`
 	Validation *float64 `group:"Pages" placeholder:"F" help:"The share of documents whose pages make the validation split (default: 0, or 0.05 in a stream without end)."`
 
-	Strips stripFlags `embed:""`
+	Period periodFlags `embed:""`
+	Strips stripFlags  `embed:""`
 }
 
 func (f *pageFlags) options(start, count int64) (synthetic.Options, error) {
-	text := corpus.Options{Column: f.TextColumn, Encoding: f.Encoding}
+	text := corpus.Options{Column: f.TextColumn, Encoding: f.Encoding, Markdown: f.Markdown}
 	if f.Validation != nil {
 		text.Validation = *f.Validation
 	}
@@ -60,6 +62,9 @@ func (f *pageFlags) options(start, count int64) (synthetic.Options, error) {
 	loaded, err := cli.LoadRecipe(cmp.Or(f.Recipe, defaultRecipe), f.Severity)
 	if err == nil {
 		err = f.Strips.apply(loaded)
+	}
+	if err == nil {
+		err = f.Period.apply(loaded)
 	}
 	if err == nil && f.PageSize != "" {
 		if loaded.Strip != nil {
