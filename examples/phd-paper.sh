@@ -10,6 +10,9 @@ read -ra pretraining <<<"${PRETRAIN_FLAGS:-}"
 read -ra second_stage <<<"${SECOND_STAGE_FLAGS:---steps 100000}"
 read -ra finetuning <<<"${FINETUNE_FLAGS:-}"
 
+# build COMMAND...: makes a dataset. Status 3 says only that some inputs were set aside.
+build() { "$@" || [ $? = 3 ]; }
+
 # learn NAME FROM: fine-tunes the run FROM on the dataset NAME, and scores it.
 learn() {
 	trainer finetune --init "$OUT/runs/$2" --data "$OUT/data/$1" "${finetuning[@]}" --out "$OUT/runs/$1"
@@ -24,7 +27,7 @@ percent() {
 
 synth generate --recipe phd --text "$TEXT" --start "$(trainer position "$OUT/runs/synthetic")" |
 	trainer pretrain --model "$MODEL" "${pretraining[@]}" --out "$OUT/runs/synthetic"
-scans crop "$SCANS" --out "$OUT/data/crops"
+build scans crop "$SCANS" --out "$OUT/data/crops"
 trainer pretrain --init "$OUT/runs/synthetic" --data "$OUT/data/crops" "${second_stage[@]}" --out "$OUT/runs/historical"
 
 squad=(--data "$SQUAD/train-v2.0.json" "$SQUAD/dev-v2.0.json" --balance)
@@ -32,17 +35,17 @@ for look in clean noisy; do
 	noise=()
 	[ $look = noisy ] && noise=(--noisy)
 	for task in $TASKS; do
-		glueviz build --task "$task" --data "$GLUE" "${noise[@]}" --out "$OUT/data/$task-$look"
+		build glueviz build --task "$task" --data "$GLUE" "${noise[@]}" --out "$OUT/data/$task-$look"
 		learn "$task-$look" synthetic
 	done
-	squadviz build "${squad[@]}" "${noise[@]}" --out "$OUT/data/squad-$look"
+	build squadviz build "${squad[@]}" "${noise[@]}" --out "$OUT/data/squad-$look"
 	learn "squad-$look" synthetic
 done
 answers=(squad-clean squad-noisy)
 
 if [ -n "${ADVERTS:-}" ]; then
 	trainer finetune --init "$OUT/runs/historical" --data "$OUT/data/squad-noisy" "${finetuning[@]}" --out "$OUT/runs/historical-squad"
-	squadviz build --data "$ADVERTS" --scans "${ADVERT_SCANS:?a folder of the adverts as scans}" --balance --out "$OUT/data/adverts"
+	build squadviz build --data "$ADVERTS" --scans "${ADVERT_SCANS:?a folder of the adverts as scans}" --balance --out "$OUT/data/adverts"
 	learn adverts historical-squad --split test
 	answers+=(adverts)
 fi

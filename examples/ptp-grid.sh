@@ -7,7 +7,8 @@ checkpoint=${1:?a checkpoint} glue=${2:?the GLUE folder}
 OUT=${OUT:-ptp-grid}
 
 for task in ${TASKS:-mnli qqp qnli sst2 cola stsb mrpc rte}; do
-	glueviz build --task "$task" --data "$glue" --render strip --recipe "${RECIPE:-ptp}" --out "$OUT/data/$task"
+	glueviz build --task "$task" --data "$glue" --render strip --recipe "${RECIPE:-ptp}" --out "$OUT/data/$task" ||
+		[ $? = 3 ] # some rows were set aside
 	for rate in ${RATES:-1e-5 3e-5 5e-5}; do
 		for batch in ${BATCHES:-32 64 256}; do
 			for steps in ${STEPS:-8000 15000 30000}; do

@@ -25,8 +25,8 @@ def script(on_path, tmp_path):
         return done.stdout
 
     (tmp_path / "glue/SST-2").mkdir(parents=True)
-    rows = "".join(f"The packet sailed for {port}.\t{i % 2}\n" for i, port in enumerate(PORTS))
-    for split in ("train", "dev"):
+    for split, end in {"train": ".", "dev": ","}.items():
+        rows = "".join(f"The packet sailed for {port}{end}\t{i % 2}\n" for i, port in enumerate(PORTS))
         (tmp_path / f"glue/SST-2/{split}.tsv").write_text("sentence\tlabel\n" + rows)
     return call
 
@@ -39,8 +39,9 @@ def write_squad(folder):
         return {"context": context, "qas": [where, who]}
 
     folder.mkdir()
-    for split in ("train", "dev"):
-        articles = [{"title": split, "paragraphs": [paragraph(port) for port in PORTS]}]
+    # Both have Lisbon, which training sets aside. The script must go on.
+    for split, ports in {"train": PORTS[:4], "dev": PORTS[3:]}.items():
+        articles = [{"title": split, "paragraphs": [paragraph(port) for port in ports]}]
         (folder / f"{split}-v2.0.json").write_text(json.dumps({"version": "v2.0", "data": articles}))
 
 
