@@ -22,8 +22,8 @@ import torch
 
 from bench.data import ROOT
 from bench.quality.recognition import recogniser
-from bench.quality.recognition.sources import COLLECTIONS, Collection
 from bench.quality.recognition.lines import Array, Line, pieces
+from bench.quality.recognition.sources import COLLECTIONS, Collection
 from bench.references.errors import edits
 
 AUGRAPHY, REAL = "augraphy", "real"

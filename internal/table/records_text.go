@@ -149,7 +149,7 @@ func jsonType(value jsontext.Value, depth int) arrow.DataType {
 		return numberType(string(value))
 	case kind == '[' && depth <= maxDepth:
 		var elements []jsontext.Value
-		var all arrow.DataType = arrow.Null
+		all := arrow.Null
 		_ = json.Unmarshal(value, &elements)
 		for _, element := range elements {
 			all = mergeTypes(all, jsonType(element, depth+1))

@@ -89,7 +89,7 @@ func TestLoad(t *testing.T) {
 		tiny[:200]:              "not a whole",
 		`{"model_type": "vit"}`: "no vocabulary",
 		strings.Replace(tiny, `"BPE"`, `"WordPiece"`, 1):    "model (WordPiece) is not supported",
-		strings.Replace(tiny, `"Prepend"`, `"Nmt"`, 1):    "normalizer (Nmt) is not supported",
+		strings.Replace(tiny, `"Prepend"`, `"Nmt"`, 1):      "normalizer (Nmt) is not supported",
 		strings.Replace(tiny, `"o x"`, `"x o"`, 1):          "merge 1",
 		strings.Replace(tiny, `"x": 8`, `"x": 99999999`, 1): "ids run from",
 	} {
