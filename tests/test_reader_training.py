@@ -163,6 +163,7 @@ def test_the_second_stage_learns_from_scans_lines_and_crops(run, tmp_path):
         assert ("Señora" in words) == transcribed
         assert all(bool(row["issue"]) == transcribed for row in rows)  # only those can be validated on
     assert "ñ" in json.loads((tmp_path / "run/config.json").read_text())["alphabet"]
+    assert "\nseñora\t" in (tmp_path / "run/words.txt").read_text()
     assert "is finished" in run("trainer", "pretrain", *flags).stderr
     next((tmp_path / "bare").iterdir()).unlink()
     run("trainer", "pretrain", *flags, status=1)

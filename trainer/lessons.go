@@ -37,6 +37,7 @@ const (
 type lessons struct {
 	characters string   // empty if the run has no real lines
 	text       []string // of the reader's own readings
+	words      reading.Vocabulary
 }
 
 // lessonsAdvice says how a second stage gets a score. Its own readings would only flatter it.
@@ -59,7 +60,7 @@ func withLessons(ctx context.Context, o RunOptions) (RunOptions, error) {
 		return o, err
 	}
 	defer teacher.Close()
-	o.Data = slices.Clone(o.Data)
+	o.Data, o.lessons.words = slices.Clone(o.Data), reading.Vocabulary{}
 	var rows []float64
 	for i, path := range o.Data {
 		if !unlettered(path) {
@@ -112,6 +113,7 @@ func (l *lessons) add(path string) error {
 			for _, word := range row.Words {
 				words = append(words, word.Text)
 			}
+			l.words.Add(row.Words)
 			text := strings.Join(words, " ")
 			l.characters = reading.Extended(l.characters, text)
 			if row.Issue == "" {

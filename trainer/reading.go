@@ -51,8 +51,12 @@ func learningToRead(o RunOptions, from *origin, datasets []feed.Data) (task, err
 		scores, _, err := r.ScorePretraining(ctx, pipeline.Each(samples), 0)
 		return scores, err
 	}
-	if o.lessons.characters != "" { // it would count the same few pages, and its own mistakes, again and again
-		t.words = nil
+	if o.lessons.characters != "" {
+		// The words of real lines are counted once, or the same few pages would count again and again.
+		if t.words = nil; !from.resumes {
+			words.Learn(o.lessons.words)
+			n.Words = words.Text()
+		}
 	}
 	return t, n.Config.Check()
 }

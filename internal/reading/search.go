@@ -15,6 +15,8 @@ const (
 	beamWidth = 8
 	// A class or a reading is given up whose chance, as a logarithm, is so far below certainty or the best.
 	hopeless = 7
+	// No language saves a line of less confidence, and the search would take longest on it.
+	illegible = 0.45
 )
 
 // Decoder finds the reading of each line that suits both its scores and a language. It serves one
@@ -51,7 +53,8 @@ func (d *Decoder) NewPage() { d.broken = context{} }
 // Letters returns the letters of a line, from left to right.
 func (d *Decoder) Letters(scores Scores) []Letter {
 	likeliest := scores.Likeliest()
-	if d.Language == nil {
+	if d.Language == nil || Confidence(likeliest) < illegible {
+		d.broken = context{}
 		return likeliest
 	}
 	// The language runs the way that the line is read.

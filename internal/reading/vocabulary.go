@@ -34,6 +34,16 @@ func (v Vocabulary) Add(words []Word) {
 	}
 }
 
+// addedCount makes a word of the user's as common as a rare word of the training text.
+const addedCount = 10
+
+// Learn takes in the words of a user's own pages.
+func (v Vocabulary) Learn(own Vocabulary) {
+	for word, count := range own {
+		v[word] += addedCount * count
+	}
+}
+
 func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsMark(r) }
 
 // folded takes capitals for small letters, and a long s for a round one.
@@ -56,7 +66,6 @@ func ParseVocabulary(text []byte) (Vocabulary, error) {
 
 // eachWord reads a list of words, to which people may have added their own, with or without counts.
 func eachWord(text []byte, use func(word string, count int)) error {
-	const addedCount = 10 // as common as a rare word of the text
 	number := 0
 	for line := range strings.Lines(strings.TrimPrefix(string(text), "\ufeff")) {
 		number++

@@ -23,33 +23,39 @@ const leastAgreement = 0.7
 func (m *Model) lessons(ctx context.Context, grey page.Image, l *layout.Layout, use func(sheet *reading.Sheet, transcribed bool) error) (misfits int64, err error) {
 	w := m.hire()
 	defer m.release(w)
-	sheets := map[bool]*reading.Sheet{false: {}, true: {}}
-	finish := func(transcribed bool, leastFrames int) {
-		if sheet := sheets[transcribed]; err == nil && sheet.Frames() >= leastFrames {
-			err, sheets[transcribed] = use(sheet, transcribed), new(reading.Sheet)
-		}
-	}
-	readErr := w.read(ctx, grey, l, func(line scoredLine, letters []reading.Letter) {
-		transcribed := strings.TrimSpace(line.Text) != ""
-		switch {
-		case transcribed:
-			truths, agreed := line.scores.Align(line.Text, m.alphabet)
-			if agreed < leastAgreement {
-				misfits++
-				return
+	var transcribed, own sheets
+	var ofPage evidence
+	err = w.read(ctx, grey, l, func(line scoredLine, letters []reading.Letter) {
+		if strings.TrimSpace(line.Text) == "" {
+			confidence := reading.Confidence(letters)
+			if ofPage.add(len(letters), confidence); confidence >= leastConfidence {
+				own.last().Add(line.strip, m.alphabet.Truths(letters), func(first, end int) bool { return m.isSure(letters[first:end]) })
 			}
-			sheets[true].Add(line.strip, truths, func(int, int) bool { return true })
-		case reading.Confidence(letters) >= leastConfidence:
-			sheets[false].Add(line.strip, m.alphabet.Truths(letters), func(first, end int) bool { return m.isSure(letters[first:end]) })
+		} else if truths, agreed := line.scores.Align(line.Text, m.alphabet); agreed >= leastAgreement {
+			transcribed.last().Add(line.strip, truths, func(int, int) bool { return true })
+		} else {
+			misfits++
 		}
-		finish(transcribed, sheetFrames)
 	})
-	finish(false, 1)
-	finish(true, 1)
-	if readErr != nil {
-		return misfits, readErr
+	if !ofPage.known() {
+		own = nil
+	}
+	for i, sheet := range slices.Concat(transcribed, own) {
+		if err == nil && sheet.Frames() > 0 {
+			err = use(sheet, i < len(transcribed))
+		}
 	}
 	return misfits, err
+}
+
+type sheets []*reading.Sheet
+
+// last returns a sheet that has room.
+func (s *sheets) last() *reading.Sheet {
+	if len(*s) == 0 || (*s)[len(*s)-1].Frames() >= sheetFrames {
+		*s = append(*s, new(reading.Sheet))
+	}
+	return (*s)[len(*s)-1]
 }
 
 // isSure reports whether a word that was read is right. Where the network had doubts but the word is a

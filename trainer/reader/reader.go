@@ -69,9 +69,6 @@ func (m *Model) Close() { m.device.Close() }
 // ID is the same for two models exactly when they read alike.
 func (m *Model) ID() string { return m.id }
 
-// Below this mean confidence in its letters, a line is a picture, dirt or a foreign script.
-const leastConfidence = 0.6
-
 // Transcribe finds the lines of a grey page's text regions, where those have none, and gives the
 // lines their words and text. A line of which it is unsure gets no text.
 func (m *Model) Transcribe(ctx context.Context, grey page.Image, l *layout.Layout) error {
@@ -82,11 +79,9 @@ func (m *Model) Transcribe(ctx context.Context, grey page.Image, l *layout.Layou
 		if line.strip.Width > 0 {
 			line.strip.Transcribe(line.Line, letters, m.alphabet)
 		}
-		if line.Confidence < leastConfidence {
-			line.Text, line.Words = "", nil
-		}
 	})
 	regions := l.TextRegions()
+	dropDoubtful(regions)
 	for i := range regions {
 		regions[i].Text = layout.JoinLines(regions[i].Lines)
 	}
