@@ -160,7 +160,7 @@ def test_tasks_are_read_without_tesseract(run, inputs, tmp_path):
         **bare,
     )
     rows = pq.read_table(tmp_path / "glue/validation-00000.parquet").to_pylist()
-    assert np.mean([error_rate(row["sentence1"], row["ocr_text"]) for row in rows]) < 0.05
+    assert np.mean([error_rate("Sentence 1: " + row["sentence1"], row["ocr_text"]) for row in rows]) < 0.02
     patches = {}
     for align in ("exact", "reader"):
         run(

@@ -17,10 +17,10 @@ def adapt(start: str, unlabelled: list[Path], scored: list[Path], flags: list[st
         (work / "unlabelled").mkdir()
         for page in unlabelled:
             (work / "unlabelled" / page.name).symlink_to(page)
-        train = ["pretrain", "--init", start, "--data", work / "unlabelled", "--out", work / "adapted"]
+        train = ["pretrain", "--init", start, "--data", f"{work}/unlabelled", "--out", f"{work}/adapted"]
         subprocess.run([ROOT / "bin/trainer", *train, "--quiet", *flags], check=True)
-        for name, model in {"before": start, "after": work / "adapted"}.items():
-            read = ["read", work / "truth", "--model", model, "--out", work / name, "--quiet"]
+        for name, model in {"before": start, "after": f"{work}/adapted"}.items():
+            read = ["read", f"{work}/truth", "--model", model, "--out", f"{work}/{name}", "--quiet"]
             subprocess.run([ROOT / "bin/scans", *read], check=True)
             print(name, score(work / "truth", work / name))
 

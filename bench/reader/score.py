@@ -15,7 +15,7 @@ DATA = ROOT.parent / "shared/data"
 SETS = {
     "loc-books": (["transcribed/loc-books"], []),
     "loc-periodicals": (["transcribed/loc-periodicals"], []),
-    "ajax-lines": (["transcribed/ajax-lines"], ["--psm", 7]),
+    "ajax-lines": (["transcribed/ajax-lines"], ["--psm", "7"]),
     "fraktur": (["pages/nzz", "pages/austrian", "pages/ocr-d"], ["-l", "frk"]),
 }
 
@@ -50,7 +50,7 @@ def images_in(*folders: str) -> list[Path]:
     )
 
 
-def tesseract(images: list[Path], flags: list[object], out: Path) -> float:
+def tesseract(images: list[Path], flags: list[str], out: Path) -> float:
     """Reads all in one process, so that it loads its model once. Returns the CPU seconds."""
     out.mkdir()
     (out / "list").write_text("".join(f"{image}\n" for image in images))

@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"strings"
 	"unicode/utf8"
 
 	"foxing/layout"
@@ -28,13 +29,16 @@ func (e *evidence) add(letters int, confidence float32) {
 
 func (e *evidence) addLines(lines []layout.Line) {
 	for _, line := range lines {
+		if strings.ContainsRune(line.Text, utf8.RuneError) { // a letter outside the alphabet
+			line.Confidence = 0
+		}
 		e.add(utf8.RuneCountInString(line.Text), line.Confidence)
 	}
 }
 
 // known gives a single line the benefit of the doubt.
 func (e evidence) known() bool {
-	const onePlainIn = 6
+	const onePlainIn = 4
 	return e.lines == 1 || onePlainIn*e.plainLetters >= e.letters
 }
 
