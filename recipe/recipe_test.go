@@ -80,7 +80,7 @@ func TestACopySavedAsUTF16(t *testing.T) {
 	if err := os.WriteFile(path, saved, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	phd.Name = path
+	phd.Name, phd.Typesetting.Folder = path, filepath.Dir(path)
 	if got := testenv.Must(recipe.Load(path)); !reflect.DeepEqual(got, phd) {
 		t.Errorf("got %+v", got)
 	}
