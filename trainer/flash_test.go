@@ -31,7 +31,7 @@ func cudaGraph(t *testing.T, name string, sample feed.Sample) string {
 	alias := filepath.Join(t.TempDir(), "cuda.so")
 	testenv.Check(t, os.Symlink(plugin, alias))
 	t.Setenv("FOXING_PJRT_PLUGIN", alias)
-	t.Setenv("XLA_FLAGS", "")
+	t.Setenv("XLA_FLAGS", "--xla_disable_all_hlo_passes") // or it optimises at length before it fails
 	d, err := device.Open(device.Options{Kind: "cuda", Replicas: 1})
 	testenv.Check(t, err)
 	defer d.Close()
