@@ -221,3 +221,25 @@ func TestMildAgeingFlagsNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatLiesRoundAPageCoversNoneOfIt(t *testing.T) {
+	for _, name := range []string{"page_edge, backing: 0", "film_border", "scanner_bed, level: 90"} {
+		d := degrade.New(steps(t, "[{width: 0.1, effect: "+name+"}]"), 1)
+		for index := range int64(10) {
+			p := even(200)
+			p.Points = []page.Point{{X: 2, Y: 2}, {X: page.Side - 2, Y: page.Side - 2}}
+			d.Apply(p, 0, index)
+			leaf, changed := page.Bounds(p.Points), 0
+			for i, level := range p.Pix {
+				if x, y := int32(i%page.Side), int32(i/page.Side); level != 200 && x >= leaf.X0 && x < leaf.X1 && y >= leaf.Y0 && y < leaf.Y1 {
+					t.Fatalf("%s covers %d, %d of the leaf at %v", name, x, y, leaf)
+				} else if level < 100 {
+					changed++
+				}
+			}
+			if changed < 3*page.Side {
+				t.Errorf("%s darkens only %d pixels", name, changed)
+			}
+		}
+	}
+}

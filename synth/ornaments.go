@@ -59,7 +59,7 @@ func (t *Typesetter) ruleAcross(frame *column, share float64, double bool) {
 }
 
 // The cuts that a jobbing printer kept, as far as a built-in face has them.
-const fists, flowers, tradeCuts = "☞☛", "❦❧❖✻❀✤⁂❉", "⚓⚒✂⚖☂♞⚜✉⚘☕♬⚙☎✒⌚"
+const fists, flowers, tradeCuts = "☞☛", "❦❧❖✻❀✤⁂❉", "⚓⚒✂⚖☂♞⚜✉⚘☕♬⚙✒"
 
 // ornament adds what parts stories in place of a plain rule: a swelled or a wavy one, or printers' flowers.
 func (t *Typesetter) ornament(frame *column) {

@@ -21,6 +21,7 @@ import (
 func TestCropsAreTheSameEverywhere(t *testing.T) {
 	r := testenv.Must(recipe.Load("broadsheet"))
 	r.Typesetting.Width, r.Typesetting.Height = 1500, 2000
+	r.Typesetting.Period.Hyphenation = 0 // which depends on the patterns that are installed
 	text := testenv.Must(corpus.Open(t.Context(), nil, corpus.Options{}))
 	defer text.Close()
 	typesetter := testenv.Must(synth.NewSource(text, testenv.Must(fonts.Open(nil)), r.Typesetting)).NewTypesetter()
@@ -35,7 +36,7 @@ func TestCropsAreTheSameEverywhere(t *testing.T) {
 			crops++
 		}
 	}
-	if got := fmt.Sprintf("%d crops, %.8x", crops, hash.Sum(nil)); got != "67 crops, ff07483ab5e156e0" {
+	if got := fmt.Sprintf("%d crops, %.8x", crops, hash.Sum(nil)); got != "56 crops, 205f87871948b526" {
 		t.Errorf("got %s", got)
 	}
 }

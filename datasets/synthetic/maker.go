@@ -7,6 +7,7 @@ import (
 	"foxing/datasets"
 	"foxing/datasets/store"
 	"foxing/degrade"
+	"foxing/internal/chance"
 	"foxing/page"
 	"foxing/synth"
 )
@@ -19,20 +20,37 @@ type maker struct {
 	degrader   *degrade.Degrader
 	page       page.Page
 	row        Row
-	back       page.Page
-	heldOut    bool // whether page is
+	index      int64   // of page
+	heldOut    bool    // whether page is
+	backs      [2]back // for each side of the split
 }
 
-// verso typesets another page, to show through. Its text is from the same side of the split.
-func (m *maker) verso(_, _ int, _ float64, seed uint64) page.Image {
+// A back is the page that shows through some neighbouring ones, each time with another blur, shift and
+// patchiness. Typesetting one for each would take a twelfth of newsprint's time.
+type back struct {
+	page.Page
+	group int64 // of those pages, counted from 1
+}
+
+const pagesToABack = 16
+
+// verso returns another page, to show through. Its text is from the same side of the split.
+func (m *maker) verso(int, int, float64, uint64) page.Image {
 	const tries = 8 // then the back stays blank
-	for try := range int64(tries) {
-		_, err := m.typesetter.FillFromSide(&m.back, seed, try, m.heldOut)
-		if err == nil {
-			return m.back.Image
+	b, group := &m.backs[0], m.index/pagesToABack+1
+	if m.heldOut {
+		b = &m.backs[1]
+	}
+	seed := chance.Stream(m.seed, group, "back").Uint64()
+	for try := int64(0); b.group != group; try++ {
+		if b.group = 0; try == tries {
+			return page.Image{}
+		}
+		if _, err := m.typesetter.FillFromSide(&b.Page, seed, try, m.heldOut); err == nil {
+			b.group = group
 		}
 	}
-	return page.Image{}
+	return b.Image
 }
 
 // draw typesets and degrades the maker's page.
@@ -42,7 +60,7 @@ func (m *maker) draw(index int64, tally func(string, int64)) (split string, err 
 	if err != nil {
 		return "", fmt.Errorf("page %d: %w", index, err)
 	}
-	m.heldOut = drawn.Validation
+	m.index, m.heldOut = index, drawn.Validation
 	m.degrader.Apply(p, m.seed, index)
 	tally(skippedTally, int64(drawn.Skipped))
 	if drawn.Validation {

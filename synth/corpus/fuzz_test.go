@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"unicode"
 	"unicode/utf8"
 
 	"foxing/synth/corpus"
@@ -31,6 +32,25 @@ func FuzzOpen(f *testing.F) {
 			text, err := c.Text(i)
 			if err != nil || text == "" || !utf8.ValidString(text) || strings.ContainsAny(text, "\r\n\t") || strings.Contains(text, "  ") {
 				t.Fatalf("paragraph %d is %q, with the error %v", i, text, err)
+			}
+		}
+	})
+}
+
+func FuzzMarkdown(f *testing.F) {
+	f.Add("# A\n\n*b* &#30;c\\\nd\te\n\n> |x|y|\n> |-|-:|\n> |1|\n\n---\n1. f\n\n    code")
+	f.Fuzz(func(t *testing.T, source string) {
+		path := filepath.Join(t.TempDir(), "a.md")
+		if err := os.WriteFile(path, []byte(source), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		text, err := corpus.Open(t.Context(), []string{path}, corpus.Options{})
+		if err != nil {
+			return
+		}
+		for i := range text.Len() {
+			if words, err := text.Text(i); err != nil || words == "" || !utf8.ValidString(words) || strings.ContainsFunc(words, unicode.IsControl) {
+				t.Fatalf("section %d is %q, %v", i, words, err)
 			}
 		}
 	})

@@ -11,15 +11,31 @@ import (
 
 // Patterns are Liang's, as TeX has them. They are safe for concurrent use.
 type Patterns struct {
-	// A trie, whose root is node 0.
-	next    map[edge]int32
-	weights [][]uint8 // of each node: before each letter of its pattern, and after the last
+	// A trie, as a hash table of its edges. A node is the slot of the edge that leads to it, and the root is slot 0.
+	edges   []edge
+	weights []uint8 // for each pattern, their number, and then those before each letter and after the last
 }
 
-// An edge is a node in its upper half, and a letter in its lower.
-type edge uint64
+type edge struct {
+	from, letter int32 // the letter is 0 in a free slot
+	weights      int32 // where those of the pattern that ends here begin, or 0
+}
 
-func edgeOf(node int32, letter rune) edge { return edge(node)<<32 | edge(letter) }
+// slot returns the node to which a letter leads from another, or else the free slot for it.
+func (p *Patterns) slot(from int32, letter rune) int32 {
+	at := int32(uint64(uint32(from*1021+letter)*0x9e3779b9) * uint64(len(p.edges)) >> 32)
+	for {
+		if e := &p.edges[at]; at > 0 && (e.letter == 0 || e.letter == letter && e.from == from) {
+			return at
+		}
+		if at++; int(at) == len(p.edges) {
+			at = 0
+		}
+	}
+}
+
+// Real ones have under 50 bytes.
+const longestPattern = 200
 
 // An exception is kept as a pattern of a whole word, with weights above any digit.
 const forbidden, allowed = 10, 11
@@ -45,10 +61,11 @@ func ParsePatterns(text string) (*Patterns, error) {
 		}
 		text = inside.String()
 	}
-	p := &Patterns{next: make(map[edge]int32, len(text)/4), weights: make([][]uint8, 1, 1+len(text)/4)}
+	// Each edge takes a byte of the text, or the space after an exception, so some slots stay free.
+	p := &Patterns{edges: make([]edge, len(text)+4), weights: []uint8{0}}
 	useful := false
 	for field := range strings.FieldsSeq(text) {
-		if strings.ContainsAny(field, `\{}^/=,`) || field == "NEXTLEVEL" || field == "UTF-8" {
+		if strings.ContainsAny(field, `\{}^/=,`) || len(field) > longestPattern || strings.Contains(field, "\x00") || field == "NEXTLEVEL" || field == "UTF-8" {
 			return nil, fmt.Errorf("%.40q is no pattern; give a file of TeX's hyph-utf8, such as hyph-nl.tex or hyph-nl.pat.txt", field)
 		}
 		useful = useful || strings.ContainsAny(field, "13579-")
@@ -65,7 +82,8 @@ func (p *Patterns) add(pattern string) {
 	if exception {
 		pattern, unsaid = "."+pattern+".", forbidden
 	}
-	node, weights := int32(0), append(make([]uint8, 0, len(pattern)+1), unsaid)
+	node, start := int32(0), len(p.weights)
+	weights := append(p.weights, 0, unsaid)
 	for _, r := range pattern {
 		switch {
 		case r >= '0' && r <= '9':
@@ -73,20 +91,18 @@ func (p *Patterns) add(pattern string) {
 		case r == '-' && exception:
 			weights[len(weights)-1] = allowed
 		default:
-			along := edgeOf(node, unicode.ToLower(r))
-			if node = p.next[along]; node == 0 {
-				node = int32(len(p.weights))
-				p.next[along], p.weights = node, append(p.weights, nil)
-			}
+			next := p.slot(node, unicode.ToLower(r))
+			p.edges[next].from, p.edges[next].letter, node = node, unicode.ToLower(r), next
 			weights = append(weights, unsaid)
 		}
 	}
-	p.weights[node] = weights
+	weights[start] = uint8(len(weights) - start - 1)
+	p.weights, p.edges[node].weights = weights, int32(start)
 }
 
 // knows reports whether a word can begin with a letter.
 func (p *Patterns) knows(letter rune) bool {
-	return p.next[edgeOf(0, letter)] != 0 || p.next[edgeOf(p.next[edgeOf(0, '.')], letter)] != 0
+	return p.edges[p.slot(0, letter)].letter != 0 || p.edges[p.slot(p.slot(0, '.'), letter)].letter != 0
 }
 
 // weigh returns the weight before each letter of a word in lower case, and after its last. The word
@@ -100,10 +116,11 @@ func (p *Patterns) weigh(room []uint8, word []rune) []uint8 {
 			if at > 0 && at <= len(word) {
 				letter = word[at-1]
 			}
-			if node = p.next[edgeOf(node, letter)]; node == 0 {
+			if node = p.slot(node, letter); p.edges[node].letter == 0 {
 				break
 			}
-			for i, weight := range p.weights[node] {
+			found := p.weights[p.edges[node].weights:]
+			for i, weight := range found[1 : 1+found[0]] {
 				weights[start+i] = max(weights[start+i], weight)
 			}
 		}
