@@ -6,9 +6,9 @@
 # make test    install what is missing, then lint and run every test
 # make race    the race detector alone
 # make test-cluster  the long runs: a real Slurm, a restarted S3 server, 140 kills (needs root)
-# make test-release  the README's commands from a release archive and from a fresh clone, and arm64 under QEMU
+# make test-release  the README's commands from a release archive and a fresh clone, pip's installs, and arm64 under QEMU
 # make fuzz    run each fuzz target for FUZZTIME
-# make dist    release archives for PLATFORMS, into dist/
+# make dist    release archives and wheels for PLATFORMS, into dist/
 # make lint    the linters alone
 # make bench   time the programs beside their Python peers (BENCH_FLAGS=--help)
 
@@ -28,6 +28,7 @@ KERNEL_USERS := ./internal/pixel/... ./internal/png/... ./degrade/... ./recipe
 CROSS_COMPILE := CGO_ENABLED=0 GOARCH=arm64 go build -tags nocloud -gcflags='all=-N -l -dwarf=false' -o /dev/null
 # Public-domain books in English, German and French, as plain text.
 READER_TEXT := ../shared/data/period-text ../shared/data/text/gutenberg
+BIN := bin
 FUZZTIME := 5m
 PLATFORMS := linux/amd64 linux/arm64 darwin/arm64
 
@@ -35,7 +36,7 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/arm64
 .PHONY: build run reader gallery fonts test lint bench bench-tools tools go packages linter clean
 
 build: go
-	scripts/build bin
+	scripts/build '$(BIN)'
 
 run: build
 	bin/foxing synth generate --out out/pages --overwrite
@@ -80,6 +81,7 @@ fuzz: go
 
 dist: go
 	scripts/dist $(PLATFORMS)
+	scripts/wheels
 
 # golangci-lint includes go vet, but of ocr's two engines it sees only gosseract.
 lint: tools

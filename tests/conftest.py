@@ -63,8 +63,9 @@ def shared_data():
 
 @pytest.fixture(scope="session")
 def on_path():
-    """An environment in which the programs are found by name."""
-    return os.environ | {"PATH": f"{ROOT / 'bin'}{os.pathsep}{os.environ['PATH']}"}
+    """An environment in which the programs are found by name, and so is the Python package."""
+    path = f"{ROOT / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    return os.environ | {"PATH": path, "PYTHONPATH": str(ROOT / "python")}
 
 
 @pytest.fixture(scope="session")

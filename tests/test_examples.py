@@ -16,7 +16,9 @@ EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 ARRAY, PRETRAIN = EXAMPLES / "slurm/array.sbatch", EXAMPLES / "slurm/pretrain.sbatch"
 
 
-@pytest.mark.parametrize("name", ["browse", "stream", "visual_squad"])
+@pytest.mark.parametrize(
+    "name", ["browse", "stream", "visual_squad", pytest.param("tagger", marks=pytest.mark.release)]
+)
 def test_a_notebook_runs_and_ends_with_a_picture(name, on_path, tmp_path):
     notebook = nbformat.read(EXAMPLES / f"notebooks/{name}.ipynb", as_version=4)
     client = nbclient.NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}})

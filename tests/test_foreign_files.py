@@ -17,6 +17,7 @@ COMMANDS = {
     "generate files": f"{PAGES} --export page --out OUT",
     "degrade": "synth degrade in/scan.png --out OUT",
     "fit": "synth fit in/scan.png --fonts=DejaVuSerif --out OUT/mine.yaml",
+    "render": "synth render in/table.csv --out OUT",
     "preview": "synth preview --recipe clean --count 1 --text in/book.txt --out OUT/sheet.png",
     "profile": "synth recipe list --cpu-profile OUT/cpu.prof",
     "layout": "scans layout in/scan.png --overlay --out OUT",

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from PIL import Image
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 SIZES = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 32}
 NETWORK = SIZES | {"decoder_" + key: value for key, value in SIZES.items()} | {"norm_pix_loss": True}
@@ -44,7 +45,7 @@ def test_sigkill_changes_no_weight(run, program, model, tmp_path):
     run("synth", "generate", "--count", 30, "--validation", 0.2, "--out", tmp_path / "pages")
     flags = ["pretrain", *model, "--data", tmp_path / "pages", "--out"]
     run("trainer", *flags, tmp_path / "whole")
-    broken = tmp_path / "broken"
+    broken, began = tmp_path / "broken", time.time()
     for step in (2, 10, 17, 25):  # before any checkpoint, while one is written, and between two
         with subprocess.Popen([program("trainer"), *map(str, flags), broken, "--quiet"]) as trainer:
             wait_for_step(trainer, broken, step)
@@ -57,6 +58,15 @@ def test_sigkill_changes_no_weight(run, program, model, tmp_path):
         (line["step"], line["loss"]) for line in theirs
     ]
     assert {"samples_per_second", "input_wait", "validation_loss"} <= ours[-1].keys()
+    assert [line["seconds"] for line in ours] == sorted(line["seconds"] for line in ours)
+    assert 0 < ours[-1]["seconds"] < time.time() - began
+    assert began < ours[0]["time"] < ours[-1]["time"] < time.time()
+    assert 20e6 < ours[-1]["peak_memory"] < 4e9
+    board = EventAccumulator(str(broken)).Reload()
+    for tag, name in {"train/loss": "loss", "validation/loss": "validation_loss"}.items():
+        assert [(event.step, event.wall_time, event.value) for event in board.Scalars(tag)] == [
+            (line["step"], line["time"], pytest.approx(line[name])) for line in ours if name in line
+        ]
     for picture in ("loss.png", "reconstructions.png"):
         assert np.ptp(Image.open(broken / picture)) > 200
 

@@ -15,6 +15,7 @@ import (
 	"foxing/trainer/internal/model"
 	"foxing/trainer/internal/objective"
 	"foxing/trainer/internal/preset"
+	"foxing/trainer/internal/report"
 )
 
 const recordName, picturesName = "training.json", "reconstructions.png"
@@ -78,6 +79,7 @@ func (r *record) own(folder string, names []string) error {
 func (r *run) fileNames() []string {
 	names := []string{
 		recordName, "config.json", "preprocessor_config.json", "model.safetensors", "optimizer.safetensors", "metrics.jsonl", "loss.png",
+		report.EventsName,
 	}
 	if r.network.Tokenizer != nil {
 		names = append(names, tokenizer.FileName)

@@ -157,7 +157,15 @@ func (l *Look) Describe(others ...*fonts.Set) (map[string]any, []store.Input, er
 // name does not cost a row, and offsets in code points stay true. A text that would be mostly
 // such marks is refused.
 func Drawable(set *fonts.Set, text string) (drawable string, replaced int64, err error) {
-	var first rune
+	drawable, replaced, first := Replace(set, text)
+	if replaced > 0 && 2*replaced > int64(utf8.RuneCountInString(text)) {
+		return "", 0, &synth.MissingError{Char: first}
+	}
+	return drawable, replaced, nil
+}
+
+// Replace is [Drawable] without a limit. It also returns the first character that it replaced.
+func Replace(set *fonts.Set, text string) (drawable string, replaced int64, first rune) {
 	drawable = strings.Map(func(r rune) rune {
 		if r < utf8.RuneSelf || set.Covers(r) {
 			return r
@@ -165,10 +173,7 @@ func Drawable(set *fonts.Set, text string) (drawable string, replaced int64, err
 		first, replaced = cmp.Or(first, r), replaced+1
 		return utf8.RuneError
 	}, text)
-	if replaced > 0 && 2*replaced > int64(utf8.RuneCountInString(text)) {
-		return "", 0, &synth.MissingError{Char: first}
-	}
-	return drawable, replaced, nil
+	return drawable, replaced, first
 }
 
 // TextPatches returns the number of patches in the rows of an image down to the one that holds the

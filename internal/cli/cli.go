@@ -67,6 +67,7 @@ func (p Program) Main(args []string) {
 	context.AfterFunc(ctx, stop)
 	// With a listener, writing to a closed pipe is an error to handle, not the end of the process.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	followOwner()
 	enableBuckets(ctx)
 	os.Exit(p.run(ctx, args))
 }

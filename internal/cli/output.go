@@ -25,7 +25,7 @@ func CheckWorkers(workers int) error {
 type OutputFlags struct {
 	Out       string        `group:"Output" short:"o" placeholder:"DIR|-" bucket:"" help:"The dataset's folder, which may be in s3:// or gs://, or - for an Arrow stream on stdout, which is the default when stdout is a pipe."`
 	Format    string        `group:"Output" placeholder:"NAME" help:"The format of a folder's shards: parquet (the default), arrow, webdataset (tar files) or files (PNG and JSON side by side)."`
-	Channels  int           `group:"Output" default:"3" placeholder:"1|3" help:"1 for grey images, 3 for RGB (default: 3)."`
+	Channels  int           `group:"Output" placeholder:"1|3" help:"1 for grey images, 3 for RGB (default: 3)."`
 	Seed      uint64        `group:"Output" placeholder:"N" help:"Seed of all random choices (default: 0)."`
 	Workers   int           `group:"Output" placeholder:"N" help:"Parallel workers (default: the CPUs available). Never changes the output."`
 	ShardSize int64         `group:"Output" placeholder:"N" help:"Input units (pages, files, rows or contexts) per shard."`

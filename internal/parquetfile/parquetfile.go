@@ -62,11 +62,12 @@ var formatLibraries = []string{"github.com/parquet-go/", "github.com/apache/arro
 func libraryPanicked() bool {
 	var stack [64]uintptr
 	const toPanic = 3 // runtime.Callers, this function and the deferred one
-	frames := runtime.CallersFrames(stack[:runtime.Callers(toPanic, stack[:])])
-	frame, more := frames.Next()
-	if frame.Function != "runtime.gopanic" {
+	// Nearly always there is no panic, and one frame tells that.
+	if runtime.Callers(toPanic, stack[:1]) == 0 || runtime.FuncForPC(stack[0]-1).Name() != "runtime.gopanic" {
 		return false
 	}
+	frames := runtime.CallersFrames(stack[:runtime.Callers(toPanic, stack[:])])
+	frame, more := frames.Next()
 	for more && !strings.HasPrefix(frame.Function, "foxing/") {
 		frame, more = frames.Next()
 		for _, library := range formatLibraries {

@@ -15,7 +15,7 @@ import (
 
 // ErrMissing is returned by every function of this package where libvips cannot be loaded.
 var ErrMissing = errors.New("reading images needs libvips 8.12 or later; install it with " +
-	"`apt install libvips42`, `brew install vips` or `conda install -c conda-forge libvips`")
+	"`apt install libvips42`, `brew install vips` or `conda install -c conda-forge libvips`, or install Foxing with pip")
 
 // object is a pointer to a GObject: an image, a region or an operation.
 type object uintptr
@@ -63,7 +63,7 @@ var c struct {
 // Available loads libvips, once, and returns [ErrMissing] where it is not installed.
 func Available() error { return loaded() }
 
-var loaded = sync.OnceValue(func() error { return load(libraryNames("vips", 42)) })
+var loaded = sync.OnceValue(func() error { return load(append(libraryNames("vips", 42), fromWheel()...)) })
 
 func load(names []string) error {
 	symbol, err := openLibrary(names)
@@ -139,7 +139,7 @@ func run(name string, input any, options string) (object, error) {
 	}
 	operation := c.newOperation(name)
 	if operation == 0 {
-		return 0, fmt.Errorf("the installed libvips was built without %s", strings.TrimSuffix(name, "_source"))
+		return 0, fmt.Errorf("the installed libvips was built without %s; those of apt, brew and conda-forge have it", strings.TrimSuffix(name, "_source"))
 	}
 	defer func() {
 		c.unrefOutputs(operation)

@@ -2,7 +2,9 @@ package vips
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"runtime"
 
@@ -22,6 +24,26 @@ func libraryNames(library string, version int) []string {
 		folders[i] = filepath.Join(folder, name)
 	}
 	return folders
+}
+
+// fromWheel lists the libvips that pip has installed along with this program. It comes last, since it
+// reads neither PDF nor JPEG 2000.
+func fromWheel() (names []string) {
+	program, err := os.Executable()
+	if err == nil {
+		program, err = filepath.EvalSymlinks(program)
+	}
+	if err != nil {
+		return nil
+	}
+	prefix := filepath.Dir(filepath.Dir(program))
+	for _, packages := range []string{"lib*/python*/*-packages", "lib/python/site-packages", "."} {
+		found, _ := fs.Glob(os.DirFS(prefix), path.Join(packages, "pyvips_binary.*libs/libvips*"))
+		for _, name := range found {
+			names = append(names, filepath.Join(prefix, name))
+		}
+	}
+	return names
 }
 
 // bind makes each Go function call the C function of that name.

@@ -45,6 +45,7 @@ func NewPrinter(style Style, set *fonts.Set) *Printer {
 		newlines: strings.NewReplacer("\r\n", style.Newline, "\n", style.Newline, "\r", style.Newline),
 		columns:  make([]uint8, style.ImageWidth()*Height),
 		image:    page.NewImage(style.ImageWidth(), Height, 1),
+		right:    style.ImageWidth(),
 	}
 }
 
@@ -76,7 +77,7 @@ func (p *Printer) DrawPair(first, second string) (Strip, error) {
 		return Strip{}, err
 	}
 	first, second = p.oneLine(first), p.oneLine(second)
-	gap := 2*p.style.PatchWidth + 2*p.style.Margin // a black patch, and at most as much white before it
+	gap := p.pairGap()
 	if !p.style.PairPatch {
 		gap, second = 0, p.style.Newline+second
 		if fit, err := p.fit(first+second, p.limit()); err != nil {
@@ -94,13 +95,21 @@ func (p *Printer) DrawPair(first, second string) (Strip, error) {
 	if err != nil {
 		return Strip{}, err
 	}
+	p.partPair()
+	secondWhole, err := p.add(second, p.limit())
+	return p.finish(!firstWhole || !secondWhole), err
+}
+
+// pairGap is room for a black patch, and at most as much white before it.
+func (p *Printer) pairGap() int { return 2*p.style.PatchWidth + 2*p.style.Margin }
+
+// partPair moves on to the second text of a pair.
+func (p *Printer) partPair() {
 	p.left = p.right
 	if p.style.PairPatch {
 		p.edge = p.blacken() * p.style.PatchWidth
 		p.left, p.text = p.edge+p.style.Margin, append(p.text, '\n')
 	}
-	secondWhole, err := p.add(second, p.limit())
-	return p.finish(!firstWhole || !secondWhole), err
 }
 
 // oneLine puts the style's mark for each line end, and one space for each run of other blanks.
@@ -126,7 +135,7 @@ func (p *Printer) rightEdge() int {
 
 // begin starts a strip with its prefix.
 func (p *Printer) begin() error {
-	page.Image{Pix: p.columns}.Fill(page.White)
+	page.Image{Pix: p.columns[:p.right*Height]}.Fill(page.White) // the rest still is
 	p.left, p.right, p.text, p.direction = p.style.Margin, 0, p.text[:0], synth.FromText
 	p.edge = 0
 	prefix := strings.TrimSpace(p.style.Prefix)

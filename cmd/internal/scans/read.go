@@ -2,7 +2,9 @@ package scans
 
 import (
 	"context"
+	"os"
 
+	"foxing/datasets/serve"
 	"foxing/internal/cli"
 	"foxing/scan"
 	"foxing/trainer/reader"
@@ -17,7 +19,7 @@ type read struct {
 }
 
 func (*read) Help() string {
-	return `Each page gets NAME.txt and NAME.xml, which keep its scan's folders. Running the same command again reads only new and changed scans.
+	return `Each page gets NAME.txt and NAME.xml, which keep its scan's folders. Running the same command again reads only new and changed scans. With - for both the input and --out, requests and answers are Arrow streams.
 
 Examples:
 
@@ -31,7 +33,7 @@ func (c *read) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	output, err := c.Files.Output()
+	output, err := c.Files.OutputFor(input.Paths)
 	if err != nil {
 		return err
 	}
@@ -45,5 +47,8 @@ func (c *read) Run(ctx context.Context) error {
 	}
 	defer model.Close()
 	options.Model = model
+	if cli.IsStream(input.Paths) {
+		return serve.Read(ctx, os.Stdin, os.Stdout, options)
+	}
 	return cli.FinishFiles(scan.Read(ctx, options))
 }

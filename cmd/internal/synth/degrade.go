@@ -3,13 +3,15 @@ package synth
 import (
 	"cmp"
 	"context"
+	"os"
 
+	"foxing/datasets/serve"
 	"foxing/internal/cli"
 	"foxing/scan"
 )
 
 type degradeCommand struct {
-	Paths    []string `arg:"" name:"image|dir" help:"JPEG, PNG, TIFF, JPEG 2000, PDF or other image files, or folders of them."`
+	Paths    []string `arg:"" name:"image|dir" help:"JPEG, PNG, TIFF, JPEG 2000, PDF or other image files, or folders of them; or - for an Arrow stream of images."`
 	Recipe   string   `placeholder:"NAME|FILE" help:"The recipe whose effects to apply (default: newsprint)."`
 	Severity *float64 `placeholder:"X" help:"How degraded: 0 is as given, 1 barely legible (default: 0.5, the recipe's own look)."`
 	Copies   int      `default:"1" placeholder:"N" help:"Differently aged copies of each page, named NAME-1, NAME-2… (default: 1)."`
@@ -28,7 +30,8 @@ Examples:
 
 	synth degrade ground-truth --copies 5 --out aged
 	synth degrade ground-truth --copies 5 --export lines --out lines
-	synth degrade page.tif --severity 0.8 --channels 1 --out aged`
+	synth degrade page.tif --severity 0.8 --channels 1 --out aged
+	synth generate --recipe clean | synth degrade - --out - | python train.py`
 }
 
 func (c *degradeCommand) Run(ctx context.Context) error {
@@ -43,7 +46,7 @@ func (c *degradeCommand) Run(ctx context.Context) error {
 		return err
 	}
 	options := scan.DegradeOptions{Input: input, Copies: c.Copies, Channels: c.Channels, Seed: c.Seed, Lines: c.Export != ""}
-	options.Output, err = c.Files.Output()
+	options.Output, err = c.Files.OutputFor(c.Paths)
 	if err != nil {
 		return err
 	}
@@ -53,6 +56,12 @@ func (c *degradeCommand) Run(ctx context.Context) error {
 	}
 	if options.Recipe.Strip != nil {
 		return cli.Usagef("the recipe %s makes strips, and has no effects", options.Recipe.Name)
+	}
+	if cli.IsStream(c.Paths) {
+		if c.Copies > 1 || c.Export != "" {
+			return cli.Usagef("--copies and --export are for files; in a stream, send an image again with another index")
+		}
+		return serve.Degrade(ctx, os.Stdin, os.Stdout, options)
 	}
 	cli.KeepHeapSmall()
 	return cli.FinishFiles(scan.Degrade(ctx, options))

@@ -12,6 +12,7 @@ import (
 func Program() cli.Program {
 	var commands struct {
 		Generate generateCommand `cmd:"" help:"Make a dataset of pages, or stream them to another program."`
+		Render   renderCommand   `cmd:"" help:"Draw each row of a table as a page or a strip, and keep its columns."`
 		Degrade  degradeCommand  `cmd:"" help:"Age your own images, and move their PAGE or ALTO files with them."`
 		Fit      fitCommand      `cmd:"" help:"Write a recipe whose pages look like your own scans."`
 		Preview  previewCommand  `cmd:"" help:"Draw a contact sheet of a recipe or of any dataset."`

@@ -1,5 +1,5 @@
-// Package report tells the user how a run or a model is doing: on the screen, in metrics.jsonl, and
-// in pictures.
+// Package report tells the user how a run or a model is doing: on the screen, in metrics.jsonl,
+// to TensorBoard and in pictures.
 package report
 
 import (
@@ -57,6 +57,8 @@ type Log struct {
 	options          LogOptions
 	progress         *pipeline.Progress
 	metrics, batches *os.File
+	events           *os.File
+	began            time.Time       // as if the run had never been stopped
 	history          []metric.Scores // the lines of metrics.jsonl
 	step             int64
 	pending          []Step // since the last line
@@ -65,21 +67,26 @@ type Log struct {
 // OpenLog continues the run folder's log from a step. Later lines, from before a crash, are dropped.
 func OpenLog(folder string, options LogOptions) (*Log, error) {
 	options.Every = cmp.Or(options.Every, min(max(options.Steps/linesPerRun, shortestPeriod), longestPeriod))
-	l := &Log{folder: folder, options: options, step: options.Step}
+	l := &Log{folder: folder, options: options, step: options.Step, began: time.Now()}
+	events, seconds := firstEvent(), 0.0
 	var err error
 	l.metrics, err = reopen(filepath.Join(folder, "metrics.jsonl"), options.Step, func(line []byte) {
 		var scores metric.Scores
 		if json.Unmarshal(line, &scores) == nil {
-			l.history = append(l.history, scores)
+			l.history, events, seconds = append(l.history, scores), append(events, eventOf(line)...), scores["seconds"]
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
+	l.began = l.began.Add(-time.Duration(seconds * float64(time.Second)))
+	if l.events, err = rewrite(filepath.Join(folder, EventsName), events); err != nil {
+		return nil, errors.Join(err, l.metrics.Close())
+	}
 	if options.Batches {
 		l.batches, err = reopen(filepath.Join(folder, "batches.jsonl"), options.Step, func([]byte) {})
 		if err != nil {
-			return nil, errors.Join(err, l.metrics.Close())
+			return nil, errors.Join(err, l.metrics.Close(), l.events.Close())
 		}
 	}
 	l.progress = pipeline.NewProgress(options.Screen, "steps", options.Steps)
@@ -105,6 +112,18 @@ func reopen(path string, step int64, keep func(line []byte)) (*os.File, error) {
 	}
 	err = errors.Join(err, file.Truncate(size))
 	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
+}
+
+// rewrite opens a file for writing after some contents. It stays the same file, which TensorBoard may have open.
+func rewrite(path string, contents []byte) (*os.File, error) {
+	file, err := os.Create(path)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := file.Write(contents); err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
 	return file, nil
@@ -167,8 +186,21 @@ func (l *Log) Flush(validation metric.Scores) error {
 	if len(said) > 0 {
 		l.Say(heading + " validation: " + strings.Join(said, ", "))
 	}
+	return l.write(line)
+}
+
+func (l *Log) write(line metric.Scores) error {
+	now := time.Now()
+	line["time"], line["seconds"] = float64(now.UnixMilli())/1000, float64(now.Sub(l.began).Milliseconds())/1000
+	line["peak_memory"] = peakMemory()
 	l.history, l.pending = append(l.history, line), l.pending[:0]
-	return json.NewEncoder(l.metrics).Encode(line)
+	text, err := json.Marshal(line)
+	if err != nil {
+		return err
+	}
+	_, err = l.metrics.Write(append(text, '\n'))
+	_, eventErr := l.events.Write(eventOf(text))
+	return cmp.Or(err, eventErr)
 }
 
 // Batch lists the rows of the last step.
@@ -179,7 +211,7 @@ func (l *Log) Batch(rows []Row) error {
 // Close writes what is left.
 func (l *Log) Close() error {
 	l.progress.Close()
-	err := errors.Join(l.Flush(nil), l.metrics.Close())
+	err := errors.Join(l.Flush(nil), l.metrics.Close(), l.events.Close())
 	if l.batches != nil {
 		err = errors.Join(err, l.batches.Close())
 	}
