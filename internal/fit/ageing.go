@@ -36,6 +36,7 @@ var knobs = []knob{
 	{"lens", 0, 0.06, 0.012, 0.006, false},
 	{"softness", 0.1, 1, 0.7, 0.15, true},
 	{"smoothing", 0, 0.06, 0.014, 0.008, true},
+	{"threshold", 0.35, 0.65, 0.5, 0.04, false},
 	{"noise", 0, 30, 4, 3, false},
 }
 
@@ -67,10 +68,10 @@ const (
 	whiteSteps = `  - {effect: defocus, %[1]sblur: $lens, patchy: 0}
   - {effect: film_grain, %[1]sdeviation: $noise}
 `
-	softSteps = `  - {effect: binarisation, %ssoftness: $softness, threshold: [0.46, 0.54]}
+	softSteps = `  - {effect: binarisation, %ssoftness: $softness, threshold: $threshold}
   - {effect: defocus, with: binarisation, blur: $smoothing, patchy: 0}
 `
-	bilevelSteps = `  - {effect: binarisation, probability: %.2g, %sthreshold: [0.46, 0.54]}
+	bilevelSteps = `  - {effect: binarisation, probability: %.2g, %sthreshold: $threshold}
 `
 )
 
@@ -79,10 +80,13 @@ type ageing struct {
 	steps  string
 	knobs  []knob
 	places []float64 // of each knob's middle, and then of its width if that is open
+	// narrows says that a last place scales the width of every range. Without it the ranges stay wider
+	// than a collection of one look needs, which a recogniser gains by.
+	narrows bool
 }
 
 // newAgeing has the steps for the kinds of scan among the windows, each as often as it is there.
-func newAgeing(windows []window) ageing {
+func newAgeing(windows []window, narrows bool) ageing {
 	var yellowing, darkness, fading []float64
 	bilevel := 0
 	for _, w := range windows {
@@ -111,7 +115,7 @@ func newAgeing(windows []window) ageing {
 	if bilevel > 0 {
 		steps += fmt.Sprintf(bilevelSteps, float64(bilevel)/float64(white), unless)
 	}
-	a := ageing{steps: strings.ReplaceAll(steps, "probability: 1, ", "")}
+	a := ageing{steps: strings.ReplaceAll(steps, "probability: 1, ", ""), narrows: narrows}
 	for _, k := range knobs {
 		if measured := map[string][]float64{"darkness": darkness, "fading": fading}[k.name]; len(measured) > 0 {
 			s := spanOf(measured, 0.1)
@@ -124,6 +128,9 @@ func newAgeing(windows []window) ageing {
 			}
 		}
 	}
+	if narrows {
+		a.places = append(a.places, 0.65)
+	}
 	return a
 }
 
@@ -132,10 +139,17 @@ var knobName = regexp.MustCompile(`\$[a-z]+`)
 // String returns the list of steps as a recipe has it.
 func (a ageing) String() string {
 	spans, places := map[string]span{}, a.places
+	variety := 1.0
+	if a.narrows {
+		variety = math.Exp2(4*places[len(places)-1] - 3.5)
+	}
 	for _, k := range a.knobs {
 		middle, reach := k.low+places[0]*(k.high-k.low), k.reach
 		if places = places[1:]; k.open {
 			reach, places = reach*math.Exp2(4*places[0]-2), places[1:]
+		}
+		if k.name != "darkness" && k.name != "fading" { // whose widths were measured
+			reach *= variety
 		}
 		spans["$"+k.name] = span{max(middle-reach, k.low), min(middle+reach, k.high)}
 	}

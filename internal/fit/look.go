@@ -22,7 +22,7 @@ const (
 )
 
 // finest is the least difference in each measure that is worth matching.
-var finest = [measures]float64{3, 4, 0.15, 0.04, 0.04, 0.03, 0.2, 0.08, 0.3}
+var finest = [measures]float64{2, 2, 0.08, 0.04, 0.03, 0.02, 0.15, 0.08, 0.4}
 
 // paperShare of a window's pixels are darker than its paper, and inkedShare than its ink.
 const paperShare, inkedShare = 0.85, 0.01

@@ -75,10 +75,11 @@ func (s *shop) search(ctx context.Context, o Options, windows []window) (ageing,
 	for _, w := range windows {
 		looks = append(looks, w.look)
 	}
-	real, start := profileOf(looks), newAgeing(windows)
+	real, start := profileOf(looks), newAgeing(windows, o.Shape == Crop)
 	try := func(candidates ...[]float64) (trials []trial, _ error) {
 		run := func(_ context.Context, places []float64) (trial, error) {
-			t := trial{ageing: ageing{start.steps, start.knobs, places}}
+			t := trial{ageing: start}
+			t.places = places
 			var made []look
 			err := s.age(t.ageing, 1, func(im page.Image) { made = append(made, lookOf(im)) })
 			if err != nil {
