@@ -105,7 +105,7 @@ def main() -> None:
     parser.add_argument("--tuning", action="store_true", help="fit on and score halves of the fitting pages")
     parser.add_argument("--pages", type=int, default=600, help="the most that samples are cut from")
     parser.add_argument("--samples", type=int, default=14000)
-    parser.add_argument("--steps", type=int, default=2000)
+    parser.add_argument("--steps", type=int, default=1000)
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--work", type=Path, default=ROOT / "out/transfer")
     parser.add_argument("--synth", type=Path, default=ROOT / "bin/synth")
