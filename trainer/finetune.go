@@ -5,15 +5,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 
 	"foxing/internal/option"
 	"foxing/pipeline"
+	"foxing/trainer/internal/checkpoint"
 	"foxing/trainer/internal/feed"
 	"foxing/trainer/internal/inference"
 	"foxing/trainer/internal/metric"
 	"foxing/trainer/internal/model"
 	"foxing/trainer/internal/objective"
 	"foxing/trainer/internal/preset"
+	"foxing/trainer/internal/wording"
 )
 
 // Finetune teaches a network the labels of a dataset, whose manifest selects the head. The run
@@ -34,12 +38,15 @@ func finetuning(ctx context.Context, o RunOptions, from *origin, datasets []feed
 	if err != nil {
 		return task{}, err
 	}
-	plan, err := o.adjust(finetuningPlan(from, head))
+	plan, err := o.adjust(o.withinEpochs(finetuningPlan(from, head), datasets))
 	if err != nil {
 		return task{}, fmt.Errorf("the settings for %s: %w", head, err)
 	}
 	n.Config.Dropout = plan.Dropout
-	goal := objective.NewTask(n.Config, head, n.Tokenizer, shapes)
+	goal, source, err := labelledGoal(ctx, o, n, datasets, head, shapes)
+	if err != nil {
+		return task{}, err
+	}
 	validate := func(ctx context.Context, r *inference.Runner, samples []feed.Sample) (metric.Scores, error) {
 		tally := inference.Tally{Head: head, Task: goal}
 		err := r.Each(ctx, pipeline.Each(samples), func(sample feed.Sample, results [][]float32) error {
@@ -48,10 +55,48 @@ func finetuning(ctx context.Context, o RunOptions, from *origin, datasets []feed
 		})
 		return tally.Scores(), err
 	}
-	return task{head: head, plan: plan, objective: goal, validate: validate}, nil
+	return task{head: head, plan: plan, objective: goal, source: source, validate: validate}, nil
 }
 
+// labelledGoal also returns the source of a text model's words, which the caller closes.
+func labelledGoal(ctx context.Context, o RunOptions, n *checkpoint.Network, datasets []feed.Data, head model.Head, shapes objective.Shapes) (objective.Labelled, *wording.Source, error) {
+	reading := wording.Options{Reader: o.Reader, OCRText: o.OCRText}
+	if !n.Config.Family.IsText() {
+		return objective.NewTask(n.Config, head, n.Tokenizer, shapes), nil, reading.Refuse(n.Config.Family)
+	}
+	source, err := wording.Open(ctx, reading, datasets...)
+	if err != nil {
+		return nil, nil, err
+	}
+	return objective.NewText(n.Config, head, n.Tokenizer, shapes, source.Read), source, nil
+}
+
+// withinEpochs shortens a plan to its epochs, unless the user has set the steps or a stream has no end in sight.
+func (o RunOptions) withinEpochs(plan preset.Plan, datasets []feed.Data) preset.Plan {
+	rows := 0.0
+	for _, data := range datasets {
+		rows += float64(data.Rows)
+	}
+	steps := math.Ceil(plan.Epochs * rows / float64(cmp.Or(o.Batch, plan.Batch)))
+	if o.Steps == 0 && !slices.Contains(o.Data, feed.Stdin) && steps >= 1 && steps < float64(plan.Steps) {
+		plan.Steps, plan.Warmup = int64(steps), plan.Warmup*int64(steps)/plan.Steps
+	}
+	return plan
+}
+
+// plannedWidth is that of the text models which the built-in rates are for. Wider ones need less:
+// at 768, the 2.5e-5 that BERT is usually given.
+const plannedWidth = 384
+
 func finetuningPlan(from *origin, head model.Head) preset.Plan {
+	plan := sectionFor(from, head)
+	if c := from.network.Config; c.Family.IsText() && c.Width > plannedWidth {
+		plan.Rate *= math.Pow(plannedWidth/float64(c.Width), 2)
+	}
+	return plan
+}
+
+func sectionFor(from *origin, head model.Head) preset.Plan {
 	switch {
 	case head.Kind == model.Answers && from.began == model.Answers:
 		return from.preset.AnswerAgain

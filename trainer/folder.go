@@ -24,8 +24,9 @@ const recordName, picturesName = "training.json", "reconstructions.png"
 type record struct {
 	preset.Plan
 	// Files are those of the folder that the run writes. It touches no other.
-	Files []string        `json:"foxing_files"`
-	Init  *initialWeights `json:"init,omitempty"`
+	Files  []string        `json:"foxing_files"`
+	Init   *initialWeights `json:"init,omitempty"`
+	Reader string          `json:"reader,omitempty"` // identifies what gives a text model its words
 	// Unvalidated is a step whose validation was cut short, and is still to be done.
 	Unvalidated int64 `json:"unvalidated_step,omitempty"`
 
@@ -80,6 +81,9 @@ func (r *run) fileNames() []string {
 	names := []string{
 		recordName, "config.json", "preprocessor_config.json", "model.safetensors", "optimizer.safetensors", "metrics.jsonl", "loss.png",
 		report.EventsName,
+	}
+	if r.network.Config.Family.IsText() {
+		names = append(names, checkpoint.TokenizerSettingsName)
 	}
 	if r.network.Tokenizer != nil {
 		names = append(names, tokenizer.FileName)

@@ -9,6 +9,7 @@ import (
 	"foxing/trainer/internal/device"
 	"foxing/trainer/internal/inference"
 	"foxing/trainer/internal/model"
+	"foxing/trainer/internal/objective"
 	"foxing/trainer/internal/preset"
 )
 
@@ -19,8 +20,12 @@ type RunOptions struct {
 	Out   string // the run folder, from which an earlier run is resumed
 
 	Tokenizer string // where the model needs one, and neither the checkpoint nor the data has it
-	Switches  Switches
-	Sequence  bool // fine-tune the decoder of text to write the label
+	// A text model gets what Reader reads: by default the built-in one, or a run, or "tesseract". With
+	// OCRText it gets the dataset's column ocr_text.
+	Reader   string
+	OCRText  bool
+	Switches Switches
+	Sequence bool // fine-tune the decoder of text to write the label
 
 	Data    []string  // dataset folders, Parquet files, or "-" for Stdin
 	Weights []float64 // each dataset's share of the samples
@@ -90,7 +95,7 @@ func (o RunOptions) adjust(plan preset.Plan) (preset.Plan, error) {
 }
 
 // microBatch returns how many samples go through the network at once.
-func microBatch(plan preset.Plan, accumulate int, layout *model.Layout, d *device.Device) (int, error) {
+func microBatch(plan preset.Plan, accumulate int, goal objective.Objective, d *device.Device) (int, error) {
 	batch := plan.Batch
 	if accumulate < 0 || batch%(max(accumulate, 1)*d.Replicas) != 0 {
 		return 0, option.Errorf("a batch of %d cannot be cut evenly into %d micro-batches on %d devices; change {Batch|--batch} or {Accumulate|--accumulate}",
@@ -99,7 +104,7 @@ func microBatch(plan preset.Plan, accumulate int, layout *model.Layout, d *devic
 	if accumulate > 0 {
 		return batch / accumulate, nil
 	}
-	limit := max(inference.CPUWeightSamples/layout.Size, 1)
+	limit := inference.CPUSamples(goal)
 	if d.GPU {
 		limit = cmp.Or(plan.GPUBatch, batch)
 	}

@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"strings"
 
+	"foxing/internal/hub"
 	"foxing/internal/option"
 	"foxing/trainer/internal/checkpoint"
 	"foxing/trainer/internal/feed"
 	"foxing/trainer/internal/model"
 	"foxing/trainer/internal/preset"
+	"foxing/trainer/text"
 )
 
 // origin is where a run's network comes from: a preset, a checkpoint, or the run's own folder.
@@ -50,6 +52,9 @@ func (from *origin) newNetwork(o RunOptions, data feed.Data) error {
 	if err := from.loadPreset(o.Model); err != nil {
 		return err
 	}
+	if from.preset.Network.Family.IsText() {
+		return option.Errorf("a text model starts from published weights: give {Init|--init}, such as %s", text.EmbeddingModel)
+	}
 	c := &from.network.Config
 	*c = from.preset.Network
 	c.PatchWidth = data.PatchWidth
@@ -58,7 +63,7 @@ func (from *origin) newNetwork(o RunOptions, data feed.Data) error {
 }
 
 func (from *origin) checkpoint(ctx context.Context, o RunOptions, data feed.Data) (err error) {
-	from.init, err = checkpoint.Open(ctx, o.Init)
+	from.init, err = checkpoint.Open(hub.Showing(ctx, o.Log), o.Init)
 	if err != nil {
 		return err
 	}
@@ -67,7 +72,7 @@ func (from *origin) checkpoint(ctx context.Context, o RunOptions, data feed.Data
 	if err := from.matchPreset(o.Model, o.Init, data); err != nil {
 		return err
 	}
-	if c.Family != model.Lettering && (o.Model != "" || stored.Preset == "") {
+	if c.Family != model.Lettering && !c.Family.IsText() && (o.Model != "" || stored.Preset == "") {
 		takeObjective(c, from.preset.Network)
 	}
 	o.Switches.apply(c)
@@ -113,6 +118,11 @@ func (from *origin) matchPreset(given, holder string, data feed.Data) error {
 		return err
 	}
 	wanted := from.preset.Network
+	if wanted.Family.IsText() != stored.Family.IsText() {
+		return fmt.Errorf("%s holds a %s network, but the model %s is a %s", holder, stored.Family, given, wanted.Family)
+	} else if stored.Family.IsText() {
+		return nil
+	}
 	llama := wanted.Family == model.LLaMA // takes its sizes from the checkpoint
 	readers := wanted.Family == model.Lettering
 	if llama != (stored.Family == model.LLaMA) || readers != (stored.Family == model.Lettering) || given != "" && !llama && wanted.Dimensions() != stored.Dimensions() {

@@ -3,6 +3,7 @@ package trainer
 import (
 	"cmp"
 	"context"
+	"errors"
 	"path/filepath"
 
 	"foxing/internal/sheet"
@@ -27,6 +28,9 @@ func Pretrain(ctx context.Context, options RunOptions) error {
 func pretraining(ctx context.Context, o RunOptions, from *origin, datasets []feed.Data, shapes objective.Shapes) (task, error) {
 	if from.network.Config.Family == model.Lettering {
 		return learningToRead(o, from, datasets)
+	}
+	if from.network.Config.Family.IsText() {
+		return task{}, errors.New("a text model is pretrained already; `trainer finetune` teaches it a task")
 	}
 	n, plan := &from.network, from.preset.Pretrain
 	if from.began != "" && n.Config.Family != model.LLaMA {

@@ -24,6 +24,10 @@ func (r *run) resume(ctx context.Context, head model.Head) (checkpoint.State, er
 	if state.Seed != r.options.Seed {
 		return state, option.Errorf("%s was started with {Seed|--seed} %d; with another it would replay data that it has seen", out, state.Seed)
 	}
+	if was := r.record.Reader; was != "" && r.source != nil && was != r.source.ID {
+		return state, option.Errorf("%s learnt from another reading of the images; give the same {Reader|--reader} or {OCRText|--ocr-text}, "+
+			"or pass it as {Init|--init} and use another {Out|--out}", out)
+	}
 	if err := r.checkInit(ctx, state.Began); err != nil {
 		return state, err
 	}

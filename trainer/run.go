@@ -19,6 +19,7 @@ import (
 	"foxing/trainer/internal/objective"
 	"foxing/trainer/internal/preset"
 	"foxing/trainer/internal/report"
+	"foxing/trainer/internal/wording"
 )
 
 // task is what sets one kind of training apart from the others.
@@ -27,6 +28,7 @@ type task struct {
 	plan      preset.Plan
 	objective objective.Objective
 	words     reading.Vocabulary // if set, counts those of the rows trained on
+	source    *wording.Source    // of a text model's words
 	// validate scores the weights that the runner holds. Where it gives a "score", higher is better,
 	// and the best checkpoint is kept rather than the newest.
 	validate func(ctx context.Context, r *inference.Runner, samples []feed.Sample) (metric.Scores, error)
@@ -86,6 +88,7 @@ func train(ctx context.Context, options RunOptions, prepare dataPreparer, makeTa
 	if err != nil {
 		return err
 	}
+	defer func() { r.source.Close() }()
 	if err := r.setUp(ctx, makeTask); err != nil {
 		return err
 	}
@@ -110,7 +113,7 @@ func (r *run) setUp(ctx context.Context, makeTask taskMaker) (err error) {
 	if first.Strips() {
 		r.network.Prefix = &first.Prefix
 	}
-	r.micro, err = microBatch(r.plan, r.options.Accumulate, r.objective.Layout(), r.device)
+	r.micro, err = microBatch(r.plan, r.options.Accumulate, r.objective, r.device)
 	if err := cmp.Or(err, r.record.own(r.options.Out, r.fileNames())); err != nil {
 		return err
 	}
@@ -174,6 +177,9 @@ func (r *run) startFeed(ctx context.Context, from *origin) error {
 func (r *run) openLog(notes []string) (err error) {
 	o := r.options
 	r.record.Plan = r.plan
+	if r.source != nil {
+		r.record.Reader = r.source.ID
+	}
 	if err := r.record.write(o.Out); err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"foxing/datasets"
 	"foxing/datasets/look"
 	"foxing/degrade"
+	"foxing/internal/headings"
 	"foxing/ocr"
 	"foxing/page"
 	"foxing/synth"
@@ -17,9 +18,6 @@ import (
 // minSize is the smallest type that text is shrunk to. Its small letters are under 5 px high, and
 // below it the counters of a and e close up.
 const minSize = 10
-
-// The authors' template opens each sentence with these, in bold.
-var headings = [...]string{"Sentence 1:", "Sentence 2:"}
 
 // maker draws one worker's rows.
 type maker[Label int64 | float32] struct {
@@ -125,7 +123,7 @@ func (m *maker[Label]) describe(e example, out *datasets.Rows[Row[Label]]) (row 
 			out.Tally(look.Replaced, replaced)
 		}
 		if m.printer == nil {
-			text = headed(headings[i], text)
+			text = headed(headings.Both[i], text)
 		}
 		texts = append(texts, text)
 	}
@@ -145,13 +143,13 @@ func headed(heading, sentence string) string {
 
 // withText gives a paragraph a headed sentence, and the direction of that sentence.
 func withText(style synth.Paragraph, text string) synth.Paragraph {
-	style.Text, style.Direction = text, synth.DirectionOf(text[min(len(headings[0]), len(text)):])
+	style.Text, style.Direction = text, synth.DirectionOf(text[min(len(headings.Both[0]), len(text)):])
 	return style
 }
 
 // typeset draws the texts at the largest size, up to the style's, at which they fit.
 func (m *maker[Label]) typeset(texts []string, style synth.Paragraph) (truncated bool, err error) {
-	style.Bold = []synth.Span{{End: len(headings[0])}}
+	style.Bold = []synth.Span{{End: len(headings.Both[0])}}
 	for ; ; style.Size-- {
 		if fits, err := m.draw(texts, style); err != nil || fits {
 			return false, err

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"foxing/datasets/look"
+	"foxing/internal/headings"
 	"foxing/internal/proofread"
 	"foxing/internal/testenv"
 	"foxing/synth"
@@ -15,7 +16,7 @@ func proofreadRows(t *testing.T, sentences []string, rightToLeft bool) {
 	m := maker[int64]{job: &job{look: clean}, compositor: synth.NewCompositor(clean.FontSet)}
 	order := proofread.Order{RightToLeft: rightToLeft}
 	for i := 0; i+1 < len(sentences); i += 2 {
-		texts := []string{headed(headings[0], sentences[i]), headed(headings[1], sentences[i+1])}
+		texts := []string{headed(headings.Both[0], sentences[i]), headed(headings.Both[1], sentences[i+1])}
 		testenv.Must(m.typeset(texts, clean.Paragraph(0, int64(i))))
 		proofread.CheckApart(t, &m.page)
 		order.Add(t, &m.page)

@@ -13,4 +13,8 @@ type Options struct {
 	Devices    int       // how many share each batch; by default all
 	Precision  string    // f32 or bf16; by default bf16 on a GPU
 	Log        io.Writer // progress and messages; may be nil
+	// A text model gets what Reader reads: by default the built-in one, or a run, or "tesseract". With
+	// OCRText it gets the dataset's column ocr_text.
+	Reader  string
+	OCRText bool
 }

@@ -185,13 +185,22 @@ type identity struct {
 }
 
 func (e *evaluation) predict(ctx context.Context, lines *json.Encoder) error {
-	tally := inference.Tally{Head: e.head, Task: e.model.Objective.(*objective.Task)}
+	tally := inference.Tally{Head: e.head, Task: e.model.Objective.(objective.Labelled)}
 	var questions metric.Answers
 	var windows []metric.Answer // of one question, whose rows are adjacent
 	var last identity
 	err := e.model.Each(ctx, rowsOf[identity](e, ""), func(sample feed.Sample, results [][]float32) error {
 		p := tally.Add(sample, results)
 		row, line := sample.Note.(identity), map[string]any{"split": e.Split, "index": sample.Index}
+		if w := sample.Wording; w != nil {
+			line["read"] = []string{w.First, w.Second.Text}
+			if !w.Paired {
+				line["read"] = []string{w.First}
+			}
+		}
+		if p.Answer.Text != nil {
+			line["answer"] = p.Answer.Text
+		}
 		if e.head.Kind == model.Answers {
 			if len(windows) > 0 && (row.ID != last.ID || row.Copy != last.Copy) {
 				questions.Add(windows...)

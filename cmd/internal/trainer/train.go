@@ -20,6 +20,12 @@ type deviceFlags struct {
 	Precision string `group:"Device" default:"auto" enum:"auto,f32,bf16" placeholder:"TYPE" help:"Of activations: f32, bf16, or auto, which is bf16 on a GPU."`
 }
 
+// textFlags say where a text model's words come from.
+type textFlags struct {
+	Reader  string `group:"Text models" xor:"words" placeholder:"RUN|tesseract" help:"What reads the images (default: the built-in reader)."`
+	OCRText bool   `group:"Text models" xor:"words" name:"ocr-text" help:"Take the dataset's ocr_text in place of the images, as the paper's baseline does."`
+}
+
 // runFlags are those of every command that trains.
 type runFlags struct {
 	Model     string    `group:"Run" placeholder:"NAME|FILE" help:"A built-in model (see trainer preset) or an edited copy of one."`
@@ -121,9 +127,10 @@ func (c *pretrainCommand) Run(ctx context.Context) error {
 }
 
 type finetuneCommand struct {
-	Flags    runFlags `embed:""`
-	S2S      bool     `name:"s2s" group:"Run" help:"Teach PTP's decoder of text to write the label, in place of a head."`
-	Patience *int     `group:"Settings (default: the model's)" placeholder:"N" help:"Stop after N validations without a better score; 0 never stops early."`
+	Flags    runFlags  `embed:""`
+	S2S      bool      `name:"s2s" group:"Run" help:"Teach PTP's decoder of text to write the label, in place of a head."`
+	Text     textFlags `embed:""`
+	Patience *int      `group:"Settings (default: the model's)" placeholder:"N" help:"Stop after N validations without a better score; 0 never stops early."`
 }
 
 func (*finetuneCommand) Help() string {
@@ -133,7 +140,8 @@ Examples:
 
 	trainer finetune --init run --data glue/sst2 --out sst2-run
 	trainer finetune --init run --data squad --out squad-run
-	trainer finetune --init squad-run --data adverts --out adverts-run`
+	trainer finetune --init squad-run --data adverts --out adverts-run
+	trainer finetune --init sentence-transformers/all-MiniLM-L6-v2 --data glue/mrpc --out mrpc-run`
 }
 
 func (c *finetuneCommand) Run(ctx context.Context) error {
@@ -142,6 +150,7 @@ func (c *finetuneCommand) Run(ctx context.Context) error {
 		return err
 	}
 	options.Patience, options.Sequence = c.Patience, c.S2S
+	options.Reader, options.OCRText = c.Text.Reader, c.Text.OCRText
 	return trainer.Finetune(ctx, options)
 }
 

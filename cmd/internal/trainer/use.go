@@ -26,13 +26,14 @@ func (f useFlags) options(checkpoint string) apply.Options {
 }
 
 type evalCommand struct {
-	Checkpoint  string   `arg:"" help:"${checkpoint}"`
-	Data        string   `required:"" placeholder:"DATASET" help:"The dataset folder."`
-	Split       []string `placeholder:"NAME" help:"The splits to score (default: validation, or else test)."`
-	Predictions string   `placeholder:"FILE" help:"Write each row's prediction here, as JSON lines."`
-	Submission  string   `placeholder:"DIR" help:"Write GLUE's submission file for the test split here."`
-	Tokenizer   string   `placeholder:"PATH|HUB-NAME" help:"For a checkpoint that has none (default: the dataset's)."`
-	Flags       useFlags `embed:""`
+	Checkpoint  string    `arg:"" help:"${checkpoint}"`
+	Data        string    `required:"" placeholder:"DATASET" help:"The dataset folder."`
+	Split       []string  `placeholder:"NAME" help:"The splits to score (default: validation, or else test)."`
+	Predictions string    `placeholder:"FILE" help:"Write each row's prediction here, as JSON lines."`
+	Submission  string    `placeholder:"DIR" help:"Write GLUE's submission file for the test split here."`
+	Tokenizer   string    `placeholder:"PATH|HUB-NAME" help:"For a checkpoint that has none (default: the dataset's)."`
+	Text        textFlags `embed:""`
+	Flags       useFlags  `embed:""`
 }
 
 func (*evalCommand) Help() string {
@@ -42,12 +43,13 @@ Examples:
 
 	trainer eval sst2-run --data glue/sst2
 	trainer eval sst2-run --data glue/sst2 --submission submission
-	trainer eval squad-run --data squad --predictions predictions.jsonl`
+	trainer eval squad-run --data squad --predictions predictions.jsonl
+	trainer eval distilbert/distilbert-base-cased-distilled-squad --data squad`
 }
 
 func (c *evalCommand) Run(ctx context.Context) error {
 	use := c.Flags.options(c.Checkpoint)
-	use.Tokenizer = c.Tokenizer
+	use.Tokenizer, use.Reader, use.OCRText = c.Tokenizer, c.Text.Reader, c.Text.OCRText
 	scores, err := apply.Evaluate(ctx, apply.EvaluateOptions{
 		Options: use, Data: c.Data, Splits: c.Split, Predictions: c.Predictions, Submission: c.Submission,
 	})

@@ -15,7 +15,7 @@ import (
 // pages, and ViT-MAE's strips.
 func FamilyFor(family model.Family, data feed.Data) model.Family {
 	switch {
-	case family == model.LLaMA:
+	case family == model.LLaMA, family.IsText():
 		return family
 	case !data.Strips():
 		return model.ViTMAE
@@ -69,7 +69,7 @@ func (n *Network) CheckImages(data feed.Data) error {
 	if c.Family == model.Lettering && !data.Lettered {
 		return fmt.Errorf("%s has no column of letters to score a reader on; `synth generate --letters` adds one", data.Name)
 	}
-	if data.Width == 0 || c.Family == model.Lettering {
+	if data.Width == 0 || c.Family == model.Lettering || c.Family.IsText() {
 		return nil
 	}
 	if !c.TextOnly && data.PatchWidth != c.PatchWidth {
@@ -89,7 +89,7 @@ func (n *Network) CheckPrefix(data feed.Data) error {
 	if n.Prefix != nil {
 		fits = *n.Prefix == data.Prefix
 	}
-	if fits || !c.Strips() || c.TextOnly {
+	if fits || !c.Strips() || c.TextOnly || c.Family.IsText() {
 		return nil
 	}
 	return fmt.Errorf("the strips of %s are not drawn like those that this %s model was pretrained on; "+

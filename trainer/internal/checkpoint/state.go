@@ -62,7 +62,9 @@ func SaveState(folder string, n Network, layout *model.Layout, state State) erro
 	v := views{}
 	for prefix, flat := range state.vectors() {
 		for _, t := range layout.Tensors {
-			v.addFloats(prefix+t.Name, t.Shape, t.In(*flat))
+			if t.Within(*flat) {
+				v.addFloats(prefix+t.Name, t.Shape, t.In(*flat))
+			}
 		}
 	}
 	for i, row := range state.Held {
@@ -108,8 +110,15 @@ func LoadState(folder string, layout *model.Layout) (State, error) {
 	}
 	state := State{Progress: progress, Optimiser: learn.State{Step: progress.Step}}
 	for prefix, flat := range state.vectors() {
-		*flat = make([]float32, layout.Size)
+		size := layout.Moving()
+		if flat == &state.Optimiser.Weights {
+			size = layout.Size
+		}
+		*flat = make([]float32, size)
 		for _, t := range layout.Tensors {
+			if !t.Within(*flat) {
+				continue
+			}
 			if err := f.read(prefix+t.Name, t, *flat); err != nil {
 				return State{}, err
 			}

@@ -38,6 +38,8 @@ type Data struct {
 	// Tokenizer is the name of the one that made its tokens. TokenizerHash is empty if it has none.
 	Tokenizer, TokenizerHash string
 	Head                     model.Head // that its labels call for
+	Rows                     int64      // to train on, where a feed has counted them
+	OCRText                  bool       // it has that column
 	Lettered                 bool       // it says where each letter is
 	Characters               string     // that its letters may have, if it says
 }
@@ -53,7 +55,7 @@ func Describe(name string, m *store.Manifest, has func(column string) bool) Data
 		return d
 	}
 	d.Width, d.Height = m.Width, m.Height
-	d.Lettered = has(lettersColumn)
+	d.Lettered, d.OCRText = has(lettersColumn), has("ocr_text")
 	d.Characters, _ = m.Settings["characters"].(string)
 	d.Prefix, _ = m.Settings["prefix"].(string)
 	d.Tokenizer, _ = m.Settings["tokenizer"].(string)

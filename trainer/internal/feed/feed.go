@@ -67,6 +67,7 @@ func Open(ctx context.Context, options Options) (*Feed, error) {
 		if err != nil {
 			return nil, err
 		}
+		f.Data[i].Rows = rows
 		weight := float64(rows)
 		if len(options.Weights) > 0 {
 			weight = options.Weights[i]

@@ -7,6 +7,7 @@ import (
 
 	"foxing/datasets/store"
 	"foxing/internal/reading"
+	"foxing/internal/transcript"
 	"foxing/page"
 )
 
@@ -14,7 +15,9 @@ import (
 type Labels struct {
 	Label         *float64 // a class's number, or a score
 	AnswerPatches []int32
-	TextPatches   int32 // the patches down to the last row of text, or in use in a strip; 0 means all
+	AnswerBoxes   []page.Box `json:",omitempty"`
+	OCRText       string     `column:"ocr_text" json:",omitempty"`
+	TextPatches   int32      // the patches down to the last row of text, or in use in a strip; 0 means all
 	// Tokens are the text to predict. The other two are what is drawn: masked, or the text before.
 	Tokens, InputTokens, ContextTokens []int32
 	Material
@@ -27,13 +30,21 @@ const lettersColumn = "letters"
 // Sample is one image on its way to a network.
 type Sample struct {
 	Labels
-	Image  page.Image  // empty until decoded
-	Stored store.Image // the image as a file, if it came as one
-	Origin string      // the file or stream that it came from
-	Index  int64       // its index column
-	Draw   int64       // its place among all that the run has drawn, which decides its mask
-	Mask   []bool      // the patches to hide, in place of random ones
-	Note   any         // whatever the caller wants back with the results
+	Image   page.Image  // empty until decoded
+	Stored  store.Image // the image as a file, if it came as one
+	Origin  string      // the file or stream that it came from
+	Index   int64       // its index column
+	Draw    int64       // its place among all that the run has drawn, which decides its mask
+	Mask    []bool      // the patches to hide, in place of random ones
+	Wording *Wording    // for a text model, once the image has been read
+	Note    any         // whatever the caller wants back with the results
+}
+
+// Wording is what an image is read to say: one sentence or two, or a question and its context.
+type Wording struct {
+	First  string
+	Second transcript.Transcript // only a context has the boxes of its words
+	Paired bool
 }
 
 // Decode fills in the image from the stored file, if it has not been.

@@ -25,7 +25,7 @@ type Prediction struct {
 // Tally adds up a fine-tuned model's predictions and their labels.
 type Tally struct {
 	Head                model.Head
-	Task                *objective.Task
+	Task                objective.Labelled
 	labels, predictions []float64
 	answers             metric.Answers
 	loss, labelled      float64
@@ -37,7 +37,7 @@ func (t *Tally) Add(sample feed.Sample, results [][]float32) Prediction {
 	output := results[objective.TaskOutput]
 	switch t.Head.Kind {
 	case model.Answers:
-		p.Answer = metric.NewAnswer(sample.AnswerPatches, output[:t.Task.Length(sample)])
+		p.Answer = t.Task.Answer(sample, output)
 		t.answers.Add(p.Answer)
 	case model.Classes:
 		p.Value, p.Probabilities = float64(max(slices.Index(output, slices.Max(output)), 0)), output

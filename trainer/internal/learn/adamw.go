@@ -61,7 +61,7 @@ func noiseOf(controls *model.Node) *model.Node {
 // state (weights and two moments) and one replica's sums of gradient and loss it returns the new
 // state, then the mean loss and the gradient's norm as one vector.
 func (s Settings) adamW(layout *model.Layout, state []*model.Node, controls, gradient, loss *model.Node) []*model.Node {
-	weights, first, second := state[0], state[1], state[2]
+	weights, first, second := moving(layout, state[0]), state[1], state[2]
 	gradient, loss = device.SumOverReplicas(gradient), device.SumOverReplicas(loss)
 	if gradient.Graph().Backend().Capabilities().Operations[compute.OpTypeOptimizationBarrier] {
 		gradient = graph.OptimizationBarrier(gradient) // or XLA puts it together once for each use
@@ -95,5 +95,17 @@ func (s Settings) adamW(layout *model.Layout, state []*model.Node, controls, gra
 	decay := graph.Where(graph.LessThan(place, graph.Const(g, uint32(decayed))),
 		graph.Mul(weights, scalar(decayShare)), graph.ScalarZero(g, dtypes.Float32))
 	figures := graph.Stack([]*model.Node{graph.Mul(loss, scalar(meanShare)), norm}, 0)
-	return []*model.Node{graph.Sub(weights, graph.Add(change, decay)), first, second, figures}
+	weights = graph.Sub(weights, graph.Add(change, decay))
+	if layout.Moving() < layout.Size {
+		weights = graph.Concatenate([]*model.Node{weights, graph.Slice(state[0], graph.AxisRangeToEnd(layout.Moving()))}, 0)
+	}
+	return []*model.Node{weights, first, second, figures}
+}
+
+// moving returns the part of the weights that has gradients and moments.
+func moving(layout *model.Layout, weights *model.Node) *model.Node {
+	if layout.Moving() == layout.Size {
+		return weights
+	}
+	return graph.Slice(weights, graph.AxisRangeFromStart(layout.Moving()))
 }

@@ -26,7 +26,7 @@ type Objective interface {
 
 // State is what the optimiser needs to go on: flat vectors, and the number of steps taken.
 type State struct {
-	Weights, First, Second []float32 // the moments are nil before the first step
+	Weights, First, Second []float32 // the moments are nil before the first step, and cover the weights that move
 	Step                   int64
 }
 
@@ -49,10 +49,10 @@ func New(d *device.Device, objective Objective, settings Settings, seed uint64, 
 		&l.weights: state.Weights, &l.first: state.First, &l.second: state.Second,
 	} {
 		if values == nil {
-			values = make([]float32, layout.Size)
+			values = make([]float32, layout.Moving())
 		}
 		var err error
-		*array, err = d.Copy(device.NewHost(values, layout.Size))
+		*array, err = d.Copy(device.NewHost(values, len(values)))
 		if err != nil {
 			return nil, err
 		}
@@ -66,7 +66,7 @@ func New(d *device.Device, objective Objective, settings Settings, seed uint64, 
 		return settings.adamW(layout, state, controls, gradient, loss)
 	}
 	l.zeros = d.Program("empty sums", func(in []*model.Node) []*model.Node {
-		return []*model.Node{graph.ZerosLike(in[0]), graph.ScalarZero(in[0].Graph(), in[0].DType())}
+		return []*model.Node{graph.ZerosLike(moving(layout, in[0])), graph.ScalarZero(in[0].Graph(), in[0].DType())}
 	})
 	l.accumulate = d.Program("gradient", func(in []*model.Node) []*model.Node {
 		g, loss := gradient(in[0], in[1], in[4:])

@@ -12,7 +12,8 @@ const Threshold = 0.5
 // Answer is the patches of one image that hold the answer, and those that a model picked.
 type Answer struct {
 	Gold, Predicted []int32
-	Confidence      float32 // the highest probability of any patch
+	Confidence      float32 // the highest probability of any patch, or that of a text model's words
+	Text            *string // those words
 }
 
 // NewAnswer reads a prediction from the probability of each patch.

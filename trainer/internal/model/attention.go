@@ -118,8 +118,8 @@ func fusedAttention(q, k, v *Node, scale float64, s span) *Node {
 	return nn.FusedScaledDotProductAttention(q, k, v, compute.AttentionAxesLayoutBSHD, &config)
 }
 
-// hiddenScore is low enough for softmax to give exactly 0.
-const hiddenScore = -1e9
+// HiddenScore is low enough for softmax to give exactly 0.
+const HiddenScore = -1e9
 
 // plainAttention serves where no fused kernel does. Its time goes into passes over the
 // [batch, head, query, key] scores, and the derived gradient makes one where autodiff makes six.
@@ -131,7 +131,7 @@ func plainAttention(query, key, value *Node, s span) *Node {
 	q, k, v := swap(query), swap(key), swap(value) // [batch, head, position, value]
 
 	scores := CastF32(product(q, 3, k, 3))
-	hide := func(seen *Node) { scores = graph.Add(scores, graph.MulScalar(graph.OneMinus(seen), hiddenScore)) }
+	hide := func(seen *Node) { scores = graph.Add(scores, graph.MulScalar(graph.OneMinus(seen), HiddenScore)) }
 	// before says which keys come before each end, and lie within the window.
 	before := func(ends *Node) *Node {
 		seen := Attended(ends, size(k, 2))

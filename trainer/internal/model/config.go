@@ -151,7 +151,7 @@ func (c Config) Masked(patches int) int {
 func (c Config) CheckImage(width, height int) error {
 	longest := c.Grid().Patches() * c.PatchWidth
 	switch {
-	case c.TextOnly, c.Family.IsText():
+	case c.TextOnly:
 	case !c.Strips() && (width != c.ImageSide || height != c.ImageSide):
 		return fmt.Errorf("the image is %d×%d, but the model reads %d×%[3]d; `scans crop` cuts pages to size", width, height, c.ImageSide)
 	case c.Strips() && (height != page.PatchSide || width%c.PatchWidth != 0 || width > longest || width < 2*c.PatchWidth):

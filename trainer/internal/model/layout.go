@@ -63,6 +63,9 @@ func (t *Tensor) Size() int {
 // In returns the tensor's part of a flat vector.
 func (t *Tensor) In(flat []float32) []float32 { return flat[t.offset : t.offset+t.Size()] }
 
+// Within reports whether a flat vector reaches as far as the tensor.
+func (t *Tensor) Within(flat []float32) bool { return t.offset+t.Size() <= len(flat) }
+
 // Refit adapts stored values of another shape to the tensor, or returns nil if it cannot.
 func (t *Tensor) Refit(values []float32, shape []int) []float32 {
 	if t.refit == nil {
@@ -87,6 +90,15 @@ func (l *Layout) Count(roles ...Role) int {
 		}
 	}
 	return count
+}
+
+// Moving returns the length of the start of the flat vector that an optimiser need work on. A few
+// frozen values are cheaper to carry along than to cut off.
+func (l *Layout) Moving() int {
+	if trained := l.Count(Decayed, Undecayed); l.Count(Frozen) > l.Size/8 {
+		return (trained/Row + 1) * Row
+	}
+	return l.Size
 }
 
 // Initial returns the weights that training starts from.

@@ -51,7 +51,7 @@ func (p *Pass) cast(x *Node) *Node { return graph.ConvertDType(x, p.dtype) }
 // CastF32 converts to f32.
 func CastF32(x *Node) *Node { return graph.ConvertDType(x, dtypes.Float32) }
 
-// Gradient returns the gradient of a scalar, laid out as the flat weights are.
+// Gradient returns the gradient of a scalar, laid out as the flat weights are, as far as those move.
 func (p *Pass) Gradient(loss *Node) *Node {
 	var trained []*Node
 	for _, t := range p.layout.Tensors {
@@ -63,6 +63,6 @@ func (p *Pass) Gradient(loss *Node) *Node {
 	for i, part := range parts {
 		parts[i] = graph.Reshape(part, -1)
 	}
-	rest := shapes.Make(dtypes.Float32, p.layout.Size-p.layout.Count(Decayed, Undecayed))
+	rest := shapes.Make(dtypes.Float32, p.layout.Moving()-p.layout.Count(Decayed, Undecayed))
 	return graph.Concatenate(append(parts, graph.Zeros(loss.Graph(), rest)), 0)
 }

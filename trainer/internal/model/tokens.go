@@ -38,7 +38,7 @@ func logits(p *Pass, states *Node, table *Tensor) *Node {
 	}
 	bias := make([]float32, tokens+extra)
 	for i := range extra {
-		bias[tokens+i] = hiddenScore
+		bias[tokens+i] = HiddenScore
 	}
 	g := states.Graph()
 	return p.dense(states, graph.Pad(weight, graph.ScalarZero(g, dtypes.Float32), graph.PadAxis{End: extra}), graph.Const(g, bias))

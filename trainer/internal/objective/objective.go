@@ -23,16 +23,21 @@ type Objective interface {
 	Pack(samples []feed.Sample) []device.Host
 }
 
-// Prepare decodes samples in place, checks them, and packs them as one batch.
+// Prepare decodes or reads samples in place, checks them, and packs them as one batch.
 func Prepare(o Objective, samples []feed.Sample) ([]device.Host, error) {
+	text, reads := o.(*Text)
+	ready := (*feed.Sample).Decode
+	if reads {
+		ready = text.read
+	}
 	for i := range samples {
-		if err := samples[i].Decode(); err != nil {
+		if err := ready(&samples[i]); err != nil {
 			return nil, err
 		}
 		im, first := samples[i].Image, samples[0].Image
 		err := o.Check(samples[i])
 		_, cutsLines := o.(*Letters)
-		if err == nil && !cutsLines && im.Bounds() != first.Bounds() {
+		if err == nil && !cutsLines && !reads && im.Bounds() != first.Bounds() {
 			err = fmt.Errorf("it is %d wide, and others in its batch are %d", im.Width, first.Width)
 		}
 		if err != nil {

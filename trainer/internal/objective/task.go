@@ -1,6 +1,7 @@
 package objective
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -11,6 +12,7 @@ import (
 	"foxing/internal/tokenizer"
 	"foxing/trainer/internal/device"
 	"foxing/trainer/internal/feed"
+	"foxing/trainer/internal/metric"
 	"foxing/trainer/internal/model"
 )
 
@@ -21,6 +23,13 @@ const (
 	// first patches holds the answer, or the embedding.
 	TaskOutput
 )
+
+// Labelled is an objective with those results, for a dataset's labels.
+type Labelled interface {
+	Objective
+	// Answer reads a sample's output, where the labels are answers.
+	Answer(sample feed.Sample, output []float32) metric.Answer
+}
 
 // maxReadTokens is where the text-only model cuts a row's text, as BERT does.
 const maxReadTokens = 511
@@ -58,12 +67,21 @@ func (o *Task) Check(sample feed.Sample) error {
 	if o.config.TextOnly && sample.Sentence1 == "" && sample.Sentence2 == nil {
 		return errors.New("it has no sentence for a model that reads text only")
 	}
-	if o.head.Kind == model.Classes && sample.Label != nil {
-		if label := *sample.Label; label < 0 || label >= float64(len(o.head.Classes)) || label != math.Trunc(label) {
-			return fmt.Errorf("its label is %g, but there are %d classes", label, len(o.head.Classes))
+	return cmp.Or(checkLabel(o.head, sample), o.config.CheckImage(sample.Image.Width, sample.Image.Height))
+}
+
+func checkLabel(head model.Head, sample feed.Sample) error {
+	if head.Kind == model.Classes && sample.Label != nil {
+		if label := *sample.Label; label < 0 || label >= float64(len(head.Classes)) || label != math.Trunc(label) {
+			return fmt.Errorf("its label is %g, but there are %d classes", label, len(head.Classes))
 		}
 	}
-	return o.config.CheckImage(sample.Image.Width, sample.Image.Height)
+	return nil
+}
+
+// Answer implements [Labelled].
+func (o *Task) Answer(sample feed.Sample, output []float32) metric.Answer {
+	return metric.NewAnswer(sample.AnswerPatches, output[:o.Length(sample)])
 }
 
 // taskBatch is the inputs of [Task].
@@ -101,15 +119,19 @@ func (o *Task) Pack(samples []feed.Sample) []device.Host {
 	})
 }
 
+func packLabels(samples []feed.Sample) device.Host {
+	labels := make([]float32, len(samples))
+	for i, sample := range samples {
+		if sample.Label != nil {
+			labels[i] = float32(*sample.Label)
+		}
+	}
+	return device.NewHost(labels, len(samples))
+}
+
 func (o *Task) packLabels(samples []feed.Sample, patches int) device.Host {
 	if o.head.Kind != model.Answers {
-		labels := make([]float32, len(samples))
-		for i, sample := range samples {
-			if sample.Label != nil {
-				labels[i] = float32(*sample.Label)
-			}
-		}
-		return device.NewHost(labels, len(samples))
+		return packLabels(samples)
 	}
 	labels := make([]float32, len(samples)*patches)
 	for i, sample := range samples {
@@ -136,11 +158,17 @@ func (o *Task) Compute(p *model.Pass, nodes []*model.Node) []*model.Node {
 	switch o.head.Kind {
 	case model.Embeddings:
 		return []*model.Node{labels, out}
-	case model.Score:
-		return []*model.Node{graph.Square(graph.Sub(graph.Squeeze(out, 1), labels)), out}
-	case model.Classes:
-		return []*model.Node{model.CrossEntropy(out, classes), graph.Softmax(out, -1)}
+	case model.Score, model.Classes:
+		return judge(o.head, out, labels)
 	}
 	loss := graph.Div(sumWithin(model.CrossEntropy(out, classes), lengths), model.CastF32(lengths))
 	return []*model.Node{loss, graph.SliceAxis(graph.Softmax(out, -1), 2, graph.AxisElem(1))}
+}
+
+// judge returns the results for logits [batch, class] or scores [batch, 1].
+func judge(head model.Head, out, labels *model.Node) []*model.Node {
+	if head.Kind == model.Score {
+		return []*model.Node{graph.Square(graph.Sub(graph.Squeeze(out, 1), labels)), out}
+	}
+	return []*model.Node{model.CrossEntropy(out, graph.ConvertDType(labels, dtypes.Int32)), graph.Softmax(out, -1)}
 }

@@ -20,13 +20,17 @@ var builtIn embed.FS
 
 // For returns the name of a family's published model, which is also that of the recipe for its data.
 func For(family model.Family) string {
+	if family.IsText() {
+		return "bert"
+	}
 	return map[model.Family]string{model.ViTMAE: "phd", model.PIXEL: "pixel", model.PTP: "ptp", model.LLaMA: "screenshot-lm", model.Lettering: "reader"}[family]
 }
 
 // Plan is the settings of one kind of run.
 type Plan struct {
 	learn.Settings `yaml:",inline"`
-	GPUBatch       int     `json:"gpu_batch" yaml:"gpu_batch"` // the most samples that one GPU works on at once; 0 for no limit
+	Epochs         float64 `json:"epochs,omitempty" yaml:"epochs"` // if above 0, fine-tuning on folders stops after so many
+	GPUBatch       int     `json:"gpu_batch" yaml:"gpu_batch"`     // the most samples that one GPU works on at once; 0 for no limit
 	Dropout        float64 `json:"dropout"         yaml:"dropout"`
 	SaveEvery      int64   `json:"save_every"      yaml:"save_every"` // steps between validations and checkpoints
 	ValidationRows int     `json:"validation_rows" yaml:"validation_rows"`
@@ -40,8 +44,8 @@ func (p Plan) Check() error {
 		return fmt.Errorf("dropout is %g; it must be at least 0 and below 1", p.Dropout)
 	case p.SaveEvery < 1 || p.ValidationRows < 1:
 		return errors.New("save_every and validation_rows must be at least 1")
-	case p.Patience < 0 || p.GPUBatch < 0:
-		return errors.New("patience and gpu_batch cannot be negative")
+	case p.Patience < 0 || p.GPUBatch < 0 || p.Epochs < 0:
+		return errors.New("patience, epochs and gpu_batch cannot be negative")
 	}
 	return p.Settings.Check()
 }
@@ -100,7 +104,7 @@ func Load(nameOrFile string) (*Preset, error) {
 			return nil, err
 		}
 	}
-	if err := p.Network.Check(); err != nil {
+	if err := p.Network.Check(); err != nil && !p.Network.Family.IsText() { // whose checkpoint has its sizes
 		return nil, fmt.Errorf("%s: network: %w", nameOrFile, err)
 	}
 	return p, nil

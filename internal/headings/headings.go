@@ -1,0 +1,48 @@
+// Package headings has the words that open each sentence of Visual GLUE, and finds them again in a
+// reading that may have errors.
+package headings
+
+import (
+	"strings"
+	"unicode"
+
+	"foxing/internal/levenshtein"
+)
+
+// Both are those of the authors' template, where they are bold.
+var Both = [...]string{"Sentence 1:", "Sentence 2:"}
+
+// mostErrors in a heading still leave more than half of it.
+const mostErrors = 5
+
+// Split returns the lines of each sentence, without the headings and what comes before the first.
+// Where a pair's second heading cannot be found, all the text is the first sentence.
+func Split(text string, pair bool) (first, second string) {
+	lines := strings.Split(text, "\n")
+	if pair {
+		if at, rest := find(lines[1:], Both[1]); at >= 0 {
+			lines, second = lines[:1+at], strings.Join(append([]string{rest}, lines[2+at:]...), "\n")
+		}
+	}
+	const strayLines = 2 // of dirt, or of the back of the leaf
+	if at, rest := find(lines[:min(len(lines), 1+strayLines)], Both[0]); at >= 0 {
+		lines = append([]string{rest}, lines[at+1:]...)
+	}
+	return strings.Join(lines, "\n"), second
+}
+
+// find returns the line that starts most like a heading, or -1, and the rest of it.
+func find(lines []string, heading string) (at int, rest string) {
+	wanted, fewest := []rune(strings.ToLower(heading)), mostErrors+1
+	at = -1
+	for i, line := range lines {
+		own, lower := []rune(line), []rune(strings.Map(unicode.ToLower, line))
+		for end := min(len(own), len(wanted)+mostErrors); end > 0; end-- {
+			withinWord := end < len(own) && own[end] != ' ' && own[end-1] != ':'
+			if errors := levenshtein.Distance(lower[:end], wanted); errors < fewest && !withinWord {
+				at, rest, fewest = i, strings.TrimSpace(string(own[end:])), errors
+			}
+		}
+	}
+	return at, rest
+}
