@@ -34,12 +34,16 @@ func Split(text string, pair bool) (first, second string) {
 // find returns the line that starts most like a heading, or -1, and the rest of it.
 func find(lines []string, heading string) (at int, rest string) {
 	wanted, fewest := []rune(strings.ToLower(heading)), mostErrors+1
-	at = -1
+	at, number := -1, heading[strings.Index(heading, " ")+1:] // which will do where the word is blotted out
 	for i, line := range lines {
 		own, lower := []rune(line), []rune(strings.Map(unicode.ToLower, line))
 		for end := min(len(own), len(wanted)+mostErrors); end > 0; end-- {
 			withinWord := end < len(own) && own[end] != ' ' && own[end-1] != ':'
-			if errors := levenshtein.Distance(lower[:end], wanted); errors < fewest && !withinWord {
+			errors := levenshtein.Distance(lower[:end], wanted)
+			if end <= len(wanted) && strings.HasSuffix(string(own[:end]), number) {
+				errors = min(errors, mostErrors)
+			}
+			if errors < fewest && !withinWord {
 				at, rest, fewest = i, strings.TrimSpace(string(own[end:])), errors
 			}
 		}

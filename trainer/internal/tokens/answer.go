@@ -11,8 +11,11 @@ import (
 // maxAnswerTokens is the longest answer that is looked for, as in transformers' example for SQuAD.
 const maxAnswerTokens = 30
 
-// Fold turns the long s and the ligatures of old print into the letters that text models know.
-var Fold = strings.NewReplacer("ſ", "s", "ﬀ", "ff", "ﬁ", "fi", "ﬂ", "fl", "ﬃ", "ffi", "ﬄ", "ffl", "ﬅ", "st", "ﬆ", "st").Replace
+// Fold turns the long s, the ligatures and the curled quotes of print into what text models have learnt from.
+var Fold = strings.NewReplacer(
+	"ſ", "s", "ﬀ", "ff", "ﬁ", "fi", "ﬂ", "fl", "ﬃ", "ffi", "ﬄ", "ffl", "ﬅ", "st", "ﬆ", "st",
+	"‘", "'", "’", "'", "“", `"`, "”", `"`,
+).Replace
 
 // Context is a text in which answers are looked for.
 type Context struct {

@@ -162,7 +162,7 @@ func (s *Source) hire() (*ocr.Reader, error) {
 
 func (s *Source) read(engine *ocr.Reader, grey page.Image, paired bool) (*feed.Wording, error) {
 	if !s.questions {
-		words, err := engine.Read(s.ctx, grey)
+		words, err := s.words(engine, grey)
 		return sentences(ocr.Text(words), paired), err
 	}
 	// Read apart, the question cannot run into a context that is turned.
@@ -177,8 +177,14 @@ func (s *Source) read(engine *ocr.Reader, grey page.Image, paired bool) (*feed.W
 	if err != nil {
 		return nil, err
 	}
-	words, err := engine.Read(s.ctx, page.Image{Pix: grey.Pix[cut*grey.Width:], Width: grey.Width, Height: grey.Height - cut, Channels: 1})
+	words, err := s.words(engine, page.Image{Pix: grey.Pix[cut*grey.Width:], Width: grey.Width, Height: grey.Height - cut, Channels: 1})
 	return &feed.Wording{First: strings.ReplaceAll(ocr.Text(question), "\n", " "), Second: transcriptOf(words, grey, cut), Paired: true}, err
+}
+
+func (s *Source) words(engine *ocr.Reader, grey page.Image) ([]page.Word, error) {
+	grey = despeckled(grey)
+	words, err := engine.Read(s.ctx, grey)
+	return printed(grey, words), err
 }
 
 func sentences(text string, paired bool) *feed.Wording {
