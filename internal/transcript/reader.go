@@ -38,19 +38,28 @@ var errUnread = scan.Unfit(errors.New("nothing could be read with confidence; a 
 // page's Image. Pages that are damaged, blank or unreadable go to reject.
 func (r *Reader) Read(ctx context.Context, s archive.Scan, reject func(source string, reason error), use func(*scan.Page, Transcript) error) error {
 	return r.pages.Read(ctx, s, reject, func(p *scan.Page) error {
-		l, err := r.transcribe(ctx, p)
+		t, err := OfPage(ctx, r.model, p)
 		if err != nil {
 			return err
-		}
-		t := Of(l)
-		if len(t.Words) == 0 {
-			return errUnread
 		}
 		return use(p, t)
 	})
 }
 
-func (r *Reader) transcribe(ctx context.Context, p *scan.Page) (*layout.Layout, error) {
+// OfPage returns the transcript of a grey page. One that is blank or unreadable is [scan.Unfit].
+func OfPage(ctx context.Context, model ocr.Model, p *scan.Page) (Transcript, error) {
+	l, err := transcribe(ctx, model, p)
+	if err != nil {
+		return Transcript{}, err
+	}
+	t := Of(l)
+	if len(t.Words) == 0 {
+		return t, errUnread
+	}
+	return t, nil
+}
+
+func transcribe(ctx context.Context, model ocr.Model, p *scan.Page) (*layout.Layout, error) {
 	if p.Given != nil && isTranscribed(p.Given) {
 		return p.Given, nil
 	}
@@ -60,7 +69,7 @@ func (r *Reader) transcribe(ctx context.Context, p *scan.Page) (*layout.Layout, 
 	}
 	unread := *l
 	unread.Regions = slices.DeleteFunc(slices.Clone(l.TextRegions()), hasText)
-	if err := r.model.Transcribe(ctx, p.Image, &unread); err != nil {
+	if err := model.Transcribe(ctx, p.Image, &unread); err != nil {
 		return nil, err
 	}
 	for i, region := range l.TextRegions() {

@@ -9,9 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
+	"foxing/internal/cell"
 	"foxing/internal/files"
 	"foxing/internal/window"
 	"foxing/page"
@@ -179,26 +178,10 @@ func (a *answerer) spots(ctx context.Context, windows []window.Window, part page
 	return spots, err
 }
 
-// fileCell names a scan in a table that will be shared and opened in spreadsheets. It gives no full
-// path, and nothing that could begin a formula, even where semicolons or tabs part the cells.
-func fileCell(s archive.Scan) string {
-	name := s.Path
-	if filepath.IsAbs(name) {
-		name = s.Name
-	}
-	if first, _ := utf8.DecodeRuneInString(name); !unicode.IsLetter(first) && !unicode.IsDigit(first) && first != '.' {
-		name = "./" + name
-	}
-	if strings.ContainsAny(name, ",;\"\t\r\n") {
-		return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
-	}
-	return name
-}
-
 // record adds a page's answers to the table, or else one row without a box.
 func (a *answerer) record(p *scan.Page, found []report.Spot, highest float32) []page.Box {
 	row := func(has bool, box string, confidence float32) {
-		a.table = fmt.Appendf(a.table, "%s,%d,%t,%s,%.4f\n", fileCell(p.Scan), p.Index+1, has, box, confidence)
+		a.table = fmt.Appendf(a.table, "%s,%d,%t,%s,%.4f\n", cell.File(p.Scan), p.Index+1, has, box, confidence)
 	}
 	var answers []page.Box
 	for _, answer := range found {

@@ -53,12 +53,6 @@ func (e *Embedder) pool(states, lengths *model.Node) *model.Node {
 	return graph.L2Normalize(sum, 1)
 }
 
-// Close frees the model's memory.
-func (e *Embedder) Close() { e.device.Close() }
-
-// ID is the same for two models exactly when their vectors are.
-func (e *Embedder) ID() string { return e.id }
-
 // Width is the number of values in a vector.
 func (e *Embedder) Width() int { return e.width }
 

@@ -59,6 +59,12 @@ func (n *network) load(name string, stored *checkpoint.Model, head model.Head, f
 	return err
 }
 
+// Close frees the model's memory.
+func (n *network) Close() { n.device.Close() }
+
+// ID is the same for two models exactly when their results are.
+func (n *network) ID() string { return n.id }
+
 // run returns the results of each sequence.
 func (n *network) run(ctx context.Context, sequences []tokens.Sequence) ([][]float32, error) {
 	program := n.hire()

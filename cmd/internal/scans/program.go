@@ -117,11 +117,12 @@ func (c *crop) Run(ctx context.Context) error {
 // Program returns the commands of scans.
 func Program() cli.Program {
 	var commands struct {
-		Read   read   `cmd:"" help:"Read the text of each page."`
-		Index  index  `cmd:"" help:"Index the text of each page, to be searched."`
-		Search search `cmd:"" help:"Find passages in an index by their words and their meaning."`
-		Layout layout `cmd:"" help:"Find the paragraphs and reading order of each page, and write them as PAGE XML."`
-		Crop   crop   `cmd:"" help:"Cut pages into 368×368 crops along their reading order."`
+		Read   read       `cmd:"" help:"Read the text of each page."`
+		Index  index      `cmd:"" help:"Index the text of each page, to be searched."`
+		Search search     `cmd:"" help:"Find passages in an index by their words and their meaning."`
+		Ask    askCommand `cmd:"" help:"Put questions to each page, and write the answers as a table."`
+		Layout layout     `cmd:"" help:"Find the paragraphs and reading order of each page, and write them as PAGE XML."`
+		Crop   crop       `cmd:"" help:"Cut pages into 368×368 crops along their reading order."`
 	}
 	return cli.Program{
 		Name: "scans",
