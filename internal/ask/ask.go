@@ -78,7 +78,7 @@ func (o Options) page(ctx context.Context, p *scan.Page) (map[string][]byte, err
 	var answers []answer
 	made := map[string][]byte{}
 	for number, question := range o.Questions {
-		found, rejected, err := o.find(ctx, question, words.Text)
+		found, rejected, err := o.find(ctx, question, calm(words.Text))
 		if err != nil {
 			return nil, err
 		}

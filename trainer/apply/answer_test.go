@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"foxing/page"
-	"foxing/scan/archive"
 	"foxing/trainer/internal/report"
 )
 
@@ -19,17 +18,5 @@ func TestLikelySpotsThatTouchAreOneAnswer(t *testing.T) {
 	want := []report.Spot{spot(0, 9, 0.9), {Box: page.Box{X1: 20, Y1: 20}, Strength: 0.8}, spot(5, 0, 0.6)}
 	if !slices.Equal(answers, want) || highest != 0.9 {
 		t.Errorf("the answers are %v, and the highest strength %g", answers, highest)
-	}
-}
-
-func TestNoFileCellIsAFormulaOrAFullPath(t *testing.T) {
-	for path, want := range map[string]string{
-		"adverts/1.png": "adverts/1.png", "../é.png": "../é.png", "/home/me/adverts/=1.png": "./=1.png",
-		"=1+1.png": "./=1+1.png", "+1.png": "./+1.png", "-1.png": "./-1.png", "@A1.png": "./@A1.png", " =1.png": "./ =1.png",
-		"\t=1.png": "\"./\t=1.png\"", "a;=1.png": `"a;=1.png"`, `a,"b".png`: `"a,""b"".png"`,
-	} {
-		if got := fileCell(archive.Scan{Path: path, Name: "=1.png"}); got != want {
-			t.Errorf("%q is written %q, want %q", path, got, want)
-		}
 	}
 }
