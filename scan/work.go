@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-
 )
 
 // Work makes files of any kind from each page, which is grey.

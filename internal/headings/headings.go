@@ -19,13 +19,19 @@ const mostErrors = 5
 // Where a pair's second heading cannot be found, all the text is the first sentence.
 func Split(text string, pair bool) (first, second string) {
 	lines := strings.Split(text, "\n")
-	if pair {
-		if at, rest := find(lines[1:], Both[1]); at >= 0 {
-			lines, second = lines[:1+at], strings.Join(append([]string{rest}, lines[2+at:]...), "\n")
+	opening := func() (int, string) {
+		const strayLines = 2 // of dirt, or of the back of the leaf
+		return find(lines[:min(len(lines), 1+strayLines)], Both[0])
+	}
+	// The headings are so alike that the second may pass for the first.
+	likeliest, _ := opening()
+	for _, from := range []int{max(likeliest, 0) + 1, 1} {
+		if at, rest := find(lines[from:], Both[1]); at >= 0 && pair {
+			lines, second = lines[:from+at], strings.Join(append([]string{rest}, lines[from+at+1:]...), "\n")
+			break
 		}
 	}
-	const strayLines = 2 // of dirt, or of the back of the leaf
-	if at, rest := find(lines[:min(len(lines), 1+strayLines)], Both[0]); at >= 0 {
+	if at, rest := opening(); at >= 0 {
 		lines = append([]string{rest}, lines[at+1:]...)
 	}
 	return strings.Join(lines, "\n"), second

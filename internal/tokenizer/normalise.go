@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -70,7 +71,15 @@ var ideographs = &unicode.RangeTable{
 
 // wasIn is [unicode.In] for the characters of Unicode 8, the last that the tokenizers library has categories of.
 func wasIn(r rune, categories ...*unicode.RangeTable) bool {
+	if then, moved := formerCategories[r]; moved {
+		return slices.Contains(categories, then)
+	}
 	return unicode.In(r, categories...) && unicode.Is(rangetable.Assigned("8.0.0"), r)
+}
+
+// formerCategories are those of the characters that Unicode has since moved to another.
+var formerCategories = map[rune]*unicode.RangeTable{
+	0x166D: unicode.P, 0x111C9: unicode.P, 0x1734: unicode.Mn, 0x1171E: unicode.Mn, 0x1885: unicode.L, 0x1886: unicode.L, 0xA9BD: unicode.Mc,
 }
 
 func (s *step) normaliseForBERT(text string) string {

@@ -169,7 +169,10 @@ func cutAtBlank(text string) int { return cutBefore(text, unicode.IsSpace) }
 // cutBERT makes a word of each punctuation mark, which every symbol of ASCII counts as.
 func cutBERT(text string) int {
 	return cutBefore(text, func(r rune) bool {
-		return unicode.IsSpace(r) || wasIn(r, unicode.P) || r < utf8.RuneSelf && unicode.IsSymbol(r)
+		if r < utf8.RuneSelf {
+			return asciiClasses[r] == blank || unicode.IsPunct(r) || unicode.IsSymbol(r)
+		}
+		return unicode.IsSpace(r) || wasIn(r, unicode.P)
 	})
 }
 
