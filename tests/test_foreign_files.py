@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 from folders import digests
+from transformers import BertConfig, BertModel
 
 PAGES = "synth generate --recipe clean --count 3 --shard-size 2 --text in/book.txt"
 TRAINING = "--steps 1 --batch 2 --device cpu --out OUT"
@@ -32,6 +33,8 @@ COMMANDS = {
     "submission": "trainer eval MADE/classifier --data MADE/sst2 --submission OUT",
     "complete": "trainer complete MADE/run in/scan.png --out OUT/sheet.png",
     "answer": "trainer answer MADE/answerer in/scan.png --question Who? --out OUT",
+    "text": f"trainer finetune --init MADE/bert --data MADE/squad {TRAINING}",
+    "ask": "scans ask in/scan.png --model MADE/text-run --question Who? --out OUT",
     "embed": "trainer embed MADE/run --data MADE/pages --out OUT",
     "search": "trainer search MADE/index --like in/scan.png --out OUT/hits.png",
     "map": "trainer map MADE/index --out OUT/map.html",
@@ -46,6 +49,13 @@ DECOYS = [
     "step-1/config.json",
     ".foxing/notes.txt",
 ]
+
+
+def save_small_bert(folder):
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "who", "lot"]
+    sizes = {"hidden_size": 8, "intermediate_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1}
+    BertModel(BertConfig(vocab_size=len(words), **sizes)).save_pretrained(folder)
+    (folder / "vocab.txt").write_text("\n".join(words))
 
 
 @pytest.fixture(scope="module")
@@ -66,6 +76,7 @@ def made(run, inputs, tmp_path_factory):
     preset = run("trainer", "preset", "phd-tiny").stdout
     preset = re.sub(r"((?:hidden|intermediate)_size:) \d+", r"\1 16", preset)
     (folder / "micro.yaml").write_text(re.sub(r"((?:layers|heads):) \d+", r"\1 1", preset))
+    save_small_bert(folder / "bert")
     training = TRAINING.removesuffix("OUT")
     for command in [
         "synth generate --recipe clean --count 1 --export page --out scan",
@@ -75,6 +86,7 @@ def made(run, inputs, tmp_path_factory):
         f"trainer pretrain --model micro.yaml --data pages {training} run",
         f"trainer finetune --init run --data sst2 {training} classifier",
         f"trainer finetune --init run --data squad {training} answerer",
+        f"trainer finetune --init bert --data squad {training} text-run",
         "trainer embed run --data pages --out index",
     ]:
         run(*command.split(), cwd=folder)

@@ -53,7 +53,12 @@ def tiny(minilm, tmp_path_factory):
 
     def make(family, head):
         tokenizer = roberta if family == "roberta" else AutoTokenizer.from_pretrained(minilm)
-        sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "vocab_size": len(tokenizer)}
+        sizes = {
+            "hidden_size": 32,
+            "num_hidden_layers": 2,
+            "num_attention_heads": 2,
+            "vocab_size": len(tokenizer),
+        }
         sizes["hidden_dim" if family == "distilbert" else "intermediate_size"] = 48
         torch.manual_seed(0)
         network = head.from_config(transformers.AutoConfig.for_model(family, **sizes))
@@ -84,7 +89,17 @@ def data(run, tmp_path_factory):
         buyers = [BUYERS[i % len(BUYERS)] for i in range(count)]
         rows = "".join(f"{phrase()} sold to {name} for {phrase()},Who bought it?,{name}\n" for name in buyers)
         (folder / f"lots/{split}.csv").write_text("context,question,answer\n" + rows)
-    run("glueviz", "build", "--data", folder / "pairs", "--ocr", "--reader", "builtin", "--out", folder / "glue")
+    run(
+        "glueviz",
+        "build",
+        "--data",
+        folder / "pairs",
+        "--ocr",
+        "--reader",
+        "builtin",
+        "--out",
+        folder / "glue",
+    )
     run("squadviz", "build", "--data", folder / "lots", "--out", folder / "squad")
     return folder
 
@@ -102,7 +117,9 @@ def load(head, folder):
 
 def test_token_ids_are_those_of_transformers(textmodel, minilm):
     script = "import sys, huggingface_hub as h; print(h.hf_hub_download(sys.argv[1], 'tokenizer.json'))"
-    unigram = subprocess.check_output([sys.executable, "-c", script, "FacebookAI/xlm-roberta-base"], text=True)
+    unigram = subprocess.check_output(
+        [sys.executable, "-c", script, "FacebookAI/xlm-roberta-base"], text=True
+    )
     chance = random.Random(0)
     ranges = [(32, 127), (32, 33), (0, 0x3400), (0x4E00, 0x4E40), (0xFB00, 0xFFFF), (0x1F300, 0x1F400)]
     texts = ["".join(chr(chance.randrange(*chance.choice(ranges))) for _ in range(20)) for _ in range(2000)]
@@ -130,7 +147,9 @@ def test_classes_and_gradients_agree(run, tiny, data, tmp_path, family, device):
     model, tokenizer = load(Classifier, start)
     batch = tokenizer(*zip(*(row["read"] for row in rows), strict=True), padding=True, return_tensors="pt")
     result = model(**batch, labels=torch.tensor([int(row["label"]) for row in rows]))
-    assert (torch.tensor([row["probabilities"] for row in rows]) - result.logits.softmax(1)).abs().max() < 1e-5
+    assert (
+        torch.tensor([row["probabilities"] for row in rows]) - result.logits.softmax(1)
+    ).abs().max() < 1e-5
 
     flags += ["--steps", 1, "--batch", len(rows), "--dropout", 0]
     run("trainer", "finetune", "--init", start, "--data", data / "glue", "--out", out, *flags)
@@ -140,7 +159,9 @@ def test_classes_and_gradients_agree(run, tiny, data, tmp_path, family, device):
     state = load_file(out / "optimizer.safetensors")
     for name, weight in model.named_parameters():
         if weight.requires_grad:
-            assert (state[f"first.{name}"] / 0.1 - weight.grad).norm() <= 1e-4 * weight.grad.norm() + 1e-7, name
+            assert (state[f"first.{name}"] / 0.1 - weight.grad).norm() <= 1e-4 * weight.grad.norm() + 1e-7, (
+                name
+            )
 
     trained, own = load(Classifier, out)
     assert own("Houses, Lots")["input_ids"] == tokenizer("Houses, Lots")["input_ids"]
@@ -221,7 +242,10 @@ def test_mistakes_are_named(run, tiny, data, tmp_path):
         (["trainer", "eval", classifier, "--data", data / "squad"], "not for answering questions"),
         (["trainer", "pretrain", "--init", classifier, *glue, "--out", tmp_path / "a"], "trainer finetune"),
         (["trainer", "finetune", "--model", "bert", *glue, "--out", tmp_path / "b"], "give --init"),
-        (["trainer", "finetune", "--model", "phd-tiny", *glue, "--ocr-text", "-o", tmp_path / "c"], "a text model"),
+        (
+            ["trainer", "finetune", "--model", "phd-tiny", *glue, "--ocr-text", "-o", tmp_path / "c"],
+            "a text model",
+        ),
         (["trainer", "embed", classifier, *glue, "--out", tmp_path / "d"], "is a text model"),
     ]:
         assert message in run(*command, status=1).stderr

@@ -1,4 +1,4 @@
-"""Draws adverts with `newsprint`, asks them for the reward and the age, and prints how many `scans ask` finds.
+"""Draws adverts with `newsprint`, and prints how many of their rewards and ages `scans ask` finds.
 
 An answer counts if it is at most 12 words long and has the number of an annotated span. A number in
 figures must be read exactly, and one in words may have one wrong letter. The annotated adverts are the
@@ -25,10 +25,14 @@ QUESTIONS = {"REWARD": "What reward is offered?", "AGE": "How old is the person?
 NUMBER = r"\d+|(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twen|thir|fort|fif)[a-z]*"
 PATTERNS = {
     "REWARD": rf"\b(?:{NUMBER})\W* (?:pounds?|shillings|dollars?|guineas?|pistoles?)",
-    "AGE": rf"\b(?:{NUMBER})(?:[- ](?:or |to )?(?:{NUMBER}))? years (?:old|of age)|aged (?:about )?(?:{NUMBER})",
+    "AGE": rf"\b(?:{NUMBER})(?:[- ](?:or |to )?(?:{NUMBER}))? years (?:old|of age)"
+    rf"|aged (?:about )?(?:{NUMBER})",
 }
 # Words without which an advert is taken to give no reward, or no age.
-CUES = {"REWARD": r"reward|pound|shilling|dollar|guinea|pistole|£|satisf|paid|\dl", "AGE": r"\bage|old|year|young"}
+CUES = {
+    "REWARD": r"reward|pound|shilling|dollar|guinea|pistole|£|satisf|paid|\dl",
+    "AGE": r"\bage|old|year|young",
+}
 
 Advert = tuple[str, dict[str, list[str]]]  # its text, and the spans of each kind
 
@@ -67,7 +71,9 @@ def draw(adverts: list[Advert], folder: Path, seed: int) -> dict[int, str]:
     recipe["typesetting"]["height"] = 800
     (folder / "recipe.yaml").write_text(yaml.safe_dump(recipe, sort_keys=False))
     with (folder / "adverts.csv").open("w", newline="") as file:
-        csv.writer(file).writerows([("text", "label"), *((text, i % 2) for i, (text, _) in enumerate(adverts))])
+        csv.writer(file).writerows(
+            [("text", "label"), *((text, i % 2) for i, (text, _) in enumerate(adverts))]
+        )
     flags = ["--data", "adverts.csv", "--recipe", "recipe.yaml", "--seed", str(seed), "--format", "files"]
     subprocess.run([ROOT / "bin/glueviz", "build", *flags, "--out", "drawn", "-q"], cwd=folder, check=True)
     return {json.loads(path.read_text())["row"]: path.stem for path in folder.glob("drawn/train-*/*.json")}
@@ -75,7 +81,9 @@ def draw(adverts: list[Advert], folder: Path, seed: int) -> dict[int, str]:
 
 def ask(folder: Path, model: str | None) -> dict[tuple[str, str], str]:
     """Returns the surest answer by image and question. An image that is set aside has none."""
-    flags = [f"--question={question}" for question in QUESTIONS.values()] + (["--model", model] if model else [])
+    flags = [f"--question={question}" for question in QUESTIONS.values()] + (
+        ["--model", model] if model else []
+    )
     out = f"answers-{Path(model or 'default').name}"
     done = subprocess.run([ROOT / "bin/scans", "ask", "drawn", *flags, "--out", out], cwd=folder)
     if done.returncode != 3:
@@ -86,7 +94,9 @@ def ask(folder: Path, model: str | None) -> dict[tuple[str, str], str]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("--work", type=Path, required=True, help="a folder for the images and the answers")
     parser.add_argument("--model")
     parser.add_argument("--seeds", type=int, default=3, help="how often each advert is drawn")

@@ -21,13 +21,15 @@ DATA = ROOT.parent / "shared/data"
 # PHD's and OCR+BERT's scores on noisy images, from Table 2 of the paper.
 PUBLISHED = {
     "cola": (15.1, 39.7),
-    "rte": (58.5, 58.8),
     "mrpc": (83.6, 86.9),
     "sst2": (83.9, 85.5),
     "stsb": (80.4, 68.4),
+    "rte": (58.5, 58.8),
 }
 # Fewer than the plan's, to save time.
 STEPS = {"sst2": 800, "stsb": 360}
+# RTE has too few rows to teach a small model to compare two sentences, so it goes on from a run that can.
+STARTS_FROM = {"rte": "stsb"}
 
 
 def children_seconds() -> float:
@@ -56,7 +58,8 @@ def glue(args: argparse.Namespace) -> None:
         data, run = work / task, work / f"{task}-{Path(args.init).name}"
         build = ["build", "--task", task, "--data", DATA / "glue", "--noisy", "--out", data]
         once(work / f"{task}.json", args.bin / "glueviz", *build)
-        train = ["finetune", "--init", args.init, "--model", work / "plans.yaml", "--data", data, "--out", run]
+        init = work / f"{STARTS_FROM[task]}-{Path(args.init).name}" if task in STARTS_FROM else args.init
+        train = ["finetune", "--init", init, "--model", work / "plans.yaml", "--data", data, "--out", run]
         train += ["--precision", args.precision, *(["--steps", STEPS[task]] if task in STEPS else [])]
         minutes = once(Path(f"{run}-trained.json"), trainer, *train)["seconds"] / 60
         scored = json.loads(once(Path(f"{run}-scored.json"), trainer, "eval", run, "--data", data)["output"])

@@ -60,7 +60,7 @@ var distilNames = strings.NewReplacer(
 
 // NewTextModel declares the network. The configuration must pass [Config.Check].
 func NewTextModel(c Config, head Head) *TextModel {
-	m := &TextModel{config: c, kind: head.Kind}
+	m := &TextModel{Layout: Layout{mostlyFrozen: true}, config: c, kind: head.Kind}
 	l, prefix := &m.Layout, string(c.Family)+"."
 	defer l.seal()
 	if c.Family.likeRoBERTa() {

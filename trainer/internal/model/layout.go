@@ -76,9 +76,10 @@ func (t *Tensor) Refit(values []float32, shape []int) []float32 {
 
 // Layout lists a network's tensors.
 type Layout struct {
-	Tensors []*Tensor
-	Size    int // of the flat vector, padding included
-	part    Part
+	Tensors      []*Tensor
+	Size         int // of the flat vector, padding included
+	part         Part
+	mostlyFrozen bool
 }
 
 // Count returns the number of values that have one of the roles.
@@ -95,8 +96,8 @@ func (l *Layout) Count(roles ...Role) int {
 // Moving returns the length of the start of the flat vector that an optimiser need work on. A few
 // frozen values are cheaper to carry along than to cut off.
 func (l *Layout) Moving() int {
-	if trained := l.Count(Decayed, Undecayed); l.Count(Frozen) > l.Size/8 {
-		return (trained/Row + 1) * Row
+	if l.mostlyFrozen {
+		return (l.Count(Decayed, Undecayed)/Row + 1) * Row
 	}
 	return l.Size
 }
