@@ -61,7 +61,13 @@ func (j *job) segment(a, b vector, n nib) {
 	for y := top; y < bottom && left < right; y++ {
 		m.from[y], m.to[y] = min(m.from[y], left), max(m.to[y], right)
 		row := m.cover[y*j.Width:][:right]
-		for x := left; x < right; x++ {
+		from, to := left, right
+		if way == (vector{}) { // a disc leaves the corners of its box
+			down := float64(y) + 0.5 - a.y
+			half := math.Sqrt(max(product(reach, reach)-product(down, down), 0))
+			from, to = max(from, int(a.x-half)-1), min(to, int(a.x+half)+1)
+		}
+		for x := from; x < to; x++ {
 			p := vector{float64(x) + 0.5, float64(y) + 0.5}.minus(a)
 			if t := p.dot(unit); t >= 1 {
 				p = p.minus(way)

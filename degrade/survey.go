@@ -22,9 +22,13 @@ func spot(i, n int) int { return int(uint64(uint32(i)*goldenStep) * uint64(n) >>
 
 func levelsOf(plane page.Image) (paper, ink uint8) {
 	const samples = 2048
-	var counts [256]int
+	var parts [4][256]uint16 // most samples are paper, and in one count each would wait for the last
 	for i := range samples {
-		counts[plane.Pix[spot(i, len(plane.Pix))]]++
+		parts[i%4][plane.Pix[spot(i, len(plane.Pix))]]++
+	}
+	var counts [256]int
+	for level := range counts {
+		counts[level] = int(parts[0][level] + parts[1][level] + parts[2][level] + parts[3][level])
 	}
 	// Even heavy type leaves a quarter of the page bare, and ink takes over a quarter of the light.
 	darker := quantile.Bin(counts[:], 0.75) * 3 / 4

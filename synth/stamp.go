@@ -170,9 +170,11 @@ func (c *Compositor) rise() (rise int, err error) {
 	for i := range c.pieces {
 		piece := &c.pieces[i]
 		for _, g := range c.glyphs[piece.first:piece.last] {
-			bitmaps, err := piece.strike.Bitmaps(g.ID, &c.rasteriser)
-			if err != nil {
-				return 0, err
+			bitmaps := piece.strike.Known(g.ID)
+			if bitmaps == nil {
+				if bitmaps, err = piece.strike.Bitmaps(g.ID, &c.rasteriser); err != nil {
+					return 0, err
+				}
 			}
 			for phase := range bitmaps {
 				if b := &bitmaps[phase]; b.Height > 0 {

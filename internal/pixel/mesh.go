@@ -103,11 +103,16 @@ func (m *Mesh) Warp(plane []uint8, border uint8) {
 // called for each row in turn.
 func (m *Mesh) nodesOf(y int) []int32 {
 	if y%MeshStep > 0 {
-		nodes := m.nodes[:len(m.next)]
-		for i, step := range m.next {
+		nodes, steps := m.nodes, m.next
+		for ; len(steps) >= 8 && len(nodes) >= 8; nodes, steps = nodes[8:], steps[8:] { // the compiler does not unroll
+			n, s := (*[8]int32)(nodes), (*[8]int32)(steps)
+			n[0], n[1], n[2], n[3] = n[0]+s[0], n[1]+s[1], n[2]+s[2], n[3]+s[3]
+			n[4], n[5], n[6], n[7] = n[4]+s[4], n[5]+s[5], n[6]+s[6], n[7]+s[7]
+		}
+		for i, step := range steps {
 			nodes[i] += step
 		}
-		return nodes
+		return m.nodes
 	}
 	m.nodes, m.next = resized(m.nodes, 2*m.Columns), resized(m.next, 2*m.Columns)
 	source := func(place int, shift float32) int32 { return int32((place+1)*phases) + int32(shift*phases) }

@@ -37,7 +37,7 @@ const (
 var grounds = map[string]string{
 	"{effect: paper_tone, darkness: 0.04, fading: 0.08, yellowing: 0.08}": "paper_fibre show_through yellowed_edges foxing tide_lines " +
 		"stamps pen_marks folds creases tears wormholes",
-	"{effect: paper_tone, darkness: 0.15, fading: 0.15, yellowing: 0}": "film_scratches film_grain sharpening jpeg binarisation",
+	"{effect: paper_tone, darkness: 0.15, fading: 0.15, yellowing: 0}": "page_edge scanner_bed film_scratches film_grain sharpening jpeg binarisation",
 }
 
 func main() {
