@@ -160,10 +160,14 @@ func (t *Typesetter) phrase(words int) (string, error) {
 	if upper := unicode.ToUpper(first); unicode.IsUpper(upper) && t.galley.rest.Face.Has(upper) {
 		text = string(upper) + text[size:] + "."
 	}
-	if direction == RightToLeft && DirectionOf(text) == LeftToRight {
-		text = "\u200f" + text // a mark that keeps the paragraph's direction
+	switch direction { // a mark keeps the paragraph's direction
+	case DirectionOf(text):
+		return text, nil
+	case RightToLeft:
+		return "\u200f" + text, nil
+	default:
+		return "\u200e" + text, nil
 	}
-	return text, nil
 }
 
 // dropCapital sets the paragraph's first letter two or three lines deep, as a line and a region of
