@@ -105,7 +105,7 @@ func (t *Typesetter) masthead(sheet *column) {
 		share := t.measure(sheet) * (t.widthOf(part) + times(part.Size, 2)) / total
 		room.top, room.right = sheet.top, g.page.Width-room.left-share
 		part.Size = max(float64(int(part.Size*scale)), minSize)
-		part.Baseline, part.Leading, part.Direction = sheet.top+times(part.Size, 0.85), 0, DirectionOf(part.Text)
+		part.Baseline, part.Leading, part.Direction = sheet.top+times(part.Size, 0.85), 0, g.rest.Direction
 		part.Centre = len(parts) == 1 || len(parts) == 3 && i == 1
 		part.flushRight = (i > 0) != (part.Direction == RightToLeft)
 		t.put(page.Header, part, &room)

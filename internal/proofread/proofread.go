@@ -46,7 +46,7 @@ func CheckApart(t *testing.T, p *page.Page) {
 	const dark = 128
 	ink := slices.Clone(p.Pix)
 	for _, region := range p.Regions {
-		if rule := page.Bounds(region.Polygon); region.Type == page.Separator {
+		if rule := page.Bounds(region.Polygon); region.Type == page.Separator || region.Type == page.Picture {
 			for y := int(rule.Y0); y < int(rule.Y1); y++ {
 				page.Image{Pix: ink[y*p.Width:][rule.X0:rule.X1]}.Fill(page.White)
 			}
