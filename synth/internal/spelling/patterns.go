@@ -65,7 +65,7 @@ func ParsePatterns(text string) (*Patterns, error) {
 	p := &Patterns{edges: make([]edge, len(text)+4), weights: []uint8{0}}
 	useful := false
 	for field := range strings.FieldsSeq(text) {
-		if strings.ContainsAny(field, `\{}^/=,`) || len(field) > longestPattern || strings.Contains(field, "\x00") || field == "NEXTLEVEL" || field == "UTF-8" {
+		if strings.ContainsAny(field, "\\{}^/=,;:|#<>\"()\x00") || len(field) > longestPattern || field == "NEXTLEVEL" || field == "UTF-8" {
 			return nil, fmt.Errorf("%.40q is no pattern; give a file of TeX's hyph-utf8, such as hyph-nl.tex or hyph-nl.pat.txt", field)
 		}
 		useful = useful || strings.ContainsAny(field, "13579-")

@@ -47,7 +47,7 @@ func TestTheExampleOfTheTeXbook(t *testing.T) {
 }
 
 func TestWhatIsNoPatternFileIsRefused(t *testing.T) {
-	for _, text := range []string{"", "Plain words only.", "UTF-8\nLEFTHYPHENMIN 2\n1ba", "\\input hyph-nl.tex", "1b\xe4"} {
+	for _, text := range []string{"", "Plain words only.", "# Notes 1", "UTF-8\nLEFTHYPHENMIN 2\n1ba", "\\input hyph-nl.tex", "1b\xe4"} {
 		if _, err := spelling.ParsePatterns(text); err == nil {
 			t.Errorf("%q is accepted", text)
 		}
