@@ -24,6 +24,8 @@ COMMANDS = {
     "layout": "scans layout in/scan.png --overlay --out OUT",
     "read": "scans read in/scan.png --out OUT",
     "reader": f"trainer pretrain --model reader-tiny --data MADE/lettered {TRAINING}",
+    "index": "scans index in/scan.png --model none --out OUT",
+    "hits": "scans search MADE/passages the --out OUT/hits.html",
     "crop": "scans crop in/scan.png --out OUT",
     "glue": "glueviz build --data in/table.csv --out OUT",
     "squad": "squadviz build --data in/questions.csv --out OUT",
@@ -88,6 +90,7 @@ def made(run, inputs, tmp_path_factory):
         f"trainer finetune --init run --data squad {training} answerer",
         f"trainer finetune --init bert --data squad {training} text-run",
         "trainer embed run --data pages --out index",
+        "scans index scan/train-00000 --model none --out passages",
     ]:
         run(*command.split(), cwd=folder)
     for extension in ("png", "xml"):

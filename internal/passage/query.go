@@ -13,7 +13,7 @@ type Query struct {
 
 	typed, text folded
 	places      map[Gram]int // in Grams
-	common      []bool       // of each gram: too frequent to be worth a mark
+	shares      []float64    // of the passages that have each gram
 	pattern     *pattern
 	counts      []float64
 	total       float64 // of the weights
@@ -33,11 +33,14 @@ func NewQuery(text string) *Query {
 	return q
 }
 
+// smallIndex passages are added to all, since a share of very few says nothing.
+const smallIndex = 10
+
 // Weigh takes the number of passages that have each gram, and the number of all passages.
 func (q *Query) Weigh(having []int64, all int64) {
 	for _, n := range having {
 		weight := math.Log(1 + (float64(all-n)+0.5)/(float64(n)+0.5))
-		q.Weights, q.common, q.total = append(q.Weights, weight), append(q.common, n > 3+all/4), q.total+weight
+		q.Weights, q.shares, q.total = append(q.Weights, weight), append(q.shares, float64(n)/float64(all+smallIndex)), q.total+weight
 	}
 }
 
@@ -103,8 +106,11 @@ func (f *folded) wordsBetween(from, to int) (s Span) {
 func (q *Query) Marks(passage string) (marks []Span) {
 	var wanted [][]Gram
 	for first, last := range q.typed.words {
-		grams := q.typed.gramsBetween(first, last)
-		if slices.ContainsFunc(grams, func(g Gram) bool { return !q.common[q.places[g]] }) {
+		grams, common := q.typed.gramsBetween(first, last), 0.15
+		if len(grams) <= 2 { // three letters, as in most words that mean little
+			common = 0.02
+		}
+		if slices.ContainsFunc(grams, func(g Gram) bool { return q.shares[q.places[g]] < common }) {
 			wanted = append(wanted, grams)
 		}
 	}

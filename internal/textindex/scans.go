@@ -1,6 +1,7 @@
 package textindex
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"database/sql"
@@ -63,6 +64,9 @@ func (l *locator) find(w whereabout) string {
 	key := whereabout{folder: w.folder, note: w.note}
 	if l.places[key] == nil {
 		l.places[key] = whereabouts.Places(l.index, w.folder, w.note)
+		if l.places[key][0] == w.folder && files.At(w.folder).OnDisk() { // the folder is nowhere
+			l.places[key][0] = cmp.Or(whereabouts.Recall(w.note), filepath.Join(filepath.Dir(whereabouts.RealPath(l.index)), w.folder))
+		}
 	}
 	places := l.places[key]
 	for _, folder := range places {
