@@ -107,7 +107,7 @@ def test_a_terminal_gets_a_list(program, work):
     shown = re.sub(r"\x1b\[[\d;]*m", "", os.read(ours, 9999).decode())
     os.close(ours)
     os.close(theirs)
-    assert shown.startswith(" 1. scans/wreck.png, page 1\r\n    The brig Patience")
+    assert re.fullmatch(r" 1. scans/wreck.png, page 1\s+.*The brig Patience.*\r\n    .*crew were drowned.\s+", shown)
 
 
 def test_running_again_follows_the_folder(run, search, work, tmp_path):
@@ -217,4 +217,4 @@ def test_the_page_of_hits_and_the_map_stand_alone(run, search, work, tab, tmp_pa
     tab.goto((tmp_path / "map.html").as_uri())
     assert tab.title() == "4 of 4 passages in index"
     assert_pictures_show(tab, 5)
-    assert tab.locator("#map img[alt='adverts.tif, page 2']").get_attribute("data-text").startswith("Doctor")
+    assert "obstinate" in tab.locator("#map img[alt='adverts.tif, page 2']").get_attribute("data-text")

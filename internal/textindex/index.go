@@ -90,7 +90,7 @@ func (t *transaction) page(id int64, locator *locator) *Page {
 		&p.Source, &at.folder, &at.note, &at.file, &p.Checksum, &p.Number, &p.Width, &p.Height, &words).first() {
 		return nil
 	}
-	p.Text, p.Path = strings.Join(p.passages.texts, ""), locator.find(at)
+	p.Text, p.Path = strings.Join(p.passages.texts, ""), locator.find(at, nil)
 	if way, err := filepath.Rel(realPath("."), p.Path); err == nil && filepath.IsLocal(way) {
 		p.Path = way
 	}

@@ -190,7 +190,9 @@ func TestMeaningFindsWhatSharesNoLetters(t *testing.T) {
 	}
 	l := newLibrary(t, texts)
 	l.update("index", "scans", NoModel)
-	first := func() []Hit { return testenv.Must(l.open("index").Search(t.Context(), Query{Text: "sss", Top: 1})).Hits }
+	first := func() []Hit {
+		return testenv.Must(l.open("index").Search(t.Context(), Query{Text: "sss", Top: 1})).Hits
+	}
 	if hits := first(); hits != nil {
 		t.Errorf("without a model it finds %q", hits[0].Text())
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 
+	"foxing/internal/option"
 	"foxing/internal/passage"
 	"foxing/internal/whereabouts"
 	"foxing/pipeline"
@@ -42,7 +43,7 @@ func (w *Writer) ChooseModel(ctx context.Context, open Models, name, fallback st
 	}
 	if name = cmp.Or(name, own, fallback); name != NoModel {
 		if m, err = open(ctx, name); err != nil {
-			return nil, err
+			return nil, option.Errorf("an index needs a sentence model, unless {Model|--model} is %s: %w", NoModel, err)
 		}
 		id = m.ID()
 		name = whereabouts.Record(w.db.folder, name, id)

@@ -7,12 +7,8 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-	"syscall"
 
 	"foxing/internal/files"
 	"foxing/internal/whereabouts"
@@ -59,8 +55,9 @@ func (l *locator) record(s archive.Scan) whereabout {
 	return w
 }
 
-// find returns where a scan is, or else where it is most likely to have been.
-func (l *locator) find(w whereabout) string {
+// find returns where a scan is, or else where it is most likely to have been. If that is within one of
+// the roots it looks no further, or a copy of an index and its scans would go on seeing the originals.
+func (l *locator) find(w whereabout, roots map[string]bool) string {
 	key := whereabout{folder: w.folder, note: w.note}
 	if l.places[key] == nil {
 		l.places[key] = whereabouts.Places(l.index, w.folder, w.note)
@@ -70,7 +67,7 @@ func (l *locator) find(w whereabout) string {
 	}
 	places := l.places[key]
 	for _, folder := range places {
-		if path := files.Join(folder, w.file); len(places) > 1 && files.Identity(path) != "" {
+		if path := files.Join(folder, w.file); len(places) == 1 || within(realPath(path), roots) || files.Identity(path) != "" {
 			return path
 		}
 	}
@@ -99,11 +96,11 @@ type Changes struct {
 	Absent  []string // kept, though not there, since their whole disk may be away
 }
 
-// Enter makes the index list the scans, which were found in the roots, and keeps the pages of those that
+// Enter makes the index list the scans, which were found at the paths, and keeps the pages of those that
 // have not changed, even if they have moved. Of its other scans it drops the deleted ones, or all.
-func (w *Writer) Enter(ctx context.Context, scans []Scan, roots []string, dropOthers bool) (changes Changes, _ error) {
-	locator := newLocator(w.db.folder)
-	entries, err := w.entries(ctx, locator)
+func (w *Writer) Enter(ctx context.Context, scans []Scan, paths []string, dropOthers bool) (changes Changes, _ error) {
+	locator, roots := newLocator(w.db.folder), realRoots(paths)
+	entries, err := w.entries(ctx, locator, roots)
 	if err != nil {
 		return changes, err
 	}
@@ -119,12 +116,6 @@ func (w *Writer) Enter(ctx context.Context, scans []Scan, roots []string, dropOt
 			} else {
 				dropped = append(dropped, e.id)
 			}
-		}
-	}
-	roots = slices.Clone(roots)
-	for i, root := range roots {
-		if roots[i] = root; files.At(root).OnDisk() {
-			roots[i] = whereabouts.RealPath(root)
 		}
 	}
 	fates := map[*entry]fate{}
@@ -164,12 +155,12 @@ func (w *Writer) Enter(ctx context.Context, scans []Scan, roots []string, dropOt
 	})
 }
 
-func (w *Writer) entries(ctx context.Context, locator *locator) (entries []*entry, _ error) {
+func (w *Writer) entries(ctx context.Context, locator *locator, roots map[string]bool) (entries []*entry, _ error) {
 	err := w.db.transact(ctx, func(t *transaction) {
 		var e entry
 		var at whereabout
 		for range t.query("SELECT id, checksum, origin, folder, note, file FROM scans", nil, &e.id, &e.checksum, &e.origin, &at.folder, &at.note, &at.file) {
-			e.path = realPath(locator.find(at))
+			e.path = realPath(locator.find(at, roots))
 			entries = append(entries, new(e))
 		}
 	})
@@ -188,50 +179,4 @@ func (t *transaction) enter(s *Scan, at whereabout) {
 			s.Missing = append(s.Missing, n)
 		}
 	}
-}
-
-// fate is what has become of an indexed scan that a run did not find.
-type fate int
-
-const (
-	present fate = iota // it lies outside the roots
-	deleted
-	absent // it is not there, but may only be on a disk that is not connected
-)
-
-func fateOf(path string, roots []string) (fate, error) {
-	if slices.ContainsFunc(roots, func(root string) bool { return holds(root, path) }) {
-		return deleted, nil
-	}
-	switch _, err := files.At(path).Stat(); {
-	case files.Outage(err) != nil:
-		return present, err
-	case !errors.Is(err, fs.ErrNotExist):
-		return present, nil
-	case !files.At(path).OnDisk():
-		return deleted, nil
-	}
-	// The nearest folder that is left shows that the disk is there if it has other files of the scan's
-	// own folder, or holds a root on the same disk.
-	folder := filepath.Dir(path)
-	if others, _ := os.ReadDir(folder); len(others) > 0 {
-		return deleted, nil
-	}
-	for files.Identity(folder) == "" && folder != filepath.Dir(folder) {
-		folder = filepath.Dir(folder)
-	}
-	if folder != filepath.Dir(folder) && slices.ContainsFunc(roots, func(root string) bool { return holds(folder, root) && diskOf(folder) == diskOf(root) }) {
-		return deleted, nil
-	}
-	return absent, nil
-}
-
-func holds(folder, path string) bool {
-	return strings.HasPrefix(path+"/", strings.TrimSuffix(folder, "/")+"/")
-}
-
-func diskOf(path string) any {
-	var status syscall.Stat_t
-	_ = syscall.Stat(path, &status) // it has just been found
-	return status.Dev
 }

@@ -77,10 +77,10 @@ type candidate struct {
 	meaning float64 // its cosine, in standard deviations above the usual
 }
 
-// The weights were chosen on SQuAD's training paragraphs and on pages set from novels; see docs/archive-search.md.
+// The weights were chosen on questions and four-word runs from SQuAD's training paragraphs, drawn and read.
 const (
-	phraseWeight  = 0.5
-	meaningWeight = 0.04
+	phraseWeight  = 1
+	meaningWeight = 0.12
 )
 
 func (c candidate) score() float64 {

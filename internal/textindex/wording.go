@@ -3,6 +3,7 @@ package textindex
 import (
 	"cmp"
 	"database/sql"
+	"hash/crc32"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -13,6 +14,13 @@ import (
 // The table wording is SQLite's full-text index, in which each gram is a word. The table grams says how
 // many passages have each, which the full-text index could tell only by reading all their ids.
 
+// termOf returns a gram's word in the full-text index. SQLite's hash of so short a word has some 14
+// bits, and its collisions took three quarters of the time of writing, so three letters are added.
+func termOf(gram string) string {
+	sum := crc32.ChecksumIEEE([]byte(gram))
+	return gram + string([]byte{'a' + byte(sum%26), 'a' + byte(sum>>8%26), 'a' + byte(sum>>16%26)})
+}
+
 // tally counts the passages that have each gram.
 type tally struct {
 	places map[passage.Gram]int
@@ -20,7 +28,7 @@ type tally struct {
 }
 
 type gramCount struct {
-	gram           passage.Gram
+	gram, term     string
 	passages, last int64
 }
 
@@ -33,15 +41,12 @@ func (c *tally) add(p storedPassages) [][]byte {
 	passage.Grams(p.texts, func(i int, g passage.Gram) {
 		place, known := c.places[g]
 		if !known {
-			place, c.grams = len(c.grams), append(c.grams, gramCount{gram: g})
+			place, c.grams = len(c.grams), append(c.grams, gramCount{gram: g.String(), term: termOf(g.String())})
 			c.places[g] = place
 		}
 		if count := &c.grams[place]; count.last != p.ids[i] {
 			count.passages, count.last = count.passages+1, p.ids[i]
-			for _, r := range g {
-				words[i] = utf8.AppendRune(words[i], r)
-			}
-			words[i] = append(words[i], ' ')
+			words[i] = append(append(words[i], count.term...), ' ')
 		}
 	})
 	return words
@@ -49,9 +54,9 @@ func (c *tally) add(p storedPassages) [][]byte {
 
 // save adds the counts to the index's, or with a sign of -1 takes them away.
 func (c *tally) save(t *transaction, sign int64) {
-	slices.SortFunc(c.grams, func(a, b gramCount) int { return slices.Compare(a.gram[:], b.gram[:]) })
+	slices.SortFunc(c.grams, func(a, b gramCount) int { return strings.Compare(a.gram, b.gram) })
 	for _, count := range c.grams {
-		t.exec("INSERT INTO grams VALUES (?, ?) ON CONFLICT DO UPDATE SET passages = passages + excluded.passages", count.gram.String(), sign*count.passages)
+		t.exec("INSERT INTO grams VALUES (?, ?) ON CONFLICT DO UPDATE SET passages = passages + excluded.passages", count.gram, sign*count.passages)
 	}
 }
 
@@ -109,7 +114,7 @@ func (t *transaction) nearInWording(q *passage.Query, count int) []int64 {
 		}
 		read += having[i]
 		var ids sql.RawBytes
-		for range t.query("SELECT group_concat(rowid) || ',' FROM wording(?)", with(`"`+q.Grams[i].String()+`"`), &ids) {
+		for range t.query("SELECT group_concat(rowid) || ',' FROM wording(?)", with(`"`+termOf(q.Grams[i].String())+`"`), &ids) {
 			addTo(sums, ids, float32(q.Weights[i]))
 		}
 	}
@@ -149,9 +154,9 @@ func (t *transaction) mayHave(p *passage.Phrase) string {
 		slices.SortStableFunc(grams, func(a, b string) int { return cmp.Compare(having[a], having[b]) })
 		terms := grams[:min(len(grams), mostGrams)]
 		for i, gram := range terms {
-			terms[i] = `"` + gram + `"`
+			terms[i] = `"` + termOf(gram) + `"`
 			if utf8.RuneCountInString(gram) < len(passage.Gram{}) {
-				terms[i] += "*"
+				terms[i] = `"` + gram + `"*`
 			}
 		}
 		spellings = append(spellings, "("+strings.Join(terms, " AND ")+")")

@@ -36,7 +36,7 @@ func Map(ctx context.Context, options MapOptions) error {
 		return err
 	}
 	pick := pickImages
-	if textindex.Exists(options.Index) {
+	if _, err := embeddings.Open(options.Index); err != nil && textindex.Exists(options.Index) {
 		pick = pickPassages
 	}
 	s, err := pick(ctx, options)
