@@ -86,11 +86,15 @@ def test_tesseract_reads_the_phrase_in_its_box(search, work):
     (hit,) = search("violent", "--exact")
     (box,) = hit["boxes"]
     cut = Image.open(work / hit["path"]).crop((box["x0"] - 2, box["y0"] - 2, box["x1"] + 2, box["y1"] + 2))
-    assert tesseract.read([cut.resize((3 * cut.width, 3 * cut.height))], tesseract.LINE)[0].strip() == "violent"
+    assert (
+        tesseract.read([cut.resize((3 * cut.width, 3 * cut.height))], tesseract.LINE)[0].strip() == "violent"
+    )
 
 
 def test_an_exact_search_takes_the_archives_text_and_needs_no_model(run, search, work, tmp_path):
-    offline = {"env": os.environ | {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path), "HF_HUB_CACHE": str(tmp_path)}}
+    offline = {
+        "env": os.environ | {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path), "HF_HUB_CACHE": str(tmp_path)}
+    }
     (hit,) = search("Gold toothpick", "--exact", **offline)
     assert hit["text"] == f"Lost, a ſilver ſnuffbox, marked {HOSTILE} and a gold toothpick."
     assert [box["y0"] for box in hit["boxes"]] == [3060, 3090]
@@ -103,11 +107,15 @@ def test_an_exact_search_takes_the_archives_text_and_needs_no_model(run, search,
 
 def test_a_terminal_gets_a_list(program, work):
     ours, theirs = pty.openpty()
-    subprocess.run([program("scans"), "search", "index", "--exact", "crew"], cwd=work, stdout=theirs, check=True)
+    subprocess.run(
+        [program("scans"), "search", "index", "--exact", "crew"], cwd=work, stdout=theirs, check=True
+    )
     shown = re.sub(r"\x1b\[[\d;]*m", "", os.read(ours, 9999).decode())
     os.close(ours)
     os.close(theirs)
-    assert re.fullmatch(r" 1. scans/wreck.png, page 1\s+.*The brig Patience.*\r\n    .*crew were drowned.\s+", shown)
+    assert re.fullmatch(
+        r" 1. scans/wreck.png, page 1\s+.*The brig Patience.*\r\n    .*crew were drowned.\s+", shown
+    )
 
 
 def test_running_again_follows_the_folder(run, search, work, tmp_path):
@@ -120,7 +128,11 @@ def test_running_again_follows_the_folder(run, search, work, tmp_path):
     said = run("scans", "index", "scans", "--out", "index", cwd=tmp_path, status=3).stderr
     assert "set aside torn.png" in said
     assert "1 page added, 1 set aside and 1 scan dropped" in said
-    assert {hit["source"] for hit in search("auction", cwd=tmp_path)} == {"copy.png", "wreck.png", f"{HOSTILE}.png"}
+    assert {hit["source"] for hit in search("auction", cwd=tmp_path)} == {
+        "copy.png",
+        "wreck.png",
+        f"{HOSTILE}.png",
+    }
     Image.new("L", (368, 368)).save(tmp_path / "scans/wreck.png")
     said = run("scans", "search", "index", "brig", "--out", "hits.html", cwd=tmp_path, status=3).stderr
     assert "wreck.png has changed since it was indexed" in said
@@ -150,7 +162,9 @@ def test_a_killed_run_is_finished_by_the_next(program, run, work, tmp_path):
 
 @pytest.fixture(scope="module")
 def server(program, work):
-    with subprocess.Popen([program("scans"), "search", work / "index", "--serve"], stdout=subprocess.PIPE) as process:
+    with subprocess.Popen(
+        [program("scans"), "search", work / "index", "--serve"], stdout=subprocess.PIPE
+    ) as process:
         try:
             yield process, re.search(r"http://\S+", process.stdout.readline().decode())[0]
         finally:

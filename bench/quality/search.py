@@ -48,7 +48,9 @@ def served(index: Path) -> Iterator[Search]:
 
         def search(query: str) -> list[tuple[str, str]]:
             page = urllib.request.urlopen(f"{url}?{urllib.parse.urlencode({'q': query})}").read().decode()
-            hits = re.findall(r'<h2><a [^>]*>(.*?), page \d+</a>.*?<p class="text"[^>]*>(.*?)</p>', page, re.S)
+            hits = re.findall(
+                r'<h2><a [^>]*>(.*?), page \d+</a>.*?<p class="text"[^>]*>(.*?)</p>', page, re.S
+            )
             return [(html.unescape(name), html.unescape(re.sub("</?mark>", "", text))) for name, text in hits]
 
         try:
@@ -68,9 +70,15 @@ def word_bm25(passages: list[tuple[str, str]]) -> Search:
     usual = sum(lengths) / len(lengths)
 
     def search(query: str) -> list[tuple[str, str]]:
-        rarity = {w: math.log(1 + (len(counts) - having[w] + 0.5) / (having[w] + 0.5)) for w in words_of(query)}
+        rarity = {
+            w: math.log(1 + (len(counts) - having[w] + 0.5) / (having[w] + 0.5)) for w in words_of(query)
+        }
         scores = [
-            sum(r * count[w] / (count[w] + 1.2 * (0.25 + 0.75 * length / usual)) for w, r in rarity.items() if w in count)
+            sum(
+                r * count[w] / (count[w] + 1.2 * (0.25 + 0.75 * length / usual))
+                for w, r in rarity.items()
+                if w in count
+            )
             for count, length in zip(counts, lengths, strict=True)
         ]
         return [passages[i] for i in sorted(range(len(scores)), key=lambda i: -scores[i])[:10]]
@@ -123,13 +131,25 @@ def score_subjects(search: Search, queries: list[tuple[str, str, str]]) -> str:
     for query, page, words in queries:
         hits = search(query)
         on_page = [Path(source).stem == page for source, _ in hits]
-        right = [on and fuzz.partial_ratio(words, text) >= 75 for on, (_, text) in zip(on_page, hits, strict=True)]
-        page_first, first, among_ten = page_first + any(on_page[:1]), first + any(right[:1]), among_ten + any(right)
+        right = [
+            on and fuzz.partial_ratio(words, text) >= 75 for on, (_, text) in zip(on_page, hits, strict=True)
+        ]
+        page_first, first, among_ten = (
+            page_first + any(on_page[:1]),
+            first + any(right[:1]),
+            among_ten + any(right),
+        )
     return f"of {len(queries)} subjects, the page is first for {page_first}, the passage for {first}, and in ten for {among_ten}"
 
 
 def pages(work: Path, seed: int) -> None:
-    foxing("scans", "index", *(DATA / name for name in ("transcribed", "pages", "hard-pages", "formats")), "--out", work / "pages")
+    foxing(
+        "scans",
+        "index",
+        *(DATA / name for name in ("transcribed", "pages", "hard-pages", "formats")),
+        "--out",
+        work / "pages",
+    )
     images, passages = images_in(*TRANSCRIBED), passages_of(work / "pages")
     truth = {image.stem: image.with_suffix(".gt.txt").read_text().split() for image in images}
     queries = list(subjects(passages, truth))
@@ -143,18 +163,40 @@ def questions(work: Path, seed: int, squad: str) -> None:
     paragraphs = random.Random(seed).sample(paragraphs_of(DATA / "squad" / squad), 300)
     table, drawn, index = (work / f"{squad}-{seed}.{ending}" for ending in ("csv", "drawn", "index"))
     with table.open("w", newline="") as file:
-        csv.writer(file).writerows([("text", "label"), *((p["context"], i % 2) for i, p in enumerate(paragraphs))])
-    foxing("glueviz", "build", "--data", table, "--recipe", "newsprint", "--seed", seed, "--format", "files", "--out", drawn)
+        csv.writer(file).writerows(
+            [("text", "label"), *((p["context"], i % 2) for i, p in enumerate(paragraphs))]
+        )
+    foxing(
+        "glueviz",
+        "build",
+        "--data",
+        table,
+        "--recipe",
+        "newsprint",
+        "--seed",
+        seed,
+        "--format",
+        "files",
+        "--out",
+        drawn,
+    )
     foxing("scans", "index", drawn, "--out", index)
-    images = {json.loads(path.read_text())["row"]: path.stem for path in drawn.glob("train-*/*.json")}
-    asked = [(qa["question"], images[i]) for i, p in enumerate(paragraphs) for qa in p["qas"] if not qa.get("is_impossible")]
+    images = {json.loads(path.read_text())["row"]: path.stem for path in drawn.glob("*-00*/*.json")}
+    asked = [
+        (qa["question"], images[i])
+        for i, p in enumerate(paragraphs)
+        for qa in p["qas"]
+        if not qa.get("is_impossible")
+    ]
     with served(index) as search:
         right = sum(Path(search(question)[0][0]).stem == image for question, image in asked)
     print(f"{right / len(asked):.1%} of {len(asked)} questions find their paragraph first")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("study", choices=["pages", "questions"])
     parser.add_argument("--work", type=Path, required=True, help="a folder for the indexes, which are kept")
     parser.add_argument("--seed", type=int, default=0)

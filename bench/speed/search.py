@@ -42,24 +42,36 @@ def indexing(work: Path) -> None:
         shutil.rmtree(work / made, ignore_errors=True)
     ours = measure([SCANS, "index", *images, "--out", work / "index"]).cpu
     reading = tesseract(images, [], work / "tesseract")
-    texts = (re.sub(r"-\n+", "", (work / f"tesseract/{image.stem}.txt").read_text()).split() for image in images)
-    embedding = embedding_seconds([" ".join(words[at : at + 120]) for words in texts for at in range(0, len(words), 120)])
-    print(f"{len(images)} pages: scans index {ours:.1f} s, Tesseract {reading:.1f} s, sentence-transformers {embedding:.1f} s")
+    texts = (
+        re.sub(r"-\n+", "", (work / f"tesseract/{image.stem}.txt").read_text()).split() for image in images
+    )
+    embedding = embedding_seconds(
+        [" ".join(words[at : at + 120]) for words in texts for at in range(0, len(words), 120)]
+    )
+    print(
+        f"{len(images)} pages: scans index {ours:.1f} s, Tesseract {reading:.1f} s, sentence-transformers {embedding:.1f} s"
+    )
     print(f"a share of {ours / (reading + embedding):.2f}")
 
 
 def searching(work: Path, pages: int) -> None:
     index = work / f"index-{pages}"
     if not index.exists():
-        subprocess.run(["go", "build", "-o", work / "bigindex", "./bench/speed/bigindex"], cwd=ROOT, check=True)
+        subprocess.run(
+            ["go", "build", "-o", work / "bigindex", "./bench/speed/bigindex"], cwd=ROOT, check=True
+        )
         books = sorted([*DATA.glob("period-text/*/*.txt"), *DATA.glob("text/gutenberg/*-0.txt")])
         cost = measure([work / "bigindex", pages, index, *books], cores=2)
         size = (index / "passages.sqlite").stat().st_size / 1e6
-        print(f"{pages} pages: written in {cost.cpu:.0f} s of CPU and {cost.megabytes:.0f} MB, to a file of {size:.0f} MB")
+        print(
+            f"{pages} pages: written in {cost.cpu:.0f} s of CPU and {cost.megabytes:.0f} MB, to a file of {size:.0f} MB"
+        )
     for query in QUERIES:
         costs = [measure([SCANS, "search", index, *query], cores=2) for _ in range(3)]
         cost = sorted(costs, key=lambda cost: cost.cpu)[1]
-        print(f"{cost.cpu:.2f} s of CPU, {cost.wall:.2f} s by the clock, {cost.megabytes:.0f} MB: {' '.join(query)}")
+        print(
+            f"{cost.cpu:.2f} s of CPU, {cost.wall:.2f} s by the clock, {cost.megabytes:.0f} MB: {' '.join(query)}"
+        )
 
 
 def main() -> None:

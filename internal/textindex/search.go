@@ -77,14 +77,15 @@ type candidate struct {
 	meaning float64 // its cosine, in standard deviations above the usual
 }
 
-// The weights were chosen on questions and four-word runs from SQuAD's training paragraphs, drawn and read.
+// The weights were chosen on SQuAD's training paragraphs, and on other real pages than the manual scores.
+// The phrase counts by its cube, so that a faint likeness to it does not outweigh the meaning.
 const (
-	phraseWeight  = 1
-	meaningWeight = 0.12
+	phraseWeight  = 2
+	meaningWeight = 0.2
 )
 
 func (c candidate) score() float64 {
-	return c.Grams + phraseWeight*c.Phrase*c.Phrase + meaningWeight*c.meaning
+	return c.Grams + phraseWeight*c.Phrase*c.Phrase*c.Phrase + meaningWeight*c.meaning
 }
 
 func (x *Index) rank(ctx context.Context, q Query) (r Result, _ error) {
