@@ -27,7 +27,7 @@ from bench.data import ROOT, paragraphs_of
 from bench.reader.score import DATA, images_in, tesseract
 
 TRANSCRIBED = ("transcribed/loc-books", "transcribed/loc-periodicals")
-# The queries are model-labelled. Each names a page, and the word of its transcription at which the subject is.
+# The queries are model-labelled. Each names a page, and the word of its transcription where the subject is.
 SUBJECTS = Path(__file__).with_name("search_subjects.tsv")
 RARE = 0.01  # a rare word is in a smaller share of the passages
 
@@ -116,7 +116,7 @@ def score_runs(search: Search, truth: dict[str, list[str]], seed: int) -> str:
 
 
 def subjects(passages: list[tuple[str, str]], truth: dict[str, list[str]]) -> Iterator[tuple[str, str, str]]:
-    """Yields each query with its page and the words at its subject, and checks that it shares no rare word."""
+    """Yields each query with its page and the words at its subject. It warns of a shared rare word."""
     having = Counter(word for _, text in passages for word in set(words_of(text)))
     for row in csv.DictReader(SUBJECTS.read_text().splitlines(), delimiter="\t"):
         words, at = truth[row["page"]], int(row["word"])
@@ -139,7 +139,7 @@ def score_subjects(search: Search, queries: list[tuple[str, str, str]]) -> str:
             first + any(right[:1]),
             among_ten + any(right),
         )
-    return f"of {len(queries)} subjects, the page is first for {page_first}, the passage for {first}, and in ten for {among_ten}"
+    return f"of {len(queries)} subjects: page first {page_first}, passage first {first}, in ten {among_ten}"
 
 
 def pages(work: Path, seed: int) -> None:
@@ -166,20 +166,9 @@ def questions(work: Path, seed: int, squad: str) -> None:
         csv.writer(file).writerows(
             [("text", "label"), *((p["context"], i % 2) for i, p in enumerate(paragraphs))]
         )
-    foxing(
-        "glueviz",
-        "build",
-        "--data",
-        table,
-        "--recipe",
-        "newsprint",
-        "--seed",
-        seed,
-        "--format",
-        "files",
-        "--out",
-        drawn,
-    )
+    if not drawn.exists():
+        look = ["--recipe", "newsprint", "--seed", seed]
+        foxing("glueviz", "build", "--data", table, *look, "--format", "files", "--out", drawn)
     foxing("scans", "index", drawn, "--out", index)
     images = {json.loads(path.read_text())["row"]: path.stem for path in drawn.glob("*-00*/*.json")}
     asked = [

@@ -1,4 +1,7 @@
-"""Times `scans index` beside Tesseract and sentence-transformers, or `scans search` on a large index."""
+"""Times `scans index` beside Tesseract and sentence-transformers, or `scans search` on a large index.
+
+The first needs `.venv/bin/pip install sentence-transformers==6.3.0`.
+"""
 
 import argparse
 import re
@@ -48,9 +51,7 @@ def indexing(work: Path) -> None:
     embedding = embedding_seconds(
         [" ".join(words[at : at + 120]) for words in texts for at in range(0, len(words), 120)]
     )
-    print(
-        f"{len(images)} pages: scans index {ours:.1f} s, Tesseract {reading:.1f} s, sentence-transformers {embedding:.1f} s"
-    )
+    print(f"scans index {ours:.1f} s, Tesseract {reading:.1f} s, embedding {embedding:.1f} s")
     print(f"a share of {ours / (reading + embedding):.2f}")
 
 
@@ -63,15 +64,11 @@ def searching(work: Path, pages: int) -> None:
         books = sorted([*DATA.glob("period-text/*/*.txt"), *DATA.glob("text/gutenberg/*-0.txt")])
         cost = measure([work / "bigindex", pages, index, *books], cores=2)
         size = (index / "passages.sqlite").stat().st_size / 1e6
-        print(
-            f"{pages} pages: written in {cost.cpu:.0f} s of CPU and {cost.megabytes:.0f} MB, to a file of {size:.0f} MB"
-        )
+        print(f"written in {cost.cpu:.0f} s of CPU and {cost.megabytes:.0f} MB, to a file of {size:.0f} MB")
     for query in QUERIES:
         costs = [measure([SCANS, "search", index, *query], cores=2) for _ in range(3)]
         cost = sorted(costs, key=lambda cost: cost.cpu)[1]
-        print(
-            f"{cost.cpu:.2f} s of CPU, {cost.wall:.2f} s by the clock, {cost.megabytes:.0f} MB: {' '.join(query)}"
-        )
+        print(f"{cost.cpu:.2f} s of CPU, {cost.wall:.2f} s in all, {cost.megabytes:.0f} MB: {query}")
 
 
 def main() -> None:

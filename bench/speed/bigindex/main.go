@@ -3,7 +3,7 @@
 //	bigindex PAGES OUT BOOK...
 //
 // A page is 2,000 characters from a random place in the books, with one letter in fifty replaced. The
-// pages have no scans. Only the first 1,000 passages are embedded, and the rest take those vectors in turn.
+// pages have no scans. Only the first 1,024 passages are embedded, and the rest take those vectors in turn.
 package main
 
 import (
@@ -23,7 +23,7 @@ import (
 	"foxing/trainer/text"
 )
 
-const pageLength, errorRate, embedded = 2000, 0.02, 1000
+const pageLength, errorRate, embedded = 2000, 0.02, 1024
 
 // reusing is a model for one goroutine.
 type reusing struct {
