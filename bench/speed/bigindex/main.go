@@ -78,7 +78,9 @@ func main() {
 		books = append(books, []rune(strings.ReplaceAll(string(must(os.ReadFile(path))), "\r", ""))...)
 	}
 	w := must(textindex.OpenWriter(ctx, out))
-	open := func(ctx context.Context, name string) (textindex.Model, error) { return text.OpenEmbedder(ctx, name, nil) }
+	open := func(ctx context.Context, name string) (textindex.Model, error) {
+		return text.OpenEmbedder(ctx, name, nil)
+	}
 	model := &reusing{Model: must(w.ChooseModel(ctx, open, text.EmbeddingModel, ""))}
 	scans := make([]textindex.Scan, pages)
 	for i := range scans {
