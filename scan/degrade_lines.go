@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"foxing/internal/pixel"
 	"foxing/internal/png"
 	"foxing/layout"
 	"foxing/page"
@@ -78,12 +79,16 @@ func agedLines(p *page.Page, lines []truthLine, folder string) (made []file) {
 
 // lineCutter makes the pairs of files that OCR programs train on.
 type lineCutter struct {
-	encoder png.Encoder
-	image   page.Image
+	encoder  png.Encoder
+	image    page.Image
+	reversed bool // the type is light on dark
 }
 
 func (c *lineCutter) files(from page.Image, line page.Line, folder string, number int) []file {
 	(&page.Page{Image: from}).Straighten(&c.image, line)
+	if c.reversed {
+		pixel.Invert(c.image.Pix, c.image.Pix)
+	}
 	stem := fmt.Sprintf("%s/%04d", folder, number)
 	return []file{{stem + ".png", c.encoder.Encode(nil, c.image)}, {stem + ".gt.txt", []byte(line.Text + "\n")}}
 }

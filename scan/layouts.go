@@ -20,7 +20,7 @@ type LayoutOptions struct {
 	AddToMETS bool
 }
 
-// WriteLayouts finds the layout of every page and writes it as PAGE XML, under the scan's own
+// WriteLayouts finds the regions and lines of every page and writes them as PAGE XML, under the scan's own
 // folders and base name. A page that is damaged or blank is set aside, and the run goes on.
 //
 // Layouts are listed in METS only by a run that is not divided into parts, since those would all write one file.
@@ -46,6 +46,7 @@ func (o LayoutOptions) writePage(_ context.Context, p *Page, save saver) error {
 	if err != nil {
 		return err
 	}
+	p.reader.finder.Fill(p.Image, l)
 	info, err := files.Lookup(p.Scan.Path)
 	if err != nil {
 		return err

@@ -138,6 +138,7 @@ func (t *transcription) export(p *Page, l *layout.Layout) ([]file, error) {
 func lineFiles(grey page.Image, l *layout.Layout) (made []file) {
 	var cutter lineCutter
 	for _, region := range l.TextRegions() {
+		cutter.reversed = region.Reversed
 		for _, line := range region.Lines {
 			if line.Text != "" {
 				outline := page.Line{Text: line.Text, Polygon: line.Polygon, Baseline: line.Baseline}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"foxing/internal/files"
+	"foxing/internal/lines"
 	"foxing/internal/vips"
 	"foxing/layout"
 	"foxing/layout/detect"
@@ -34,6 +35,7 @@ type Reader struct {
 	layouts  archive.Layouts
 	image    page.Image
 	detector detect.Detector
+	finder   lines.Finder
 }
 
 // Page is one page of a scan. Its pixels are valid until the next is read. They are square: a fax

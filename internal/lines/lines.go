@@ -37,7 +37,7 @@ func (f *Finder) Fill(grey page.Image, l *layout.Layout) {
 	regions := l.TextRegions()
 	for i := range regions {
 		if region := &regions[i]; len(region.Lines) == 0 && len(region.Polygon) > 2 {
-			region.Lines = f.find(grey, region.Polygon, l.Skew)
+			region.Lines = f.find(grey, region.Polygon, cmp.Or(region.Skew, l.Skew))
 		}
 	}
 }
@@ -55,7 +55,7 @@ func (f *Finder) find(grey page.Image, polygon []page.Point, skew float32) (line
 	var fresh []page.Box
 	for _, t := range withoutStrays(tracks, size) {
 		line, middle := s.outline(t)
-		if !f.isTaken(middle) {
+		if line.Polygon != nil && !f.isTaken(middle) {
 			lines, fresh = append(lines, line), append(fresh, middle)
 		}
 	}
@@ -163,10 +163,12 @@ func (s *strokes) outline(t track) (layout.Line, page.Box) {
 	height := float32(t.height())
 	left, right := s.extent(t)
 	course := t.baseline(left, max(right, left+1))
-	line := layout.Line{Polygon: make([]page.Point, 2*len(course))}
-	for i, p := range course {
-		line.Baseline = append(line.Baseline, s.onPage(p.X, p.Y))
-		line.Polygon[i], line.Polygon[len(line.Polygon)-1-i] = s.onPage(p.X, p.Y-(1+ascent)*height), s.onPage(p.X, p.Y+descent*height)
+	var line layout.Line
+	line.Baseline, line.Polygon = confined(slices.Clone(course), height, s.inside)
+	for _, points := range [][]page.Point{line.Baseline, line.Polygon} {
+		for i, p := range points {
+			points[i] = s.onPage(p.X, p.Y)
+		}
 	}
 	from, to := course[0], course[len(course)-1]
 	level := (from.Y + to.Y) / 2
@@ -193,7 +195,8 @@ func (t track) levelAt(x float32) float32 {
 	const fewestForASlope, steepest = 4, 0.1
 	across := func(b band) float64 { return float64(b.middle() * cellWidth) }
 	var slopes []float64
-	for i := 0; i < len(t) && len(t) >= fewestForASlope; i++ {
+	long := (t[len(t)-1].end-t[0].first)*cellWidth >= 2*windowWidth*t.height() // or one descender would tilt it
+	for i := 0; i < len(t) && len(t) >= fewestForASlope && long; i++ {
 		for _, b := range t[min(i+2, len(t)):] {
 			slopes = append(slopes, float64(b.bottom-t[i].bottom)/(across(b)-across(t[i])))
 		}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"foxing/internal/polygon"
 	"foxing/internal/quantile"
 	"foxing/page"
 )
@@ -18,6 +19,7 @@ const (
 type strokes struct {
 	corner, along page.Point // of the region on the levelled page, and the way of its rows on the real one
 	width, height int
+	inside        []page.Point // its outline, from its corner and less the clearance
 	cells         int
 	sums          []int32 // [row][cell + 1], of all the cells before
 	changes       []uint8
@@ -30,7 +32,7 @@ func (s *strokes) onPage(x, y float32) page.Point {
 }
 
 // measure takes in a region of a page that is to be turned clockwise by skew degrees.
-func (s *strokes) measure(grey page.Image, polygon []page.Point, skew float32) {
+func (s *strokes) measure(grey page.Image, region []page.Point, skew float32) {
 	sin, cos := math.Sincos(-float64(skew) * math.Pi / 180)
 	s.along = page.Point{X: float32(cos), Y: float32(sin)}
 	levelled := func(points []page.Point) (turned []page.Point) {
@@ -39,9 +41,13 @@ func (s *strokes) measure(grey page.Image, polygon []page.Point, skew float32) {
 		}
 		return turned
 	}
-	outline, corners := levelled(polygon), grey.Bounds().Quad()
+	outline, corners := levelled(region), grey.Bounds().Quad()
 	box := page.Bounds(outline).Intersect(page.Bounds(levelled(corners[:])))
 	s.corner, s.width, s.height = page.Point{X: float32(box.X0), Y: float32(box.Y0)}, max(int(box.X1-box.X0), 0), max(int(box.Y1-box.Y0), 0)
+	s.inside = polygon.Grown(outline, -clearance)
+	for i, p := range s.inside {
+		s.inside[i] = page.Point{X: p.X - s.corner.X, Y: p.Y - s.corner.Y}
+	}
 	s.cells = (s.width + cellWidth - 1) / cellWidth
 	samples := s.cells * cellWidth / step
 	s.changes = append(s.changes[:0], make([]uint8, samples*s.height)...)
@@ -56,9 +62,9 @@ func (s *strokes) measure(grey page.Image, polygon []page.Point, skew float32) {
 }
 
 // crossingsAt returns where a row enters and leaves a polygon.
-func crossingsAt(polygon []page.Point, y float32) (xs []float32) {
-	for i, a := range polygon {
-		if b := polygon[(i+1)%len(polygon)]; (a.Y <= y) != (b.Y <= y) {
+func crossingsAt(outline []page.Point, y float32) (xs []float32) {
+	for i, a := range outline {
+		if b := outline[(i+1)%len(outline)]; (a.Y <= y) != (b.Y <= y) {
 			xs = append(xs, a.X+(b.X-a.X)*(y-a.Y)/(b.Y-a.Y))
 		}
 	}

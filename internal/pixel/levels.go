@@ -40,6 +40,9 @@ func Ramp(dst, src []uint8, from, to uint8, gain float64) {
 	}
 }
 
+// Invert sets dst to the negative of src. Dst may be src.
+func Invert(dst, src []uint8) { Ramp(dst, src, 0, 255, -1) }
+
 // Offset adds plus − minus to dst, clamped.
 func Offset(dst, plus, minus []uint8) {
 	plus, minus = plus[:len(dst)], minus[:len(dst)]

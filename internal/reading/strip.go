@@ -62,6 +62,8 @@ var SecondLooks = []Slip{{Wider: 0.5}, {Taller: 0.15, light: true}}
 
 // Cutter cuts lines out of grey pages. It serves one goroutine, and its zero value is ready.
 type Cutter struct {
+	Reversed bool // the type is light on dark
+
 	line, level page.Image
 	resizer     pixel.Resizer
 	usualBand   int
@@ -77,6 +79,9 @@ func (c *Cutter) Cut(grey page.Image, line page.Line, slip Slip) (Strip, bool) {
 		return Strip{}, false
 	}
 	strip := Strip{cut: (&page.Page{Image: grey}).Straighten(&c.line, line)}
+	if c.Reversed {
+		pixel.Invert(c.line.Pix, c.line.Pix)
+	}
 	if !toInk(c.line) {
 		return Strip{}, false
 	}

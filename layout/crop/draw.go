@@ -35,14 +35,14 @@ func (c *Cutter) extend(bytes int) []uint8 {
 func (c *Cutter) render(im source, p *piece) (rendered page.Image, paper []uint8) {
 	if p.sin == 0 && p.cos == 1 {
 		c.scaled.Reshape(p.width, p.height, im.Channels)
-		c.resizer.Resize(c.scaled, im.Image, im.pixelsOf(p.box))
+		c.scale(im, im.pixelsOf(p.box), p)
 		return c.scaled, paperOf(c.scaled)
 	}
 	pixels := im.pixelsOf(p.source(0, p.height).Union(p.box))
 	box := im.onPage(pixels)
 	width, height := float64(box.X1-box.X0), float64(box.Y1-box.Y0)
 	c.scaled.Reshape(int(width*p.scale)+1, int(height*p.scale)+1, im.Channels)
-	c.resizer.Resize(c.scaled, im.Image, pixels)
+	c.scale(im, pixels, p)
 	paper = paperOf(c.scaled)
 
 	// Warp keeps the size, and shows white past the edge, so both pictures go on a canvas of paper.
@@ -64,6 +64,14 @@ func (c *Cutter) render(im source, p *piece) (rendered page.Image, paper []uint8
 	pixel.Warp(c.turned.Pix, c.canvas.Pix, c.canvas.Width, c.canvas.Height, im.Channels,
 		pixel.Affine{XX: rightX - x, XY: downX - x, X: x, YX: rightY - y, YY: downY - y, Y: y})
 	return c.turned, paper
+}
+
+// scale fills c.scaled from a box of the page, with dark type on light paper.
+func (c *Cutter) scale(im source, from page.Box, p *piece) {
+	c.resizer.Resize(c.scaled, im.Image, from)
+	if p.region.Reversed {
+		pixel.Invert(c.scaled.Pix, c.scaled.Pix)
+	}
 }
 
 // paperOf returns a colour of an image that is lighter than three quarters of it.

@@ -5,12 +5,20 @@ import "slices"
 // blob is a connected piece of ink.
 type blob struct {
 	box
-	ink int
+	ink    int
+	runs   int32
+	sag    int8 // how far the slope of its row sets it below the row's middle
+	inRow  bool // it is in a row of text
+	small  bool // and that is in much smaller type than the page
+	hemmed bool // it has close neighbours on its line, so it is in no row that runs down the page
 }
 
 // take marks a blob that has become part of something else.
 func (b *blob) take()      { b.ink = 0 }
 func (b blob) taken() bool { return b.ink == 0 }
+
+// levelled returns the blob's box as it would lie if its row were level.
+func (b blob) levelled() box { return box{b.x0, b.y0 - int(b.sag), b.x1, b.y1 - int(b.sag)} }
 
 func byLeft(a, b blob) int { return a.x0 - b.x0 }
 
@@ -66,6 +74,7 @@ func (d *Detector) connect(runs []run) []blob {
 		}
 		b := &blobs[parent[i]]
 		b.x0, b.x1, b.y1, b.ink = min(b.x0, int(r.x0)), max(b.x1, int(r.x1)), int(r.y)+1, b.ink+int(r.x1-r.x0)
+		b.runs++
 	}
 	return blobs
 }

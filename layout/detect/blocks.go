@@ -9,6 +9,7 @@ import (
 type block struct {
 	box
 	letters     []blob
+	insets      []*inset
 	left, right *gutter // nil at the margins
 }
 
@@ -24,9 +25,21 @@ func (b *block) clip(region box) box {
 	return region
 }
 
+// room returns the block's box, widened to its gutters.
+func (b *block) room() box {
+	room := b.box
+	if b.left != nil {
+		room.x0 = b.left.at(b.centreY())
+	}
+	if b.right != nil {
+		room.x1 = b.right.at(b.centreY())
+	}
+	return room
+}
+
 // blocks gives every letter to the gutters on its left and right.
 func (s *sheet) blocks() (blocks []*block) {
-	if len(s.letters) == 0 {
+	if len(s.letters)+len(s.insets) == 0 {
 		return nil
 	}
 	gutters, step := s.gutters(), s.px(1)
@@ -55,5 +68,9 @@ func (s *sheet) blocks() (blocks []*block) {
 	for i, letters := range grouped(s.letters, len(blocks), blockOf) {
 		blocks[i].box, blocks[i].letters = around(letters), letters
 	}
-	return slices.DeleteFunc(blocks, func(b *block) bool { return len(b.letters) == 0 })
+	for _, n := range s.insets {
+		b := blocks[blockOf(blob{box: n.box})]
+		b.box, b.insets = b.union(n.box), append(b.insets, n)
+	}
+	return slices.DeleteFunc(blocks, func(b *block) bool { return b.area() == 0 })
 }

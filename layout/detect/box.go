@@ -1,5 +1,7 @@
 package detect
 
+import "image"
+
 // box is an upright rectangle on the sheet. x1 and y1 are exclusive.
 type box struct{ x0, y0, x1, y1 int }
 
@@ -28,6 +30,17 @@ func (b box) union(o box) box {
 	return box{min(b.x0, o.x0), min(b.y0, o.y0), max(b.x1, o.x1), max(b.y1, o.y1)}
 }
 
+// within returns the part of b that lies in o.
+func (b box) within(o box) box {
+	x0, y0 := min(max(b.x0, o.x0), o.x1), min(max(b.y0, o.y0), o.y1)
+	return box{x0, y0, max(min(b.x1, o.x1), x0), max(min(b.y1, o.y1), y0)}
+}
+
+func (b box) corners() []image.Point {
+	return []image.Point{{b.x0, b.y0}, {b.x1, b.y0}, {b.x1, b.y1}, {b.x0, b.y1}}
+}
+
+func (b box) bounds() box        { return b }
 func (b box) grown(x, y int) box { return box{b.x0 - x, b.y0 - y, b.x1 + x, b.y1 + y} }
 func (b box) transposed() box    { return box{b.y0, b.x0, b.y1, b.x1} }
 

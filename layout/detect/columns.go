@@ -44,11 +44,30 @@ func (f *field) dropNarrow(candidates []*gutter) (kept []*gutter) {
 	kept = kept[:len(major)]
 	for _, g := range minor {
 		left, right := f.sides(g, kept)
-		if float64(min(left, right)) >= min(narrowShare*float64(usual), fullColumn*f.size) || f.atMargin(g, kept, left < right) {
+		if float64(min(left, right)) >= min(narrowShare*float64(usual), fullColumn*f.size) || f.atMargin(g, kept, left < right) || f.partsProse(g) {
 			kept = append(kept, g)
 		}
 	}
 	return kept
+}
+
+// partsProse reports whether a gutter is certain, and has running text on both sides. Tables and lists have more white.
+func (f *field) partsProse(g *gutter) bool {
+	reach := f.px(narrowestColumn) / f.dx
+	var left, right []weighted
+	for y := g.top; y < g.bottom(); y += f.dy {
+		row, x := f.mergedRow(y/f.dy), g.at(y)/f.dx
+		filled := func(squares []cover) (n weighted) {
+			for _, c := range squares {
+				if c == written {
+					n = weighted{n.value + 1, 1}
+				}
+			}
+			return n
+		}
+		left, right = append(left, filled(row[max(x-reach, 0):x])), append(right, filled(row[x:min(x+reach, f.columns)]))
+	}
+	return g.evidence >= 2*sure && 3*min(byWeight(left, half), byWeight(right, half)) > 2*reach
 }
 
 // atMargin reports whether a gutter is long and has only a strip beyond it, such as marginal notes

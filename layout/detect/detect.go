@@ -1,6 +1,7 @@
 // Package detect finds the layout of a scanned page from its pixels, with no model.
 //
 // The page becomes runs of ink, which are levelled and sorted into letters, rules and pictures.
+// Text is what stands in rows on a baseline, and pictures grow from the large blobs that do not.
 // Gutters are traced down the page between the letters. They cut it into blocks, which are put in
 // reading order and split into paragraphs. Every length is a multiple of the page's own type size:
 // the height of a typical small letter. The thresholds stand at the head of the file that uses them,
@@ -8,15 +9,21 @@
 //
 // The files, in the order in which a page meets them:
 //
-//	ink, blobs, size             pixels become runs and blobs, which give the type size
+//	negative, ink, blobs, size   pixels become runs and blobs, which give the type size
 //	tilt, turn                   the page is levelled and set upright
-//	rules, dashes                whole and broken rules are taken off
-//	letters, fragments, strays   the rest is sorted, broken letters are mended, and dirt is dropped
+//	frames, rules                frames and rules are taken off
+//	rows, ornaments, sideways    rows of text are told from rows of ornaments, whichever way they run
+//	terrain, pictures, panels    what is no text gathers into pictures, or shows white type
+//	letters, dashes, fragments,  the rest is sorted, broken rules and letters are mended, and dirt is dropped
+//	strays
+//	insets                       what is framed, turned or reversed is set apart, to be laid out by itself
 //	field, headlines             the evidence for gutters, and what bars them
-//	gutters, stretches           paths are traced, and cut where something spans them
-//	rivers, columns              the paths that part no columns are dropped
-//	blocks, order                the text between gutters is put in reading order
-//	lines, paragraphs            and split into regions
+//	gutters, stretches, ends     paths are traced, and cut where something spans them
+//	rivers, tears, columns       torn paths are joined, and those that part no columns are dropped
+//	blocks, order, articles      the text between gutters is put in reading order
+//	lines, paragraphs, roles,    and split into regions, each with a type
+//	stories
+//	shapes                       the regions get outlines that do not overlap
 package detect
 
 import (
@@ -50,10 +57,15 @@ type Detector struct {
 type sheet struct {
 	width, height int
 	size          float64 // of the type
+	letterHeight  int     // of half its text; more than the size where letters run together
 	tilt          tilt
 	letters       []blob
 	across, down  []box // rules
+	bars          []box // those across that are thick, or ornaments
 	pictures      []box
+	frames        []frame
+	insets        []*inset
+	isInset       bool
 }
 
 // px returns a multiple of the type size in pixels.
@@ -64,6 +76,7 @@ func (s *sheet) px(sizes float64) int { return int(product(sizes, s.size) + 0.5)
 func (d *Detector) Layout(im page.Image) *layout.Layout {
 	l := &layout.Layout{Width: float32(im.Width), Height: float32(im.Height), RightToLeft: d.RightToLeft}
 	grey, factor := d.reduce(im)
+	grey, negative := d.positive(grey)
 	s, quarters := d.sheet(grey, true), 0
 	if s == nil {
 		s, quarters = d.sheet(turned(grey, 1), false), 1
@@ -76,14 +89,24 @@ func (d *Detector) Layout(im page.Image) *layout.Layout {
 	}
 
 	l.Skew = float32(math.Remainder(90*float64(quarters)+s.tilt.degrees(), 360))
-	add := func(kind layout.Kind, boxes []box) {
-		for _, b := range boxes {
-			l.Regions = append(l.Regions, layout.Region{Kind: kind, Polygon: s.tilt.outline(b)})
+	regions := s.paragraphs(blocks, d.RightToLeft)
+	for _, b := range s.pictures {
+		regions = append(regions, &region{box: b, kind: layout.Picture})
+	}
+	rules := slices.DeleteFunc(slices.Clone(s.across), func(rule box) bool { return s.closesParagraph(rule, regions) })
+	for _, b := range slices.Concat(rules, s.down) {
+		regions = append(regions, &region{box: b, kind: layout.Rule})
+	}
+	plot := s.shape(regions)
+	for _, r := range regions {
+		for _, outline := range plot.outlines(r) {
+			found := layout.Region{Kind: r.kind, Type: r.role, Polygon: s.tilt.onPage(outline), Reversed: r.kind == layout.Text && r.reversed != negative}
+			if r.quarters != 0 {
+				found.Skew = float32(math.Remainder(float64(l.Skew)+90*float64(r.quarters), 360))
+			}
+			l.Regions = append(l.Regions, found)
 		}
 	}
-	add(layout.Text, s.paragraphs(s.inOrder(blocks, d.RightToLeft), d.RightToLeft))
-	add(layout.Picture, s.pictures)
-	add(layout.Rule, slices.Concat(s.across, s.down))
 	l.Move(func(p page.Point) page.Point {
 		p = unturned(p, quarters, float32(grey.Width), float32(grey.Height))
 		return page.Point{X: p.X * float32(factor), Y: p.Y * float32(factor)}

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/image/math/fixed"
 	"pgregory.net/rapid"
 
+	"foxing/internal/polygon"
 	"foxing/internal/testenv"
 	"foxing/layout"
 	"foxing/page"
@@ -98,12 +99,7 @@ func (p *printed) scanned(degrees, scale float64) (page.Image, []page.Point) {
 func regionsAt(l *layout.Layout, points []page.Point) (found []int) {
 	for _, q := range points {
 		found = append(found, slices.IndexFunc(l.TextRegions(), func(r layout.Region) bool {
-			for i, a := range r.Polygon {
-				if b := r.Polygon[(i+1)%4]; (b.X-a.X)*(q.Y-a.Y) < (b.Y-a.Y)*(q.X-a.X) {
-					return false
-				}
-			}
-			return true
+			return polygon.Holds(r.Polygon, []page.Point{q}, 0)
 		}))
 	}
 	return found
@@ -118,6 +114,7 @@ func TestNewspaperIsReadInOrderHoweverItLies(t *testing.T) {
 	for seed, scan := range []struct{ degrees, scale float64 }{{0, 1}, {3, 0.7}, {-6, 1.3}, {91, 1}, {178, 0.8}, {-90, 0.8}} {
 		im, marks := newspaper(uint64(seed)).scanned(scan.degrees, scan.scale)
 		l := d.Layout(im)
+		checkApart(t, l)
 		if found := regionsAt(l, marks); !rising(found) {
 			t.Errorf("%+v: the blocks are in regions %v", scan, found)
 		}
@@ -154,7 +151,7 @@ func (p *printed) fill(area image.Rectangle, with image.Image) {
 }
 
 func (p *printed) layout() *layout.Layout {
-	return new(Detector).Layout(page.Image{Pix: p.Pix, Width: p.Rect.Dx(), Height: p.Rect.Dy(), Channels: 1})
+	return new(Detector).Layout(p.image())
 }
 
 func TestBrokenTypeHasNoGuttersInIt(t *testing.T) {
@@ -256,7 +253,9 @@ func TestAnyImageGivesRegionsInsideIt(t *testing.T) {
 				clear(im.Row(row)[x*im.Channels : min(x+width, im.Width)*im.Channels])
 			}
 		}
-		for _, region := range d.Layout(im).Regions {
+		l := d.Layout(im)
+		checkApart(t, l)
+		for _, region := range l.Regions {
 			if box := region.Box(); box.Intersect(im.Bounds()) != box || region.Kind == layout.Text && box.Empty() {
 				t.Fatalf("region %v in an image of %v", box, im.Bounds())
 			}

@@ -28,6 +28,6 @@ func ExampleDetector_Layout() {
 		fmt.Println(region.Box())
 	}
 	// Output:
-	// {46 46 325 426}
-	// {366 45 645 427}
+	// {43 43 327 428}
+	// {363 43 647 429}
 }

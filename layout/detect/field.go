@@ -68,6 +68,9 @@ func (s *sheet) field() *field {
 	for _, picture := range s.pictures {
 		f.paint(picture.grown(-s.px(pictureOverhang), 0), barred)
 	}
+	for _, n := range s.insets {
+		f.paint(n.grown(-s.px(pictureOverhang), 0), barred)
+	}
 	f.merged = make([]cover, len(f.cover))
 	for y := range f.rows {
 		f.weigh(y)

@@ -24,7 +24,7 @@ func (s *sheet) isCrumb(b blob) bool {
 // their words would be so full of holes that gutters ran through them. A fragment at the end of a
 // word stays, since it may indeed be dirt in a gutter.
 func (s *sheet) mendLetters() {
-	s.letters = slices.DeleteFunc(s.letters, func(b blob) bool { return b.height() <= s.px(speck) && !s.isCrumb(b) })
+	s.letters = slices.DeleteFunc(s.letters, func(b blob) bool { return b.height() <= s.px(speck) && !b.small && !s.isCrumb(b) })
 	inLine := func(fragment, o box) bool {
 		onBaseline := abs(fragment.y1-o.y1) <= s.px(slack) && fragment.height() <= s.px(tallestStem)
 		return onBaseline || fragment.y0 >= o.y0-s.px(slack) && fragment.y1 <= o.y1+s.px(slack)
@@ -52,5 +52,5 @@ func (s *sheet) mendLetters() {
 			s.letters[i].take()
 		}
 	}
-	s.letters = slices.DeleteFunc(s.letters, func(b blob) bool { return b.taken() || b.height() <= s.px(speck) })
+	s.letters = slices.DeleteFunc(s.letters, func(b blob) bool { return b.taken() || b.height() <= s.px(speck) && !b.small })
 }

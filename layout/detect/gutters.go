@@ -71,7 +71,7 @@ func (s *sheet) gutters() (gutters []*gutter) {
 			}
 		}
 	}
-	return f.dropNarrow(gutters)
+	return f.dropNarrow(f.joinTorn(gutters))
 }
 
 func (f *field) seeds() (seeds []seed) {
@@ -158,7 +158,8 @@ func (f *field) claim(path []int, top, bottom int, inLineWithCertain bool) *gutt
 	case g.evidence < likely,
 		g.evidence < sure && g.evidence < dense*float32(counted),
 		!inLineWithCertain && f.isRiver(g, path, top, bottom, counted),
-		g.evidence < certain && !f.partsLines(g):
+		g.evidence < certain && !f.partsLines(g),
+		!f.trim(g):
 		return nil
 	}
 	for y := top; y < bottom; y++ {

@@ -22,6 +22,10 @@ const (
 	faintest = 0.82
 	// palest is the same for a page that has no darker type.
 	palest = 0.87
+	// leastContrast, in levels, is the least by which type differs from its paper.
+	leastContrast = 10
+	// paleShare is how much of the usual type's contrast a paler passage has. Show-through has less.
+	paleShare = 0.5
 	// strokeShare is the quantile of a tile's levels that is the middle of its strokes.
 	strokeShare = 0.04
 	// strokeEdge is how far from that level to the paper's a pixel is still ink, at the least.
@@ -60,6 +64,8 @@ func (d *Detector) reduce(im page.Image) (page.Image, int) {
 
 // run is a stretch of ink in one row. Lists of runs are sorted by y, then x.
 type run struct{ y, x0, x1 int32 }
+
+func (r run) box() box { return box{int(r.x0), int(r.y), int(r.x1), int(r.y) + 1} }
 
 // threshold appends the ink of a page: what is darker than a share of the paper around it.
 func (d *Detector) threshold(runs []run, grey page.Image) []run {
@@ -124,10 +130,11 @@ func (d *Detector) inkLimits(grey page.Image, tile, columns int) []uint8 {
 			}
 		}
 	}
-	papers := make([]int, len(tiles))
+	black := blackOf(tiles)
+	papers, inks := make([]int, len(tiles)), make([]int, len(tiles)) // above black
 	var all, relative histogram
 	for i := range tiles {
-		papers[i] = quantile.Bin(tiles[i][:], paperShare)
+		papers[i], inks[i] = max(quantile.Bin(tiles[i][:], paperShare)-black, 0), max(quantile.Bin(tiles[i][:], strokeShare)-black, 0)
 		all[papers[i]]++
 	}
 	floor := max(int(dimmest*float64(quantile.Bin(all[:], paperShare))), 1)
@@ -137,33 +144,50 @@ func (d *Detector) inkLimits(grey page.Image, tile, columns int) []uint8 {
 		}
 		for level, n := range tiles[i] {
 			if n > 0 {
-				relative[min(level*255/papers[i], 255)] += n
+				relative[min(max(level-black, 0)*255/papers[i], 255)] += n
 			}
 		}
 	}
 	// A border or a picture that is blacker than the type would draw the limit down into the type.
-	ink := usualInk(tiles, papers, floor)
+	ink := usualInk(inks, papers, floor)
 	share := max(min(relative.otsu()/255, faintest), ink+product(strokeEdge, 1-ink))
 	limits := make([]uint8, len(tiles))
 	for i, paper := range papers {
-		limits[i] = uint8(math.Ceil(share * float64(paper)))
+		limit := product(share, float64(paper))
+		if depth := float64(paper - inks[i]); depth > paleShare*(1-ink)*float64(paper) { // type that is paler than the rest
+			limit = max(limit, float64(inks[i])+product(strokeEdge, depth))
+		}
+		limits[i] = uint8(max(black+min(int(math.Ceil(limit)), paper-leastContrast/2), 0))
 		if paper < floor {
-			limits[i] = uint8(floor) // solid, so that its grain is not taken for letters
+			limits[i] = uint8(black + floor) // solid, so that its grain is not taken for letters
 		}
 	}
 	return limits
 }
 
-// usualInk returns the level of the strokes in a usual tile of type, as a share of its paper's, or 0
-// if no tile has any.
-func usualInk(tiles []histogram, papers []int, floor int) float64 {
-	var inks []float64
+// blackOf returns the darkest level that a page has more than a trace of. All other levels count from
+// it, so it does not matter how much contrast the scan has.
+func blackOf(tiles []histogram) int {
+	const trace = 0.001
+	var all histogram
 	for i := range tiles {
-		if ink := float64(quantile.Bin(tiles[i][:], strokeShare)) / float64(papers[i]); papers[i] >= floor && ink < palest {
-			inks = append(inks, ink)
+		for level, n := range &tiles[i] {
+			all[level] += n
 		}
 	}
-	return quantile.Median(inks)
+	return max(min(quantile.Bin(all[:], trace), quantile.Bin(all[:], paperShare)-2*leastContrast), 0)
+}
+
+// usualInk returns the level of the strokes in a usual tile of type, as a share of its paper's, or 0
+// if no tile has any.
+func usualInk(inks, papers []int, floor int) float64 {
+	var shares []float64
+	for i, paper := range papers {
+		if share := float64(inks[i]) / float64(paper); paper >= floor && share < palest && paper-inks[i] >= leastContrast {
+			shares = append(shares, share)
+		}
+	}
+	return quantile.Median(shares)
 }
 
 // otsu returns the level halfway between the means of the two classes that differ most.

@@ -12,7 +12,6 @@ const (
 	thinAcross, thinDown = 0.3, 0.4
 	longerThanStems      = 3.0  // no letter of body type is so tall
 	largerThanLetters    = 4.0  // what is so large and touches the page's edge is its border
-	smallestInside       = 0.8  // the least height of the text that a frame holds
 	stemWidth            = 0.25 // what is no wider is a single stroke
 	boldStemWidth        = 0.6  // and so is this, if it is tall too
 )
@@ -21,7 +20,6 @@ const (
 const (
 	ruleShape       = 8  // a rule's box is at least so many times longer than wide
 	longerThanWords = 30 // no word is so many times as long as it is tall
-	hollowParts     = 40 // a frame has less than one such part of its ink in its middle
 	sparseParts     = 16 // a picture inks more than one such part of its box
 	linesToAPage    = 6  // even of the largest type, a page has room for so many lines
 	// The widest gap between neighbours, in heights of the taller.
@@ -33,52 +31,78 @@ const (
 // edgePixels is how far a border may lie from the edge, after rounding.
 const edgePixels = 2
 
-// sortBlobs divides the blobs into letters, more rules and pictures, and drops borders and dirt.
+// sortBlobs divides the blobs into letters, insets, more rules and pictures, and drops borders and dirt.
 func (d *Detector) sortBlobs(s *sheet) {
 	blobs := d.connect(d.runs)
-	hollow := d.hollow(blobs, s.px(2*pictureSide))
-	var large []blob
-	letters := blobs[:0]
-	for i, b := range blobs {
-		w, h := b.width(), b.height()
-		switch {
-		case w >= s.px(ruleLength) && w >= ruleShape*h && b.ink < w*s.px(thinAcross) && h < s.px(1):
-			s.across = append(s.across, b.box)
-		case h >= s.px(longerThanStems) && h >= ruleShape*w && b.ink < h*s.px(thinDown):
-			s.down = append(s.down, b.box)
-		case h <= s.px(speck):
-			if max(w, h) >= s.px(shortestDash) { // it may be part of a letter or a rule
-				letters = append(letters, b)
-			}
-		case max(w, h) > s.px(largerThanLetters) && s.tilt.nearEdge(b.box, edgePixels) || hollow[i]: // a border or a frame
-		case h >= s.px(pictureSide) || w > longerThanWords*h:
-			large = append(large, b)
-		default:
-			letters = append(letters, b)
-		}
+	upright := s.markRows(blobs)
+	d.piecedFrames(s, blobs)
+	sideways, upright := s.sidewaysRows(blobs, upright)
+	d.takeBars(s, blobs)
+	t := d.terrain(s, blobs, upright)
+	turned := t.sidewaysAreas(sideways, blobs)
+	for i, area := range turned {
+		turned[i] = s.widened(area, t)
+		t.mark(t.squaresOf(turned[i]), worded|phrased)
 	}
-	s.letters = letters
+	d.findPictures(s, t)
+	s.letters = s.outsidePictures(blobs, upright, t)
+	for _, area := range turned {
+		s.addSideways(area, slices.DeleteFunc(takeOut(&s.letters, area), func(b blob) bool { return !s.couldBeLetters(b) }))
+	}
+	s.letters = slices.DeleteFunc(s.letters, func(b blob) bool { return !s.staysALetter(b, t) })
 	s.gatherDashes()
-	s.sortLarge(large)
 	s.joinRules()
 	s.mendLetters()
 	s.dropStrays()
+	s.encloseFrames()
 }
 
-// hollow returns the blobs, at least that tall and wide, with next to none of their ink in the middle.
-func (d *Detector) hollow(blobs []blob, side int) map[int]bool {
-	inner := map[int]int{}
-	for i, r := range d.runs {
-		if b := &blobs[d.labels[i]]; min(b.width(), b.height()) >= side {
-			middle, row := b.grown(-b.width()/4, -b.height()/4), box{int(r.x0), int(r.y), int(r.x1), int(r.y) + 1}
-			inner[int(d.labels[i])] += max(middle.overlapX(row), 0) * max(middle.overlapY(row), 0)
+// takeBars takes the thick rules, and the black strips with white type in them.
+func (d *Detector) takeBars(s *sheet, blobs []blob) {
+	for i, b := range blobs {
+		if s.isBar(b) {
+			blobs[i].take()
+			if !d.isPanel(s, b.box) {
+				s.addBar(b.box)
+			}
 		}
 	}
-	hollow := map[int]bool{}
-	for i, ink := range inner {
-		hollow[i] = hollowParts*ink < blobs[i].ink
+}
+
+func (s *sheet) addBar(bars ...box) {
+	s.across, s.bars = append(s.across, bars...), append(s.bars, bars...)
+}
+
+// isBar reports whether a blob is long and nearly solid.
+func (s *sheet) isBar(b blob) bool {
+	long, solid := b.width() >= ruleShape*b.height(), 2*b.width() >= ruleShape*b.height() && 5*b.ink > 4*b.area()
+	return b.width() >= s.px(largerThanLetters) && b.height() > s.px(speck) && (long && 3*b.ink > 2*b.area() || solid) && !s.nearEdge(b.box, edgePixels)
+}
+
+// staysALetter reports whether a blob may be a letter or a piece of one. It lists those that are rules.
+func (s *sheet) staysALetter(b blob, t *terrain) bool {
+	w, h := b.width(), b.height()
+	switch {
+	case b.inRow && (b.small || w > s.px(stemWidth)):
+		return true
+	case w >= s.px(ruleLength) && w >= ruleShape*h && b.ink < w*s.px(thinAcross) && h < s.px(1), // straight
+		w >= s.px(narrowestColumn) && b.ink < w*s.px(speck+0.1) && h <= s.px(thickestRule) && !b.inRow: // wavy
+		s.across = append(s.across, b.box)
+		return false
+	case h >= s.px(longerThanStems) && h >= ruleShape*w && b.ink < h*s.px(thinDown):
+		s.down = append(s.down, b.box)
+		return false
+	case h <= s.px(speck):
+		return max(w, h) >= s.px(shortestDash)
+	case max(w, h) > s.px(largerThanLetters) && s.nearEdge(b.box, edgePixels): // a border
+		return false
+	case s.isHeavy(b):
+		return h < s.px(pictureSide) && s.couldBeLetters(b) && t.isClear(t.squaresOf(b.box))
+	case h >= s.px(pictureSide):
+		upright := h >= 4*w // like a fold or the shadow of the binding
+		return s.couldBeLetters(b) && !upright && t.isClear(t.squaresOf(b.grown(-w/4, -h/4)))
 	}
-	return hollow
+	return s.couldBeLetters(b)
 }
 
 // alike reports whether two blobs could be neighbouring letters of one line.
@@ -90,47 +114,6 @@ func alike(a, b box, gap int) bool {
 		2*a.overlapX(b) < min(a.width(), b.width()) // kerned at most, and not one above the other
 }
 
-// sortLarge tells display type, which stands in a row of its like, from pictures and frames.
-func (s *sheet) sortLarge(large []blob) {
-	ix := s.index(slices.Concat(s.letters, large))
-	var display []blob
-	for _, b := range large {
-		neighbours, inside := 0, 0
-		ix.each(b.grown(rowReach*b.height(), 0), func(_ int, o blob) {
-			letterShaped := o.width() < 3*o.height()
-			if letterShaped && alike(b.box, o.box, acrossWords) {
-				neighbours++
-			} else if b.holds(o.box) && s.px(smallestInside) <= o.height() && o.height() < s.px(longerThanStems) {
-				inside += o.ink
-			}
-		})
-		holdsNoText, holdsText := inside < b.ink/4, inside > b.ink/3
-		fewLettersWide := b.width() < 5*b.height()
-		upright := b.height() >= 4*b.width() // like a fold or the shadow of the binding
-		switch {
-		case neighbours > 1 && holdsNoText && fewLettersWide && b.height() < s.height/linesToAPage:
-			display = append(display, b)
-		case holdsText || sparseParts*b.ink < b.area(): // a frame, a stamp or a crease
-		case min(b.width(), b.height()) >= s.px(pictureSide) && b.height() > s.px(tallerThanCapitals):
-			s.addPicture(b.box)
-		case !upright && b.width() < longerThanWords*b.height():
-			display = append(display, b)
-		}
-	}
-	inPicture := func(b box) bool { return slices.ContainsFunc(s.pictures, func(p box) bool { return p.holds(b) }) }
-	s.letters = slices.DeleteFunc(append(s.letters, display...), func(b blob) bool { return inPicture(b.box) })
-	s.across, s.down = slices.DeleteFunc(s.across, inPicture), slices.DeleteFunc(s.down, inPicture)
-}
-
-// addPicture merges a picture with those that it overlaps.
-func (s *sheet) addPicture(picture box) {
-	for i := slices.IndexFunc(s.pictures, picture.touches); i >= 0; i = slices.IndexFunc(s.pictures, picture.touches) {
-		picture = picture.union(s.pictures[i])
-		s.pictures = slices.Delete(s.pictures, i, i+1)
-	}
-	s.pictures = append(s.pictures, picture)
-}
-
 // slim reports whether a blob could as well be a piece of a broken rule as a letter.
 func (s *sheet) slim(b blob) bool {
 	tall := b.height() > 3*b.width()
@@ -138,4 +121,4 @@ func (s *sheet) slim(b blob) bool {
 }
 
 // whole reports whether a blob is a letter beyond doubt, and no fragment or mark.
-func (s *sheet) whole(b blob) bool { return !s.slim(b) && b.height() >= s.px(smallLetter) }
+func (s *sheet) whole(b blob) bool { return b.small || !s.slim(b) && b.height() >= s.px(smallLetter) }

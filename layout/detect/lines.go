@@ -31,7 +31,7 @@ func (l line) adorns(o line) bool {
 func (s *sheet) lines(letters []blob) (lines []line) {
 	cuts := s.lineCuts(letters)
 	lines = make([]line, len(cuts)+1)
-	for i, band := range grouped(letters, len(lines), func(b blob) int { return sort.SearchInts(cuts, b.centreY()) }) {
+	for i, band := range grouped(letters, len(lines), func(b blob) int { return sort.SearchInts(cuts, b.levelled().centreY()) }) {
 		lines[i].box, lines[i].letters = around(band), band
 	}
 	lines = slices.DeleteFunc(lines, func(l line) bool { return !s.isText(l.letters) })
@@ -57,9 +57,10 @@ func (s *sheet) lineCuts(letters []blob) (cuts []int) {
 	all := around(letters)
 	profile := make([]int, all.height()+1)
 	for _, b := range letters {
-		if b.height() >= s.px(smallLetter) {
+		if b.small || b.height() >= s.px(smallLetter) {
 			// Only the middle half of a letter counts, since ascenders and descenders bridge the lines.
-			for y := b.y0 + b.height()/4; y < b.y1-b.height()/4; y++ {
+			middle := b.levelled().grown(0, -b.height()/4).within(all)
+			for y := middle.y0; y < middle.y1; y++ {
 				profile[y-all.y0] += b.width()
 			}
 		}
@@ -101,5 +102,5 @@ func lettersOf(lines []line) []blob {
 
 // isText reports whether letters are more than dirt.
 func (s *sheet) isText(letters []blob) bool {
-	return slices.ContainsFunc(letters, func(b blob) bool { return !s.slim(b) && b.height() >= s.px(plainLetter) })
+	return slices.ContainsFunc(letters, func(b blob) bool { return b.small || !s.slim(b) && b.height() >= s.px(plainLetter) })
 }

@@ -8,26 +8,37 @@ import (
 // ragged is how many type sizes the edges of blocks and rules in one column may differ, as indents do.
 const ragged = 3
 
-// inOrder sorts blocks for reading. A horizontal rule outside them parts the sections above and below it.
+// inOrder sorts blocks for reading.
 func (s *sheet) inOrder(blocks []*block, rightToLeft bool) (ordered []*block) {
 	var boxes []box
 	for _, b := range blocks {
 		boxes = append(boxes, b.box)
-	}
-	for _, rule := range s.across {
-		within := func(b *block) bool {
-			return b.grown(s.px(ragged), 0).holds(rule) && b.width()+s.px(2*ragged) > rule.width()
-		}
-		if rule.width() > s.px(narrowestColumn) && !slices.ContainsFunc(blocks, within) {
-			boxes = append(boxes, rule)
+		if s.isHeadline(b) {
+			boxes[len(boxes)-1] = b.room()
 		}
 	}
-	for _, i := range s.order(boxes, rightToLeft) {
-		if i < len(blocks) {
-			ordered = append(ordered, blocks[i])
-		}
+	order := s.orderAmongRules(boxes, rightToLeft)
+	if len(blocks) <= mostOrdered {
+		order = s.byArticles(order, blocks, boxes)
+	}
+	for _, i := range order {
+		ordered = append(ordered, blocks[i])
 	}
 	return ordered
+}
+
+// orderAmongRules is order, where a horizontal rule outside the boxes parts the sections above and below it.
+func (s *sheet) orderAmongRules(boxes []box, rightToLeft bool) []int {
+	all := slices.Clone(boxes)
+	for _, rule := range s.across {
+		within := func(b box) bool {
+			return b.grown(s.px(ragged), 0).holds(rule) && b.width()+s.px(2*ragged) > rule.width()
+		}
+		if rule.width() > s.px(narrowestColumn) && !slices.ContainsFunc(boxes, within) {
+			all = append(all, rule)
+		}
+	}
+	return slices.DeleteFunc(s.order(all, rightToLeft), func(i int) bool { return i >= len(boxes) })
 }
 
 // mostOrdered bounds the cubic cost of ordering. No printed page has so many blocks; noise can.
@@ -44,8 +55,7 @@ func (s *sheet) order(boxes []box, rightToLeft bool) (ordered []int) {
 	if len(boxes) > mostOrdered {
 		return fromTop
 	}
-	overlap := s.px(ragged)
-	stacked := func(a, b box) bool { return a.overlapX(b) > min(overlap, a.width()/2, b.width()/2) }
+	stacked := s.stacked
 	precedes := func(a, b box) bool {
 		if stacked(a, b) {
 			return a.centreY() < b.centreY()
@@ -75,4 +85,13 @@ func (s *sheet) order(boxes []box, rightToLeft bool) (ordered []int) {
 		ordered = append(ordered, fromTop[next])
 	}
 	return ordered
+}
+
+// stacked reports whether two boxes share a column.
+func (s *sheet) stacked(a, b box) bool {
+	least := min(a.width(), b.width()) / 2
+	if sideBySide := 2*a.overlapY(b) > min(a.height(), b.height()); !sideBySide { // those overlap where a column bends or is torn
+		least = min(least, s.px(ragged))
+	}
+	return a.overlapX(b) > least
 }

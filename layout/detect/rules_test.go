@@ -20,7 +20,7 @@ func TestUprightRunsAreTheRunsOfTheTransposedPage(t *testing.T) {
 		}
 	}
 	want := slices.DeleteFunc(new(Detector).threshold(nil, transposed), func(r run) bool { return r.x1-r.x0 < length })
-	if got := uprightRuns(new(Detector).threshold(nil, im), width, height, length); len(want) < 100 || !slices.Equal(got, want) {
+	if got := uprightRuns(width, height, length, drawn(new(Detector).threshold(nil, im))); len(want) < 100 || !slices.Equal(got, want) {
 		t.Errorf("%d runs differ from the %d expected", len(got), len(want))
 	}
 }

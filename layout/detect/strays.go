@@ -99,7 +99,7 @@ func (s *sheet) isWord(c *chain, printed box, hasLines bool) bool {
 	case !tall || c.blobs < marginWordBlobs || !c.reaches(marginWordLength):
 		return false
 	}
-	return !hasLines || !s.tilt.nearEdge(c.box, s.px(edgeZone))
+	return !hasLines || !s.nearEdge(c.box, s.px(edgeZone))
 }
 
 func (s *sheet) isNearWord(b blob, printed box, ix *index, inWord []bool) (near bool) {
@@ -119,5 +119,5 @@ func (s *sheet) isNearWord(b blob, printed box, ix *index, inWord []bool) (near 
 func (s *sheet) isPageNumber(b blob, printed box) bool {
 	narrow := b.width() < 2*b.height()
 	solid := 5*b.ink > b.area() // unlike a hair or a scratch
-	return s.whole(b) && b.height() >= s.px(fullLetter) && narrow && solid && printed.holds(b.box) && !s.tilt.nearEdge(b.box, s.px(edgeZone))
+	return s.whole(b) && b.height() >= s.px(fullLetter) && narrow && solid && printed.holds(b.box) && !s.nearEdge(b.box, s.px(edgeZone))
 }

@@ -76,6 +76,10 @@ func (f *field) blemish(path []int, met []cover, top, bottom int) bool {
 	if bottom-top > tallest || top == 0 || bottom == f.rows {
 		return false
 	}
+	place := box{path[top] * f.dx, top * f.dy, path[top] * f.dx, bottom * f.dy}
+	if left, right := f.wings(place, place, f.px(setOff), f.px(smallLetter)); min(left.low, right.low) >= f.px(largerType) {
+		return false
+	}
 	blot := f.isBlot(path, top, bottom)
 	for _, from := range []int{top - context, bottom} {
 		blocked, evidence := 0, float32(0)
@@ -93,7 +97,7 @@ func (f *field) blemish(path []int, met []cover, top, bottom int) bool {
 			return false
 		}
 	}
-	return blot || !f.open(path, top-1) && !f.open(path, bottom)
+	return blot || !f.isOpen(path[top-1], top-1) && !f.isOpen(path[bottom], bottom)
 }
 
 // isBlot reports whether what blocks a path is shorter than a word.
@@ -113,9 +117,9 @@ func (f *field) isBlot(path []int, top, bottom int) bool {
 	return true
 }
 
-// open reports whether a row is white for some way on both sides of the path.
-func (f *field) open(path []int, y int) bool {
-	left, right := gap(f.row(y), path[y])
+// isOpen reports whether a row is white for some way on both sides of a square.
+func (f *field) isOpen(x, y int) bool {
+	left, right := gap(f.row(y), x)
 	reach := f.px(setOff) / f.dx
-	return f.cover[y*f.columns+path[y]] == free && (left == 0 || path[y]-left > reach) && (right == f.columns || right-path[y] > reach)
+	return f.row(y)[x] == free && (left == 0 || x-left > reach) && (right == f.columns || right-x > reach)
 }

@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"image"
 	"math"
 	"slices"
 
@@ -186,20 +187,37 @@ func (t tilt) source(x, y int) (float64, float64) {
 	return sourceX, float64(y) - t.drop(sourceX)
 }
 
-// outline returns the corners of a box on the page.
-func (t tilt) outline(b box) []page.Point {
-	var corners []page.Point
-	for _, corner := range [][2]int{{b.x0, b.y0}, {b.x1, b.y0}, {b.x1, b.y1}, {b.x0, b.y1}} {
-		x, y := t.source(corner[0], corner[1])
+// onPage returns the nearest pixels of the page to some of the sheet.
+func (t tilt) onPage(points []image.Point) []page.Point {
+	moved := make([]page.Point, len(points))
+	for i, p := range points {
+		x, y := t.source(p.X, p.Y)
 		x, y = min(max(x, 0), float64(t.width)), min(max(y, 0), float64(t.height))
-		corners = append(corners, page.Point{X: float32(math.Round(x)), Y: float32(math.Round(y))})
+		moved[i] = page.Point{X: float32(math.Round(x)), Y: float32(math.Round(y))}
 	}
-	return corners
+	return moved
+}
+
+// inside returns a box, widened to whole steps, less what would then lie off the page.
+func (t tilt) inside(b box, step int) box {
+	b = box{b.x0 / step * step, b.y0 / step * step, (b.x1 + step - 1) / step * step, (b.y1 + step - 1) / step * step}
+	var left, top, right, foot float64
+	for _, corner := range b.corners() {
+		x, y := t.source(corner.X, corner.Y)
+		left, top, right, foot = max(left, -x), max(top, -y), max(right, x-float64(t.width)), max(foot, y-float64(t.height))
+	}
+	steps := func(excess float64) int { return int(math.Ceil(excess/float64(step))) * step }
+	width, height := t.levelledSize()
+	return box{b.x0 + steps(left), b.y0 + steps(top), b.x1 - steps(right), b.y1 - steps(foot)}.within(box{0, 0, width / step * step, height / step * step})
 }
 
 // nearEdge reports whether a box comes within that distance of the page's edge.
-func (t tilt) nearEdge(b box, distance int) bool {
-	for _, p := range t.outline(b) {
+func (s *sheet) nearEdge(b box, distance int) bool {
+	if s.isInset {
+		return false
+	}
+	t := s.tilt
+	for _, p := range t.onPage(b.corners()) {
 		if min(int(p.X), int(p.Y), t.width-int(p.X), t.height-int(p.Y)) <= distance {
 			return true
 		}

@@ -48,16 +48,9 @@ func (s *sheet) upsideDown(blocks []*block, rightToLeft, laySideways bool) bool 
 			case end < s.px(1) && start > s.px(shortLine):
 				flushRight++
 			}
-			slices.SortStableFunc(l.letters, byLeft)
-			for i := 1; i < len(l.letters); i++ { // neighbours that agree at one end and differ at the other
-				top, foot := abs(l.letters[i].y0-l.letters[i-1].y0), abs(l.letters[i].y1-l.letters[i-1].y1)
-				if top > s.px(ascender) && 3*foot < top {
-					ascenders++
-				} else if foot > s.px(ascender) && 3*top < foot {
-					descenders++
-				}
-			}
 		}
+		up, down := s.extenders(lines)
+		ascenders, descenders = ascenders+up, descenders+down
 	}
 	if rightToLeft {
 		flushLeft, flushRight = flushRight, flushLeft
@@ -67,6 +60,22 @@ func (s *sheet) upsideDown(blocks []*block, rightToLeft, laySideways bool) bool 
 	}
 	lettersHang, linesEndFlush := 2*descenders > 3*ascenders, flushRight > 2*flushLeft+1 // each by a clear margin
 	return len(s.letters) >= enoughLetters && lettersHang && linesEndFlush
+}
+
+// extenders counts the neighbours that agree at one end and differ at the other.
+func (s *sheet) extenders(lines []line) (ascenders, descenders int) {
+	for _, l := range lines {
+		slices.SortStableFunc(l.letters, byLeft)
+		for i := 1; i < len(l.letters); i++ {
+			top, foot := abs(l.letters[i].y0-l.letters[i-1].y0), abs(l.letters[i].y1-l.letters[i-1].y1)
+			if top > s.px(ascender) && 3*foot < top {
+				ascenders++
+			} else if foot > s.px(ascender) && 3*top < foot {
+				descenders++
+			}
+		}
+	}
+	return ascenders, descenders
 }
 
 // turned returns a page after one, two or three quarter turns clockwise.

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"sync"
 
 	"foxing/internal/reading"
@@ -74,10 +75,41 @@ func (m *Model) ID() string { return m.id }
 func (m *Model) Transcribe(ctx context.Context, grey page.Image, l *layout.Layout) error {
 	w := m.hire()
 	defer m.release(w)
+	if err := w.transcribe(ctx, grey, l); err != nil {
+		return err
+	}
+	for i, region := range l.TextRegions() { // a few words on their side may not show which way they run
+		if region.Skew == 0 || math.Abs(math.Remainder(float64(region.Skew-l.Skew), 180)) < 45 || isMostlyRead(region) {
+			continue
+		}
+		region.Skew, region.Lines = float32(math.Remainder(float64(region.Skew)+180, 360)), nil
+		turned := &layout.Layout{Regions: []layout.Region{region}}
+		if err := w.transcribe(ctx, grey, turned); err != nil {
+			return err
+		}
+		if isMostlyRead(turned.Regions[0]) {
+			l.Regions[i] = turned.Regions[0]
+		}
+	}
+	return nil
+}
+
+func isMostlyRead(region layout.Region) bool {
+	const sure = 0.8 // type on its head reads at less
+	read := 0
+	for _, line := range region.Lines {
+		if line.Confidence >= sure {
+			read++
+		}
+	}
+	return 2*read > len(region.Lines)
+}
+
+func (w *worker) transcribe(ctx context.Context, grey page.Image, l *layout.Layout) error {
 	err := w.read(ctx, grey, l, func(line scoredLine, letters []reading.Letter) {
 		line.Text, line.Words, line.Confidence = "", nil, 0
 		if line.strip.Width > 0 {
-			line.strip.Transcribe(line.Line, letters, m.alphabet)
+			line.strip.Transcribe(line.Line, letters, w.alphabet)
 		}
 	})
 	regions := l.TextRegions()

@@ -49,9 +49,10 @@ func newWorker(m *Model) *worker {
 // scoredLine is a line of a layout on its way through the network. One without ink has an empty strip.
 type scoredLine struct {
 	*layout.Line
-	outline page.Line
-	strip   reading.Strip
-	scores  reading.Scores
+	outline  page.Line
+	reversed bool
+	strip    reading.Strip
+	scores   reading.Scores
 }
 
 // read calls use with each line, in reading order, and the letters in it.
@@ -79,8 +80,9 @@ func (w *worker) groups(grey page.Image, l *layout.Layout) iter.Seq[[]scoredLine
 		frames := 0
 		for _, region := range l.TextRegions() {
 			w.cutter.NewRegion()
+			w.cutter.Reversed = region.Reversed
 			for i := range region.Lines {
-				line := scoredLine{Line: &region.Lines[i], outline: outline(region.Lines[i], cmp.Or(region.Skew, l.Skew), grey)}
+				line := scoredLine{Line: &region.Lines[i], outline: outline(region.Lines[i], cmp.Or(region.Skew, l.Skew), grey), reversed: region.Reversed}
 				line.strip, _ = w.cutter.Cut(grey, line.outline, reading.Slip{})
 				group, frames = append(group, line), frames+reading.Gap+line.strip.Frames()
 				if frames < groupFrames {
@@ -107,6 +109,7 @@ func (w *worker) lookAgain(ctx context.Context, grey page.Image, group []scoredL
 		}
 		for _, slip := range reading.SecondLooks {
 			w.second.NewRegion()
+			w.second.Reversed = line.reversed
 			line.strip, _ = w.second.Cut(grey, line.outline, slip)
 			looks, of = append(looks, line), append(of, &group[i])
 		}
