@@ -16,7 +16,7 @@ def paragraphs_of(path: Path) -> list[Record]:
 
 
 def labelled_pages(pages: Path) -> list[Path]:
-    """The pages with ground truth, by path. Those at even places were used for tuning."""
+    """The pages with ground truth, by path."""
     images = (
         p for p in pages.glob("*/*") if p.suffix not in (".xml", ".json") and p.with_suffix(".xml").exists()
     )

@@ -162,6 +162,11 @@ def test_scans_layout_finds_the_columns_of_broadsheets(run, tmp_path):
     assert means["intact"] >= 0.96
     assert means["order"] >= 0.94
     assert not ocrd_errors(found.glob("*.xml"))
+    segmentation = XMLPage(min(found.glob("*.xml"))).to_container()
+    with Image.open(segmentation.imagename) as image:
+        cut = [line for line, _ in extract_polygons(image.convert("L"), segmentation)]
+    assert len(cut) == len(segmentation.lines) > 20
+    assert all(line is not None and line.width > 1 for line in cut)
 
 
 def test_crops_of_a_broadsheet_show_their_text_and_all_of_it(run, tmp_path):

@@ -40,6 +40,19 @@ def test_layouts_score_well_against_ground_truth(layouts, shared_data):
     assert means["intact"] >= 0.96
     assert means["order"] >= 0.94
     assert min(page["intact"] for page in pages) >= 0.8
+    assert means["twice"] < 0.001
+    assert min(means["lines_found"], means["lines_true"]) >= 0.98
+
+
+def test_layouts_of_hard_pages_score_well(run, shared_data, tmp_path):
+    truth = shared_data("hard-pages/cambridge")
+    run("scans", "layout", truth, "--out", tmp_path)
+    _, means = layout_scores(truth, tmp_path)
+    assert means["intact"] >= 0.96
+    assert means["steps"] >= 0.85
+    assert means["pictures"] < 0.05
+    assert means["twice"] < 0.001
+    validate(sorted(tmp_path.glob("*.xml")), "page")
 
 
 def test_layouts_are_valid_page(layouts):

@@ -1,4 +1,4 @@
-"""Scores `scans layout` on the tuning half of the pages, the held-out half and all, and prints JSON."""
+"""Scores `scans layout` on a folder of pages with ground truth, and prints the means as JSON."""
 
 import argparse
 import json
@@ -6,14 +6,8 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from statistics import mean
 
-from bench.data import ROOT, Record, labelled_pages
-
-
-def summary(scores: list[Record]) -> Record:
-    means = {k: round(mean(s[k] for s in scores if k in s), 3) for k in ("covered", "intact", "order")}
-    return {"pages": len(scores), "least_intact": min(s["intact"] for s in scores)} | means
+from bench.data import ROOT, labelled_pages
 
 
 def main() -> None:
@@ -27,10 +21,8 @@ def main() -> None:
         report = subprocess.check_output(
             [sys.executable, ROOT / "bench/references/layout_score.py", args.pages, found]
         )
-    by_name = {s["page"]: s for s in map(json.loads, report.splitlines()[:-1])}
-    scores = [by_name[image.stem] for image in images]
-    halves = {"tuning": scores[0::2], "held_out": scores[1::2], "all": scores}
-    print(json.dumps({name: summary(half) for name, half in halves.items()}, indent=2))
+    *pages, means = map(json.loads, report.splitlines())
+    print(json.dumps(means | {"least_intact": min(page["intact"] for page in pages)}, indent=2))
 
 
 if __name__ == "__main__":

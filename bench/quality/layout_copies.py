@@ -49,6 +49,8 @@ CHANGES: dict[str, Callable[[Pixels, np.random.Generator], Copy]] = {
     "binarised": binarised,
     "skewed": lambda grey, r: laid(grey, r.choice([-1, 1]) * r.uniform(1, 3), 0.03, float(np.median(grey))),
     "border": lambda grey, r: laid(grey, r.uniform(-0.5, 0.5), 0.08, 20),
+    "pale": lambda grey, _: (192 + grey // 4, np.eye(2, 3)),
+    "negative": lambda grey, _: (255 - grey, np.eye(2, 3)),
     "jpeg": lambda grey, _: (grey, np.eye(2, 3)),
 }
 

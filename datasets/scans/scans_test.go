@@ -35,7 +35,7 @@ func addPage(t *testing.T, stem, text string) {
 	im := page.NewImage(500, 700, 1)
 	for y := 50; y < 650; y++ {
 		for x := 50; x < 450 && y%20 < 10; x++ {
-			if (x+(y/20)*(y/20)*7)%11 < 8 {
+			if along := x + (y/20)*(y/20)*7; along%11 < 8 && along/11%6 > 0 { // without word spaces they are ornaments
 				im.Row(y)[x] = 0
 			}
 		}

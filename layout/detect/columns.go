@@ -44,7 +44,7 @@ func (f *field) dropNarrow(candidates []*gutter) (kept []*gutter) {
 	kept = kept[:len(major)]
 	for _, g := range minor {
 		left, right := f.sides(g, kept)
-		if float64(min(left, right)) >= min(narrowShare*float64(usual), fullColumn*f.size) || f.atMargin(g, kept, left < right) || f.partsProse(g) {
+		if float64(min(left, right)) >= min(narrowShare*float64(usual), fullColumn*f.size) || f.atMargin(g, kept, left < right) || 2*min(left, right) >= 3*f.px(narrowestColumn) && f.partsProse(g) {
 			kept = append(kept, g)
 		}
 	}

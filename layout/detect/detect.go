@@ -5,7 +5,7 @@
 // Gutters are traced down the page between the letters. They cut it into blocks, which are put in
 // reading order and split into paragraphs. Every length is a multiple of the page's own type size:
 // the height of a typical small letter. The thresholds stand at the head of the file that uses them,
-// with their reasons. Their exact values are tuned by the scores that docs/scans.md describes.
+// with their reasons. Their exact values are tuned by the scores that docs/layout.md describes.
 //
 // The files, in the order in which a page meets them:
 //

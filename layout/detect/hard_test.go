@@ -158,11 +158,12 @@ func TestColumnsAreFollowedAcrossATearAndInsideABorder(t *testing.T) {
 
 func TestAStoryIsReadToItsEndBeforeWhatIsRuledOffBelowIt(t *testing.T) {
 	p, random := columnsOf(0), rand.New(rand.NewPCG(5, 0))
+	p.set(image.Rect(480, 76, 880, 1180), 20, random)
+	p.fill(image.Rect(470, 70, 900, 102), image.White) // so it starts with no indent
+	p.set(image.Rect(50, 20, 880, 80), 48, random)
 	p.set(image.Rect(50, 100, 450, 420), 20, random) // ends with a full line
 	p.fill(image.Rect(50, 440, 450, 442), image.Black)
 	p.set(image.Rect(50, 460, 450, 1180), 20, random)
-	p.set(image.Rect(480, 76, 880, 1180), 20, random)
-	p.fill(image.Rect(470, 70, 900, 102), image.White) // so it starts with no indent
 	if found := regionsAt(p.layout(), []page.Point{{X: 200, Y: 400}, {X: 600, Y: 115}, {X: 200, Y: 480}}); !rising(found) {
 		t.Errorf("the story's two parts and the notice are in regions %v", found)
 	}

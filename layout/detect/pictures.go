@@ -101,7 +101,7 @@ func (d *Detector) findPictures(s *sheet, t *terrain) {
 	var pictures []box
 	for _, whole := range d.cores(t) {
 		for _, part := range t.clearParts(whole) {
-			if s.nearEdge(t.inPixels(part), edgePixels) {
+			if s.isBorder(t.inPixels(part)) {
 				t.markCores(part)
 			} else if !slices.ContainsFunc(pictures, func(p box) bool { return p.union(part) == p }) {
 				room := t.squaresOf(s.roomAround(t.inPixels(part)))
@@ -123,6 +123,13 @@ func (d *Detector) findPictures(s *sheet, t *terrain) {
 			s.pictures = append(s.pictures, b)
 		}
 	}
+}
+
+// isBorder reports whether heavy ink reaches the page's edge, or is a long strip near it, as the shadow of a book is.
+func (s *sheet) isBorder(b box) bool {
+	const marginParts = 20 // of the page
+	strip := max(b.width(), b.height()) >= ruleShape*min(b.width(), b.height())
+	return s.nearEdge(b, edgePixels) || strip && s.nearEdge(b, min(s.width, s.height)/marginParts)
 }
 
 // isLined reports whether the ink in an area comes and goes as lines of type do, whose letters have run together.

@@ -45,8 +45,8 @@ func (r *row) isText(s *sheet) bool {
 		return false
 	case height >= s.px(headline) && r.links() > fewestInAWord && 3*min(r.tight, r.narrow) >= 2*r.links():
 		return true // half of Fraktur's letters hang below the line
-	case height < s.px(smallType): // the dots of a halftone are all of one size
-		return len(r.members) >= fewestInAPhrase && 2*r.feet >= r.links() && 2*r.repeats < r.links()
+	case height < s.px(smallType): // grain lies further apart, and the dots of a halftone are all alike
+		return len(r.members) >= fewestInAPhrase && 3*min(r.feet, r.tight) >= 2*r.links() && 2*r.repeats < r.links()
 	case height >= s.px(headline) && r.links() < fewestInAWord-1: // few blobs are so large, and chance is rare
 		return (r.feet+r.tops > r.links() || r.feet > 1) && (3*r.narrow >= 2*len(r.members) || r.tight == r.links() && r.tops > 0)
 	}

@@ -18,6 +18,13 @@ type column struct {
 	regions []*region
 }
 
+func (c column) last() *region {
+	if len(c.regions) == 0 {
+		return nil
+	}
+	return c.regions[len(c.regions)-1]
+}
+
 // isRuledOff reports whether a rule that is more than a dash, or a picture, lies above a column's region.
 func (s *sheet) isRuledOff(c column, i int) bool {
 	if i == 0 {
@@ -31,7 +38,7 @@ func (s *sheet) isRuledOff(c column, i int) bool {
 }
 
 // resumptions returns for each region at which a story breaks off the one at which it resumes. It
-// pairs them only where two columns have as many of the one as of the other.
+// pairs them only where two columns have as many of the one as of the other, or share a headline.
 func (s *sheet) resumptions(columns []column, rightToLeft bool) map[*region]*region {
 	resumes := map[*region]*region{}
 	for n, c := range columns {
@@ -45,7 +52,7 @@ func (s *sheet) resumptions(columns []column, rightToLeft bool) map[*region]*reg
 			}
 			var ends, starts []*region
 			for i, r := range c.regions {
-				beside := next.y0 < r.y1 && (r.y1 < next.y1+s.px(2*setOff) || i+1 == len(c.regions))
+				beside := next.y0 < r.y1 && (r.y1 < next.y1+s.px(2*setOff) || r == c.last())
 				if r.endsFull && beside && resumes[r] == nil && (i+1 == len(c.regions) || s.isRuledOff(c, i+1) || s.isSetOff(r, c.regions[i+1])) {
 					ends = append(ends, r)
 				}
@@ -55,11 +62,8 @@ func (s *sheet) resumptions(columns []column, rightToLeft bool) map[*region]*reg
 					starts = append(starts, r)
 				}
 			}
-			if len(ends) == len(starts)+1 && ends[len(starts)].y1 > next.y1+s.px(2*setOff) { // the foot goes on in a lower block
-				ends = ends[:len(starts)]
-			}
 			pairs := 0
-			if len(ends) == len(starts) && len(ends) <= mostBreaks {
+			if runsOn := slices.Contains(ends, c.last()); runsOn && len(ends) == len(starts) && len(ends) <= mostBreaks {
 				pairs = len(ends)
 			} else if len(ends) > 0 && len(starts) > 0 && starts[0] == next.regions[0] && s.shareHeadline(columns[:n], c, next) && s.endsFirstStory(c, ends[0]) {
 				pairs = 1
@@ -80,7 +84,7 @@ func (s *sheet) shareHeadline(before []column, a, b column) bool {
 		return false
 	}
 	head := before[len(before)-1]
-	isHeading := len(head.regions) > 0 && head.regions[len(head.regions)-1].role == page.Heading
+	isHeading := head.last() != nil && head.last().role == page.Heading
 	return isHeading && s.stacked(head.box, a.box) && s.stacked(head.box, b.box) && abs(a.y0-b.y0) <= s.px(apart)
 }
 
