@@ -109,27 +109,29 @@ def render(rounds: int) -> None:
 
 
 def degrade(rounds: int) -> None:
-    from torch.utils.data import DataLoader
+    import torch
 
-    age, augraphy, random = (
-        foxing.Degrade("newsprint", 0.6),
-        baseline.augraphy_degrader(),
-        np.random.default_rng(0),
-    )
-    for channels in (1, 3):
-        options: dict[str, Any] = {"recipe": "clean", "count": 40, "channels": channels}
-        images = [row["pixels"].squeeze() for row in foxing.pages(**options)]
+    batch, random = 8, np.random.default_rng(0)
+    age, augraphy = foxing.Degrade("newsprint", 0.6), baseline.augraphy_degrader()
+    grey = [row["pixels"][:, :, 0] for row in foxing.pages(recipe="clean", count=40, channels=1)]
+    kinds = {
+        "grey": grey,
+        "grey as RGB": [np.dstack([image] * 3) for image in grey],
+        "colour": [np.dstack([image, image, image // 8 * 7]) for image in grey],
+    }
 
-        def loaded(transform: Callable[[Any], Any], count: int, images: list[Any] = images) -> float:
-            batches = iter(DataLoader(images * 100, batch_size=None, num_workers=2, collate_fn=transform))
-            return 1000 / rate(batches, count)
+    def loaded(images: list[Any], transform: Callable[[Any], Any], batches: int) -> float:
+        def collate(some: list[Any]) -> Any:
+            aged = map(transform, some)  # Augraphy may change the number of channels
+            return torch.utils.data.default_collate([np.atleast_3d(image)[:, :, 0].copy() for image in aged])
 
-        alone = median(1000 / rate(map(age, images * 10), 200) for _ in range(rounds))
-        ours, theirs = loaded(age, 600), loaded(lambda image: augraphy(image, random), 120)
-        print(
-            f"{channels} channels: a call {alone:.2f} ms; "
-            f"in a DataLoader {ours:.2f} ms, Augraphy {theirs:.1f} ms"
-        )
+        loader = torch.utils.data.DataLoader(images * 100, batch, num_workers=2, collate_fn=collate)
+        return 1000 / batch / rate(iter(loader), batches)
+
+    for kind, images in kinds.items():
+        alone = median(1000 / rate(map(age, images * 10), 160) for _ in range(rounds))
+        ours, theirs = loaded(images, age, 60), loaded(images, lambda image: augraphy(image, random), 16)
+        print(f"{kind}: a call {alone:.2f} ms; in a DataLoader {ours:.2f} ms, Augraphy {theirs:.1f} ms")
 
 
 def main() -> None:

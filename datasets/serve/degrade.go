@@ -3,6 +3,7 @@
 package serve
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"io"
@@ -60,8 +61,7 @@ func (a *ager) answer(_ context.Context, request exchange.Request, add func(*age
 	}
 	p, aged := &a.page, agedImage{Index: index, Boxes: make([]movedBox, len(boxes))}
 	p.Reset(0, 0)
-	p.Reshape(clean.Width, clean.Height, clean.Channels)
-	copy(p.Pix, clean.Pix)
+	a.load(clean)
 	for i, box := range boxes {
 		aged.Boxes[i] = movedBox{Cut: true, Illegible: true}
 		if shown := box.Intersect(p.Bounds()); !shown.Empty() {
@@ -76,6 +76,20 @@ func (a *ager) answer(_ context.Context, request exchange.Request, add func(*age
 	}
 	aged.Image, aged.Effects = exchange.ImageOf(exchange.WithChannels(p.Image, clean.Channels, &a.rgb)), p.Effects
 	return add(&aged)
+}
+
+// load copies an image to the page. RGB that is all grey takes one channel, which ages faster.
+func (a *ager) load(im page.Image) {
+	p, size := &a.page, im.Width*im.Height
+	if im.Channels == 3 {
+		a.rgb.Reshape(im.Width, im.Height, 3)
+		red, green, blue := a.rgb.Pix[:size], a.rgb.Pix[size:2*size], a.rgb.Pix[2*size:]
+		if pixel.Split(red, green, blue, im.Pix); bytes.Equal(red, green) && bytes.Equal(red, blue) {
+			im.Pix, im.Channels = red, 1
+		}
+	}
+	p.Reshape(im.Width, im.Height, im.Channels)
+	copy(p.Pix, im.Pix)
 }
 
 func (a *ager) degrader(channels int) *degrade.Degrader {

@@ -18,7 +18,7 @@ var withText = table.Header{Matches: func(c table.Columns) bool { return c.Find(
 
 func TestFilesShareTheirColumnsAndTypes(t *testing.T) {
 	train, test := filepath.Join(t.TempDir(), "train.csv"), filepath.Join(t.TempDir(), "test.jsonl")
-	testenv.Check(t, os.WriteFile(train, []byte("text,score,id\n12,1,99999999999999999999\n"), 0o600))
+	testenv.Check(t, os.WriteFile(train, []byte("text;score;id;sum;rate\n12; 1;99999999999999999999;1.204;2,5\n"), 0o600))
 	testenv.Check(t, os.WriteFile(test, []byte(`{"text": "b", "score": 0.5, "tags": [[1], null]}`), 0o600))
 	records, err := table.OpenRecords([]string{train, test}, withText)
 	testenv.Check(t, err)
@@ -27,7 +27,7 @@ func TestFilesShareTheirColumnsAndTypes(t *testing.T) {
 		testenv.Check(t, err)
 		got = append(got, record.Values)
 	}
-	want := [][]any{{"12", 1.0, "99999999999999999999", nil}, {"b", 0.5, nil, []any{[]any{int64(1)}, nil}}}
+	want := [][]any{{"12", 1.0, "99999999999999999999", "1.204", 2.5, nil}, {"b", 0.5, nil, nil, nil, []any{[]any{int64(1)}, nil}}}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

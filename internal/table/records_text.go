@@ -51,6 +51,17 @@ func faultOf(row Row) error {
 	return errors.New(row.Fault)
 }
 
+// grouped matches 1.204, which may be a whole number where the comma is decimal.
+var grouped = regexp.MustCompile(`^\s*-?[1-9]\d{0,2}\.\d{3}\s*$`)
+
+// asNumber spells a cell as JSON would, if it is a number.
+func (t *Table) asNumber(cell string) string {
+	if t.DecimalComma {
+		cell = strings.Replace(cell, ",", ".", 1)
+	}
+	return strings.TrimSpace(cell)
+}
+
 // openCells reads CSV, TSV and workbooks. A column is of numbers if all its filled cells are, unless
 // it is one that the header asks for.
 func (f *typedFile) openCells(header Header) error {
@@ -69,20 +80,23 @@ func (f *typedFile) openCells(header Header) error {
 			return err
 		}
 		for i, cell := range row.Cells {
-			switch field := &f.fields[i]; {
-			case cell == "" || field.Type == textType:
-			case !plainNumber.MatchString(cell), t.DecimalComma && strings.Contains(cell, "."): // 1.204 may be whole there
+			switch field, number := &f.fields[i], t.asNumber(cell); {
+			case number == "" || field.Type == textType:
+			case !plainNumber.MatchString(number), t.DecimalComma && grouped.MatchString(cell):
 				field.Type = textType
 			default:
-				field.Type = mergeTypes(field.Type, numberType(cell))
+				field.Type = mergeTypes(field.Type, numberType(number))
 			}
 		}
 	}
 	f.convert = func(cell any, to arrow.DataType) any {
-		if cell == "" && to != textType {
-			return nil
+		if to == textType {
+			return cell
 		}
-		return fromText(cell.(string), to)
+		if number := t.asNumber(cell.(string)); number != "" {
+			return fromText(number, to)
+		}
+		return nil
 	}
 	f.scan = func(yield func(Record) bool) error {
 		return t.scan(func(row Row) bool {

@@ -80,7 +80,7 @@ def collate(rows: Sequence[dict[str, Any]]) -> dict[str, Any]:
     columns = {name: _stacked([row[name] for row in rows]) for name in rows[0]}
     if len(iterated) != 1 or "index" not in columns:
         return columns
-    return Batch(columns, *iterated, [int(row["index"]) for row in rows])
+    return Batch(columns, min(iterated), [int(row["index"]) for row in rows])
 
 
 def _stacked(values: list[Any]) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ._program import Pipe, Pixels
+from ._program import Pipe, Pixels, empty
 
 FIELDS = [("pixels", pa.large_binary()), *((name, pa.int32()) for name in ("height", "width", "channels"))]
 WHITE = 255
@@ -57,8 +57,7 @@ def widened(images: list[Pixels], width: int) -> list[Pixels]:
     if all(image.shape[1] == width for image in images):
         return images
     height, _, channels = images[0].shape
-    # Arrow's pool hands out memory again, where NumPy would have the system clear new pages.
-    levels = np.frombuffer(pa.allocate_buffer(len(images) * height * width * channels), np.uint8)
+    levels = empty(len(images) * height * width * channels)
     levels.fill(WHITE)
     whole = list(levels.reshape(-1, height, width, channels))
     for strip, image in zip(whole, images, strict=True):

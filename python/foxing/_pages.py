@@ -1,6 +1,7 @@
 """foxing.pages."""
 
 import copy
+import math
 import multiprocessing
 import multiprocessing.context
 import operator
@@ -9,12 +10,10 @@ import secrets
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
-import pyarrow as pa
-
 from . import _batches
 from ._batches import collate, torch
 from ._labels import chosen, rows_of
-from ._program import Error, Path, Paths, Pipe, Process, Row, flags
+from ._program import Error, Path, Paths, Process, Row, flags
 from ._progress import Progress
 
 if TYPE_CHECKING:
@@ -230,11 +229,10 @@ class Pages(_Dataset):  # type: ignore[misc, unused-ignore]
         threads = flags(workers=self._workers or (1 if workers > 1 else None))
         process = Process(["synth", "generate", *self._arguments, *share, *threads, "--out=-", "--quiet"])
         try:
-            while (batch := process.receive()) is not None:
-                for row in _rows_of(batch, process.pipe, self._columns):
-                    if place not in seen.later:
-                        yield place, row
-                    place += workers
+            for row in _received(process, self._columns):
+                if place not in seen.later:
+                    yield place, row
+                place += workers
             if self._count is None or place < len(self):
                 raise Error("foxing ended before the last page")
         finally:
@@ -251,13 +249,15 @@ def _shard_rows(of: Pages, shards: list[tuple[int, int]]) -> Iterator[Row]:
             yield row
 
 
-def _rows_of(batch: pa.RecordBatch, pipe: Pipe, wanted: Sequence[str] | None) -> list[Row]:
-    def column(name: str) -> Iterable[Any]:
-        if name != "pixels":
-            return batch.column(name).to_pylist()  # type: ignore[no-any-return, unused-ignore]
-        tensors = batch.column(name)
-        shape, size = tensors.type.shape, tensors.type.storage_type.list_size
-        return pipe.view(tensors.buffers()[2])[: len(batch) * size].reshape(-1, *shape)
+def _received(process: Process, wanted: Sequence[str] | None) -> Iterator[Row]:
+    def column(name: str) -> Any:
+        if name == "pixels":
+            return process.pipe.view(batch.column(name).buffers()[2])[: len(batch) * size].reshape(-1, *shape)
+        return batch.column(name).to_pylist()
 
-    names = chosen(pipe.names, wanted)
-    return rows_of(names, map(column, names))
+    names: list[str] = []
+    while (batch := process.receive()) is not None:
+        if not names:
+            names, shape = chosen(process.pipe.names, wanted), batch.schema.field("pixels").type.shape
+            size = math.prod(shape)
+        yield from rows_of(names, map(column, names))

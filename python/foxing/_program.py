@@ -1,6 +1,7 @@
 """Finds the program, starts it, and reads its stream."""
 
 import contextlib
+import fcntl
 import functools
 import importlib.metadata
 import io
@@ -59,6 +60,11 @@ def flags(**values: object) -> tuple[str, ...]:
     return tuple(spelt)
 
 
+def empty(size: int) -> Pixels:
+    """Arrow's pool hands out large blocks again, where NumPy would have the system clear new pages."""
+    return np.frombuffer(pa.allocate_buffer(size), np.uint8) if size > 1 << 16 else np.empty(size, np.uint8)
+
+
 class Pipe:
     """Reads for pyarrow into arrays of our own, so that pixels can be written to without a copy."""
 
@@ -70,7 +76,7 @@ class Pipe:
         self.names: list[str] = []  # of the columns, which pyarrow is slow to tell
 
     def read(self, size: int) -> memoryview:
-        self.last = np.empty(size, np.uint8)
+        self.last = empty(size)
         return self.last.data[: self.file.readinto(self.last.data)]
 
     def view(self, buffer: pa.Buffer) -> Pixels:
@@ -106,6 +112,8 @@ class Process:
             self.close = weakref.finalize(self, _stop, self._popen, self._files)
             _running.add(self)
         self.pipe = Pipe(self._popen.stdout)
+        with contextlib.suppress(AttributeError, OSError):  # only Linux can make room for a whole image
+            fcntl.fcntl(self._files[0], fcntl.F_SETPIPE_SZ, 1 << 20)
 
     @property
     def open(self) -> bool:

@@ -12,7 +12,9 @@ class Progress:
     later: set[int] = field(default_factory=set)
 
     def add(self, places: Iterable[int]) -> None:
-        self.later.update(place for place in places if place >= self.next)
+        for place in places:
+            if place >= self.next:
+                self.later.add(place)
         while self.next in self.later:
             self.later.remove(self.next)
             self.next += 1
