@@ -17,7 +17,7 @@ func confined(course []page.Point, height float32, region []page.Point) (baselin
 	for course[len(course)-1].X-course[0].X > 2*clearance {
 		baseline, outline = clipped(course, height, region)
 		startHeld, endHeld := polygon.Holds(outline, baseline[:1], 0), polygon.Holds(outline, baseline[len(baseline)-1:], 0)
-		if polygon.IsSimple(outline) && polygon.Holds(outline, baseline, 0) {
+		if polygon.IsSimple(outline) && holdsAll(outline, baseline) {
 			return baseline, outline
 		}
 		left, right := baseline[0].X, baseline[len(baseline)-1].X
@@ -32,6 +32,21 @@ func confined(course []page.Point, height float32, region []page.Point) (baselin
 		}
 	}
 	return nil, nil
+}
+
+// holdsAll reports whether a baseline lies in an outline all the way, and crosses no notch of it.
+func holdsAll(outline, baseline []page.Point) bool {
+	for i := 1; i < len(baseline) && len(outline) > 4; i++ {
+		a, b := baseline[i-1], baseline[i]
+		for _, corner := range outline { // it comes nearest to leaving just beside the corners
+			for _, x := range []float32{corner.X - 1, corner.X + 1} {
+				if a.X < x && x < b.X && !polygon.Holds(outline, []page.Point{{X: x, Y: a.Y + (b.Y-a.Y)*(x-a.X)/(b.X-a.X)}}, 0) {
+					return false
+				}
+			}
+		}
+	}
+	return polygon.Holds(outline, baseline, 0)
 }
 
 func clipped(course []page.Point, height float32, region []page.Point) (baseline, outline []page.Point) {

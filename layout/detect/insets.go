@@ -17,7 +17,7 @@ type inset struct {
 // inward returns where a box of the outer sheet lies on the inset's own.
 func (n *inset) inward(b box) box {
 	b = box{b.x0 - n.x0, b.y0 - n.y0, b.x1 - n.x0, b.y1 - n.y0}
-	width, height := n.box.width(), n.box.height()
+	width, height := n.width(), n.height()
 	b = b.within(box{0, 0, width, height})
 	for range n.quarters {
 		b, width, height = box{height - b.y1, b.x0, height - b.y0, b.x1}, height, width
@@ -77,7 +77,7 @@ func (n *inset) regions(rightToLeft bool) []*region {
 // endsBetween reports whether one of two lines runs beside the inset, and the other above or below it.
 func (n *inset) endsBetween(above, below line) bool {
 	beside := func(l line) bool { return n.y0 <= l.middle && l.middle < n.y1 }
-	return beside(above) != beside(below) && n.overlapX(above.union(below.box)) > n.box.width()/2
+	return beside(above) != beside(below) && n.overlapX(above.union(below.box)) > n.width()/2
 }
 
 // takeOut removes the things that an area holds from a list, and returns them.

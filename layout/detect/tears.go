@@ -34,7 +34,7 @@ func (f *field) isTorn(upper, lower *gutter) bool {
 	ruled := func(g *gutter, y int) bool {
 		return slices.ContainsFunc(f.down, box{g.at(y), y, g.at(y), y}.grown(f.px(2), longestTear*f.dy).touches)
 	}
-	if gap > 0 && slip < f.px(wideGap) && !(ruled(upper, upper.bottom()) && ruled(lower, lower.top)) {
+	if gap > 0 && slip < f.px(wideGap) && (!ruled(upper, upper.bottom()) || !ruled(lower, lower.top)) {
 		return false // a few lines may well span two columns
 	}
 	for y := upper.bottom()/f.dy - 1; y <= min(lower.top/f.dy, f.rows-1) && gap > 0; y++ {
