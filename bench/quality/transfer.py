@@ -27,6 +27,7 @@ from bench.quality.recognition.sources import COLLECTIONS, Collection
 from bench.references.errors import edits
 
 AUGRAPHY, REAL = "augraphy", "real"
+SET_ASIDE = 3  # an exit status
 # What synth fit is given. Any other kind is a recipe.
 FITTED = {"fitted-faces": ["--no-letters"], "fitted": []}
 
@@ -54,7 +55,9 @@ class Experiment:
             with tempfile.TemporaryDirectory() as folder:
                 scans = [self.collection.scan(page, Path(folder)) for page in self.seen]
                 command = [self.args.synth, "fit", *scans, *self.fonts, *FITTED[kind], "--quiet"]
-                subprocess.run([*command, "--out", out], check=True)
+                done = subprocess.run([*command, "--out", out])
+                if done.returncode != SET_ASIDE:  # as a page of one line is
+                    done.check_returncode()
         return [f"--recipe={out}"]
 
     def pages(self, kind: str) -> Iterator[tuple[Array, dict[str, Any]]]:

@@ -55,9 +55,9 @@ func (o Options) openShop(ctx context.Context, seen *collection, candidates []ca
 
 func (s *shop) close() {
 	if s.text != nil {
-		s.text.Close()
+		_ = s.text.Close() // it was only read
 	}
-	os.RemoveAll(s.scratch)
+	_ = os.RemoveAll(s.scratch) // the system clears what is left
 }
 
 func (s *shop) chooseFaces(o Options, seen *collection, candidates []candidate) (err error) {

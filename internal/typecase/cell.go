@@ -196,7 +196,7 @@ func (c *cell) dropStrays(text string) {
 		}
 		part, box := c.part(start, &seen)
 		above, below := box.Max.Y <= baseline-band, box.Min.Y >= baseline+band/4
-		small := len(part) < whole/12 && !(marked && above) || len(part) < 4
+		small := len(part) < whole/12 && (!marked || !above) || len(part) < 4
 		if small || below || above && (!marked || box.Min.Y == 0 || box.Max.Y < baseline-3*band/2) {
 			for _, i := range part {
 				c[i] = 0
