@@ -11,7 +11,7 @@ network:
   layer_norm_eps: 1.0e-5
 
 pretrain:
-  steps: 2400
+  steps: 3600
   batch: 8
   optimiser: muon
   learning_rate: 1.0e-2
@@ -20,7 +20,7 @@ pretrain:
   warmup_steps: 40
   weight_decay: 0.05
   beta2: 0.99
-  save_every: 400
+  save_every: 600
   validation_rows: 128
 
 # From another reader, as on real scans.
