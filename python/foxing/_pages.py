@@ -250,7 +250,7 @@ def _shard_rows(of: Pages, shards: list[tuple[int, int]]) -> Iterator[Row]:
 
 
 def _received(process: Process, wanted: Sequence[str] | None) -> Iterator[Row]:
-    def column(name: str) -> Any:
+    def column(batch: Any, name: str) -> Any:
         if name == "pixels":
             return process.pipe.view(batch.column(name).buffers()[2])[: len(batch) * size].reshape(-1, *shape)
         return batch.column(name).to_pylist()
@@ -260,4 +260,4 @@ def _received(process: Process, wanted: Sequence[str] | None) -> Iterator[Row]:
         if not names:
             names, shape = chosen(process.pipe.names, wanted), batch.schema.field("pixels").type.shape
             size = math.prod(shape)
-        yield from rows_of(names, map(column, names))
+        yield from rows_of(names, (column(batch, name) for name in names))
