@@ -17,6 +17,10 @@ func (p *Page) Straighten(into *Image, line Line) Straightened {
 	box = box.grown(1 + int32(p.spread) + (box.Y1-box.Y0)/borderShare)
 	into.Reshape(int(box.X1-box.X0), int(box.Y1-box.Y0), p.Channels)
 	cut, stride := Straightened{axes, Point{float32(box.X0), float32(box.Y0)}}, into.Width*p.Channels
+	if corner := axes.origin.plus(cut.corner); len(line.Baseline) == 2 && axes.along == (Point{1, 0}) && corner.whole() {
+		p.copyAt(*into, int(corner.X), int(corner.Y))
+		return cut
+	}
 	for x := range into.Width {
 		top := cut.OnPage(Point{float32(x) + 0.5, 0.5})
 		for y := range into.Height {
@@ -24,6 +28,25 @@ func (p *Page) Straighten(into *Image, line Line) Straightened {
 		}
 	}
 	return cut
+}
+
+func (p Point) whole() bool { return p == Point{float32(int(p.X)), float32(int(p.Y))} }
+
+// copyAt fills an image with the pixels from a corner on. Beyond the edges those repeat.
+func (im Image) copyAt(into Image, left, top int) {
+	from, to := min(max(-left, 0), into.Width), min(max(im.Width-left, 0), into.Width)
+	for y := range into.Height {
+		row, source := into.Row(y), im.Row(min(max(top+y, 0), im.Height-1))
+		for x := range from {
+			copy(row[x*im.Channels:], source[:im.Channels])
+		}
+		if from < to {
+			copy(row[from*im.Channels:to*im.Channels], source[(left+from)*im.Channels:])
+		}
+		for x := to; x < into.Width; x++ {
+			copy(row[x*im.Channels:], source[len(source)-im.Channels:])
+		}
+	}
 }
 
 // Straightened ties the image of a line to the page that it was cut from.
