@@ -4,7 +4,7 @@
 # make reader  train the built-in reader anew, in about half an hour
 # make gallery draw the pictures of docs/effects.md
 # make test    install what is missing, then lint and run every test
-# make race    the race detector alone
+# make race    the race detector, also on the trainer's packages, which make test leaves out
 # make test-cluster  the long runs: a real Slurm, a restarted S3 server, 140 kills (needs root)
 # make test-release  the README's commands from a release archive and a fresh clone, pip's installs, and arm64 under QEMU
 # make fuzz    run each fuzz target for FUZZTIME
@@ -47,7 +47,7 @@ test: export PATH := $(CURDIR)/.venv/bin:$(PATH)
 # The Python tests mostly use one core, so they start first and the other checks run beside them.
 test: packages go
 	$(MAKE) --no-print-directory -j2 --output-sync .venv/installed build fonts seaweedfs tesseract4 linter
-	$(MAKE) --no-print-directory -j2 --output-sync pytest gotest lint race arm64
+	$(MAKE) --no-print-directory -j2 --output-sync pytest gotest lint race RACEFLAGS=--quick
 
 pytest:
 	.venv/bin/pytest
@@ -68,13 +68,13 @@ test-cluster: tools build seaweedfs
 	@scripts/install-packages slurm-wlm munge
 	scripts/local-slurm .venv/bin/pytest -m cluster
 
-test-release: tools dist build fonts
+test-release: tools race arm64 dist build fonts
 	@scripts/install-packages qemu-user libc6-arm64-cross
 	CGO_ENABLED=0 GOARCH=arm64 go test -exec 'qemu-aarch64 -L /usr/aarch64-linux-gnu' -run SameEverywhere ./recipe ./datasets/scans
 	.venv/bin/pytest -m release
 
 race: go
-	scripts/race
+	scripts/race $(RACEFLAGS)
 
 fuzz: go
 	scripts/fuzz $(FUZZTIME) $(FUZZFLAGS)

@@ -52,7 +52,10 @@ def test_the_first_help_shows_only_commands_and_flags_that_exist(run):
     ("line", "offers"),
     [
         ("foxing s", ["scans", "squadviz", "synth"]),
-        ("foxing synth ", ["completion", "degrade", "generate", "preview", "recipe", "verify"]),
+        (
+            "foxing synth ",
+            ["completion", "degrade", "fit", "generate", "preview", "recipe", "render", "verify"],
+        ),
         ("foxing trainer pretrain --device c", ["cpu", "cuda"]),
         ("synth ge", ["generate"]),
         ("synth generate --rec", ["--recipe"]),

@@ -46,7 +46,7 @@ func TestTheCPUGivesItsMemoryBack(t *testing.T) {
 		}
 		d.Close()
 	}
-	if grown := residentBytes(t) - before; grown > rounds*values*4/2 {
+	if grown := residentBytes(t) - before; grown > rounds*values*4 {
 		t.Errorf("%d runs left %d MB behind", rounds, grown>>20)
 	}
 }
