@@ -104,7 +104,7 @@ class Experiment:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("collection", choices=COLLECTIONS)
-    parser.add_argument("kinds", nargs="*", default=["clean", AUGRAPHY, "newsprint", *FITTED, REAL])
+    parser.add_argument("kinds", nargs="*", default=[AUGRAPHY, "newsprint", *FITTED, REAL])
     parser.add_argument("--tuning", action="store_true", help="fit on and score halves of the fitting pages")
     parser.add_argument("--pages", type=int, default=600, help="the most that samples are cut from")
     parser.add_argument("--samples", type=int, default=14000)

@@ -93,8 +93,8 @@ def pages(b: Bench) -> None:
     case("`newsprint`, Parquet", b.generate("newsprint", *b.one_font), 500, "pages", pillow, augraphy)
     case("`newsprint`, other books, its own fonts", b.generate("newsprint", *b.books), 300, "pages", pillow)
     for export in ("page", "alto", "lines"):
-        exported = b.generate("newsprint", *b.books, "--export", export)
-        case(f"`newsprint --export {export}`", exported, 100, "pages")
+        exported = b.generate("newsprint", *b.books, "--export", export, "--enlarge", "1")
+        case(f"`newsprint --export {export} --enlarge 1`", exported, 100, "pages")
     case("`broadsheet`, 3000×4000", b.generate("broadsheet", *b.books), 2, "pages")
 
 
