@@ -72,7 +72,8 @@ func withLessons(ctx context.Context, o RunOptions) (RunOptions, error) {
 			return o, fmt.Errorf("reading %s: %w", path, err)
 		}
 		if made.Rows[store.Train] == 0 {
-			return o, fmt.Errorf("%s: %s read nothing there with confidence, so there is nothing to learn; start from a reader of that script", path, o.Init)
+			return o, fmt.Errorf("%s: there is nothing to learn, since %s read nothing there with confidence, and no transcription fits its line; "+
+				"check the transcriptions, or start from a reader of that script", path, o.Init)
 		}
 		if err := o.lessons.add(o.Data[i]); err != nil {
 			return o, err
