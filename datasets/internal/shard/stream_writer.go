@@ -20,9 +20,15 @@ import (
 // labelBuffer gathers the many small buffers of a batch into one write; pixels mostly bypass it.
 const labelBuffer = 64 << 10
 
+// A flushWriter remembers its first error.
+type flushWriter interface {
+	io.Writer
+	Flush() error
+}
+
 // StreamWriter writes an Arrow IPC stream.
 type StreamWriter struct {
-	buffer *bufio.Writer
+	buffer flushWriter
 	rgb    []byte
 	ipc    *ipc.Writer
 	schema *arrow.Schema
@@ -48,8 +54,10 @@ func NewStreamWriter(w io.Writer, schema *Schema) (*StreamWriter, error) {
 		fields = append(fields, arrowField(label))
 	}
 	metadata := arrow.NewMetadata([]string{rowtype.ManifestKey}, []string{string(manifest)})
-	widenPipe(w)
-	s := &StreamWriter{buffer: bufio.NewWriterSize(w, labelBuffer), schema: arrow.NewSchema(fields, &metadata)}
+	s := &StreamWriter{buffer: newPipeWriter(w), schema: arrow.NewSchema(fields, &metadata)}
+	if s.buffer == nil {
+		s.buffer = bufio.NewWriterSize(w, labelBuffer)
+	}
 	s.ipc = ipc.NewWriter(s.buffer, ipc.WithSchema(s.schema))
 	return s, nil
 }

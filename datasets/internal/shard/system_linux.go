@@ -1,7 +1,6 @@
 package shard
 
 import (
-	"io"
 	"os"
 
 	"golang.org/x/sys/unix"
@@ -18,15 +17,3 @@ func bypassCache(file *os.File, on bool) {
 
 // syncFileSystem brings to the disk all that was written to the file system that holds file.
 func syncFileSystem(file *os.File) error { return unix.Syncfs(int(file.Fd())) }
-
-// widenPipe saves both ends of a pipe most of their context switches: by default it holds half a page.
-func widenPipe(w io.Writer) {
-	const size = 1 << 20 // the most that Linux grants without privileges
-	file, ok := w.(*os.File)
-	if !ok {
-		return
-	}
-	if raw, err := file.SyscallConn(); err == nil {
-		_ = raw.Control(func(fd uintptr) { _, _ = unix.FcntlInt(fd, unix.F_SETPIPE_SZ, size) }) // any other file refuses
-	}
-}

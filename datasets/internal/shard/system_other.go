@@ -13,3 +13,5 @@ func bypassCache(*os.File, bool) {}
 func syncFileSystem(*os.File) error { return syscall.Sync() }
 
 func widenPipe(io.Writer) {}
+
+func newPipeWriter(io.Writer) flushWriter { return nil }
