@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"foxing/internal/files"
 	"foxing/internal/typecase"
 	"foxing/recipe"
 	"foxing/synth/fonts"
@@ -60,7 +61,7 @@ func openCandidates(specs []string, folder string) (candidates []candidate, _ er
 func userFiles(specs []string) (map[string]string, error) {
 	paths := map[string]string{}
 	for _, spec := range specs {
-		if !exists(spec) {
+		if !files.Exists(spec) {
 			continue
 		}
 		set, err := fonts.Open([]string{spec})
@@ -76,11 +77,6 @@ func userFiles(specs []string) (map[string]string, error) {
 		}
 	}
 	return paths, nil
-}
-
-func exists(path string) bool {
-	_, err := filepath.EvalSymlinks(path)
-	return err == nil
 }
 
 // relative names a file from a folder that holds it, and otherwise in full.

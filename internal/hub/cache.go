@@ -41,7 +41,7 @@ func (c cache) find(wanted []File) (string, error) {
 	}
 	err := findAll(wanted, func(file File, name string) (bool, error) {
 		held := sound(c.path("snapshots", commit, name))
-		if !held && file.decisive && !exists(c.path(".no_exist", commit, name)) {
+		if !held && file.decisive && !files.Exists(c.path(".no_exist", commit, name)) {
 			return false, fmt.Errorf("%s was never downloaded", name)
 		}
 		return held, nil
@@ -58,7 +58,7 @@ func (c cache) update(ctx context.Context, hub *client, wanted []File) (string, 
 	err := findAll(wanted, func(_ File, name string) (bool, error) {
 		if sound(c.path("snapshots", commit, name)) {
 			return true, nil
-		} else if exists(c.path(".no_exist", commit, name)) {
+		} else if files.Exists(c.path(".no_exist", commit, name)) {
 			return false, nil
 		}
 		file, err := hub.describe(ctx, commit, name)

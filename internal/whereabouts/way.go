@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"foxing/internal/files"
 )
 
 // An index is shared, so it holds no path from the root of a disk. It gives the way to its sources
@@ -16,8 +18,8 @@ func Places(folder, recorded, hash string) []string {
 	if !filepath.IsAbs(recorded) {
 		beside = filepath.Join(filepath.Dir(RealPath(folder)), recorded)
 	}
-	found := slices.DeleteFunc([]string{beside, Recall(hash)}, func(path string) bool { return !exists(path) })
-	if len(found) == 0 || !strings.HasPrefix(recorded, ".") && !exists(beside) {
+	found := slices.DeleteFunc([]string{beside, Recall(hash)}, func(path string) bool { return !files.Exists(path) })
+	if len(found) == 0 || !strings.HasPrefix(recorded, ".") && !files.Exists(beside) {
 		return append(found, recorded) // a name on the hub, a URL, or the place to name in an error
 	}
 	return slices.Compact(found)
@@ -26,7 +28,7 @@ func Places(folder, recorded, hash string) []string {
 // Record returns what the index in a folder is to say of a path, and notes the path under a hash.
 // A name on the hub or a URL stays as it is.
 func Record(folder, path, hash string) string {
-	if !exists(path) {
+	if !files.Exists(path) {
 		return path
 	}
 	path = RealPath(path)
@@ -61,9 +63,4 @@ func RealPath(path string) string {
 		return resolved
 	}
 	return path
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
