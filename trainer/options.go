@@ -71,9 +71,15 @@ type Switches struct {
 	MaskRatio                                        *float64
 	Masking                                          string // rectangles, spans or uniform
 	NoPatchLoss, NoTextLoss, TextOnly, EmbeddingNorm bool
+	// Letters adds a head that names the letters in a page's visible patches. With NoPatchLoss it
+	// learns alone, and by default no patch is hidden.
+	Letters bool
 }
 
 func (s Switches) apply(c *model.Config) {
+	if c.LetterLoss = c.LetterLoss || s.Letters && c.Family != model.Lettering; s.Letters && s.NoPatchLoss {
+		c.MaskRatio = 0
+	}
 	c.MaskRatio, c.Masking = *cmp.Or(s.MaskRatio, &c.MaskRatio), cmp.Or(model.Masking(s.Masking), c.Masking)
 	c.PatchLoss, c.TextLoss = c.PatchLoss && !s.NoPatchLoss, c.TextLoss && !s.NoTextLoss
 	c.TextOnly, c.EmbeddingNorm = c.TextOnly || s.TextOnly, c.EmbeddingNorm || s.EmbeddingNorm

@@ -72,9 +72,10 @@ func (from *origin) checkpoint(ctx context.Context, o RunOptions, data feed.Data
 	if err := from.matchPreset(o.Model, o.Init, data); err != nil {
 		return err
 	}
-	if c.Family != model.Lettering && !c.Family.IsText() && (o.Model != "" || stored.Preset == "") {
+	if c.Family != model.Lettering && !c.Family.IsText() && (o.Model != "" || stored.Preset == "" || c.LetterLoss && !c.PatchLoss) {
 		takeObjective(c, from.preset.Network)
 	}
+	c.LetterLoss = false // the next stage may be on scans, which have no letters
 	o.Switches.apply(c)
 	if c.Family == model.LLaMA && stored.Config.TextOnly && !c.TextOnly {
 		c.Vocabulary += model.ImageTokens

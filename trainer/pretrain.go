@@ -5,7 +5,10 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 
+	"foxing/internal/option"
+	"foxing/internal/reading"
 	"foxing/internal/sheet"
 	"foxing/pipeline"
 	"foxing/trainer/internal/feed"
@@ -33,6 +36,12 @@ func pretraining(ctx context.Context, o RunOptions, from *origin, datasets []fee
 		return task{}, errors.New("a text model is pretrained already; `trainer finetune` teaches it a task")
 	}
 	n, plan := &from.network, from.preset.Pretrain
+	if n.Config.LetterLoss {
+		if err := learnLetters(from, datasets); err != nil {
+			return task{}, err
+		}
+		plan = from.preset.LetterPlan()
+	}
 	if from.began != "" && n.Config.Family != model.LLaMA {
 		plan.Warmup = 0 // PHD's second stage
 	}
@@ -59,4 +68,20 @@ func pretraining(ctx context.Context, o RunOptions, from *origin, datasets []fee
 	}
 	goal := objective.ForPretraining(n.Config, o.Seed, shapes)
 	return task{head: model.Head{Kind: model.Pretraining}, plan: plan, objective: goal, validate: validate}, nil
+}
+
+// learnLetters gives a model of pages the alphabet of its data. Beside the masked loss, only some
+// of the datasets need letters.
+func learnLetters(from *origin, datasets []feed.Data) error {
+	c := &from.network.Config
+	some := slices.ContainsFunc(datasets, func(data feed.Data) bool { return data.Lettered })
+	for _, data := range datasets {
+		if !data.Lettered && (!some || !c.PatchLoss) {
+			return option.Errorf("%s has no column of letters, which {Switches.Letters|--letters} needs; `synth generate --letters` makes pages that have", data.Name)
+		}
+		if !from.resumes {
+			c.Alphabet = reading.Extended(c.Alphabet, data.Characters)
+		}
+	}
+	return c.Check()
 }

@@ -52,6 +52,15 @@ func (a *Alphabet) Classes(text string) (classes []Class) {
 	return classes
 }
 
+// FromLeft returns the classes of a letter or ligature in the order in which they are printed.
+func (a *Alphabet) FromLeft(text string) []Class {
+	classes := a.Classes(text)
+	if rightToLeft(text) {
+		slices.Reverse(classes)
+	}
+	return classes
+}
+
 // Letter returns the character of any class but Blank.
 func (a *Alphabet) Letter(class Class) rune {
 	switch class {

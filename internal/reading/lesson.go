@@ -116,10 +116,7 @@ func (s *Strip) marks(letters []page.PlacedLetter, alphabet *Alphabet, room floa
 		if e.Word != before.Word { // a wide gap has no middle that a reader could see
 			marks = append(marks, Mark{Space, max((before.right+e.left)/2, e.left-1.5*FrameWidth) / FrameWidth})
 		}
-		classes := alphabet.Classes(e.Text)
-		if rightToLeft(e.Text) {
-			slices.Reverse(classes)
-		}
+		classes := alphabet.FromLeft(e.Text)
 		for i, class := range classes {
 			marks = append(marks, Mark{class, (e.left + (e.right-e.left)*(float32(i)+0.5)/float32(len(classes))) / FrameWidth})
 		}

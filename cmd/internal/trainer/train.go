@@ -94,6 +94,7 @@ type pretrainCommand struct {
 
 	MaskRatio     *float64 `group:"Objective (default: the model's)" placeholder:"X" help:"The share of patches hidden; 0 hides none."`
 	Masking       string   `group:"Objective (default: the model's)" placeholder:"KIND" help:"rectangles, spans or uniform."`
+	Letters       bool     `group:"Objective (default: the model's)" help:"Also name the letters in each visible patch of a page. The data needs synth generate --letters."`
 	NoPatchLoss   bool     `group:"Objective (default: the model's)" help:"Do not predict patches."`
 	NoTextLoss    bool     `group:"Objective (default: the model's)" help:"Do not predict text."`
 	TextOnly      bool     `group:"Objective (default: the model's)" help:"Train the baseline that reads tokens in place of the image."`
@@ -108,6 +109,7 @@ Examples:
 	synth generate --recipe reading --text books/ | trainer pretrain --model reader --out my-reader
 	trainer pretrain --init builtin --data newspapers/ --out adapted
 	synth generate | trainer pretrain --model phd-tiny --out run
+	synth generate --letters | trainer pretrain --model phd-tiny --letters --out run
 	synth generate --text books/ --start $(trainer position run) | trainer pretrain --model phd --out run
 	trainer pretrain --init run --data crops --steps 100000 --out run2
 	trainer pretrain --model phd --data pages --data crops --weight 3,1 --out mixed
@@ -120,7 +122,7 @@ func (c *pretrainCommand) Run(ctx context.Context) error {
 		return err
 	}
 	options.Switches = trainer.Switches{
-		MaskRatio: c.MaskRatio, Masking: c.Masking,
+		MaskRatio: c.MaskRatio, Masking: c.Masking, Letters: c.Letters,
 		NoPatchLoss: c.NoPatchLoss, NoTextLoss: c.NoTextLoss, TextOnly: c.TextOnly, EmbeddingNorm: c.EmbeddingNorm,
 	}
 	return trainer.Pretrain(ctx, options)

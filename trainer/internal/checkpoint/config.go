@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -44,6 +45,7 @@ type own struct {
 	Training      model.Training `json:"training"`
 	ImageSide     int            `json:"image_side"`
 	Prefix        *string        `json:"strip_prefix,omitempty"`
+	Letters       string         `json:"letters,omitempty"` // the alphabet of a head for letters
 }
 
 // Two more of Hugging Face's names for a network that we have under another.
@@ -70,7 +72,11 @@ func writeConfig(folder string, n Network) error {
 	k := keysOf(&hides)
 	modelType, architecture := namesOf(c, n.Head)
 	k["model_type"], k["architectures"] = modelType, []string{architecture}
-	k["foxing"] = own{formatVersion, n.Preset, n.Head, c.Training, c.ImageSide, n.Prefix}
+	ours := own{formatVersion, n.Preset, n.Head, c.Training, c.ImageSide, n.Prefix, ""}
+	if c.LetterLoss {
+		ours.Letters = c.Alphabet
+	}
+	k["foxing"] = ours
 	if c.Window > 0 {
 		k["sliding_window"] = c.Window
 	}
@@ -189,6 +195,7 @@ func parseConfig(raw []byte) (Network, error) {
 	if ours := file.Foxing; ours != nil {
 		n.Preset, n.Head, n.Prefix = ours.Preset, ours.Head, ours.Prefix
 		n.Config.Training, n.Config.ImageSide = ours.Training, ours.ImageSide
+		n.Config.Alphabet = cmp.Or(ours.Letters, n.Config.Alphabet)
 	}
 	return n, err
 }

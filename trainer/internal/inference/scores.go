@@ -1,6 +1,7 @@
 package inference
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -87,7 +88,8 @@ func (r *Runner) ScorePretraining(ctx context.Context, samples iter.Seq2[feed.Sa
 			var own objective.Totals
 			own.Add(sample, results)
 			completed := masked.Complete(sample, results[objective.PretrainingPatches])
-			caption := fmt.Sprintf("loss %.3f", own.Scores()["loss"])
+			scores := own.Scores()
+			caption := fmt.Sprintf("loss %.3f", cmp.Or(scores["patch_loss"], scores["loss"]))
 			tiles = append(tiles, report.Completion(sample.Image, completed, masked.Mask(sample), caption)...)
 		}
 		return nil

@@ -16,8 +16,9 @@ func orthogonalSteps(layout *model.Layout, momentum *model.Node) *model.Node {
 	var steps []*model.Node
 	for _, t := range layout.Tensors {
 		if t.Role == model.Decayed {
-			scale := usualAdamStep * math.Sqrt(float64(max(t.Shape[0], t.Shape[1])))
-			steps = append(steps, graph.Reshape(graph.MulScalar(orthogonal(t.Of(momentum)), scale), -1))
+			matrix := graph.Reshape(t.Of(momentum), t.Shape[0], -1) // the patches' is stored as a convolution
+			scale := usualAdamStep * math.Sqrt(float64(max(t.Shape[0], t.Size()/t.Shape[0])))
+			steps = append(steps, graph.Reshape(graph.MulScalar(orthogonal(matrix), scale), -1))
 		}
 	}
 	return graph.Concatenate(steps, 0)

@@ -16,6 +16,7 @@ const (
 	maxWidth      = 1 << 16
 	maxLayers     = 256
 	maxVocabulary = 1 << 20
+	mostLetters   = 1 << 15
 )
 
 // Check returns the first reason why no network can be built from the configuration.
@@ -52,7 +53,7 @@ func (c Config) Check() error {
 }
 
 func (c Config) checkReader() error {
-	const fewestFrames, mostFrames, widest, mostLetters = 32, 1 << 14, 1 << 12, 1 << 15
+	const fewestFrames, mostFrames, widest = 32, 1 << 14, 1 << 12
 	switch {
 	case c.Frames < fewestFrames || c.Frames > mostFrames:
 		return fmt.Errorf("frames is %d; it must be from %d to %d", c.Frames, fewestFrames, mostFrames)
@@ -61,11 +62,15 @@ func (c Config) checkReader() error {
 	case c.Layers < 1 || c.Layers > maxLayers:
 		return fmt.Errorf("num_hidden_layers is %d; it must be from 1 to %d", c.Layers, maxLayers)
 	case utf8.RuneCountInString(c.Alphabet) > mostLetters:
-		return fmt.Errorf("the alphabet has %d characters; the limit is %d", utf8.RuneCountInString(c.Alphabet), mostLetters)
+		return c.errAlphabet()
 	case c.NormEpsilon <= 0:
 		return errors.New("layer_norm_eps must be above 0")
 	}
 	return nil
+}
+
+func (c Config) errAlphabet() error {
+	return fmt.Errorf("the alphabet has %d characters; the limit is %d", utf8.RuneCountInString(c.Alphabet), mostLetters)
 }
 
 func (c Config) checkText() error {
@@ -94,8 +99,12 @@ func (c Config) checkTraining() error {
 		return fmt.Errorf("a %s model has no decoder of text; ptp and screenshot-lm have", c.Family)
 	case !c.TextLoss && (c.TextOnly || c.Family == LLaMA):
 		return errors.New("this model needs its text loss")
-	case !c.PatchLoss && !c.TextLoss:
-		return errors.New("without a patch loss or a text loss there is nothing to learn")
+	case c.LetterLoss && c.Strips():
+		return fmt.Errorf("a %s model reads strips, and only a model of pages, such as phd, has a head for letters", c.Family)
+	case utf8.RuneCountInString(c.Alphabet) > mostLetters:
+		return c.errAlphabet()
+	case !c.PatchLoss && !c.TextLoss && !c.LetterLoss:
+		return errors.New("without a loss on patches, text or letters there is nothing to learn")
 	case masks && c.PatchLoss && c.MaskRatio == 0:
 		return errors.New("mask_ratio is 0, which leaves no patch to predict; switch the patch loss off too")
 	}

@@ -98,12 +98,14 @@ type Config struct {
 
 // Training is how a network is pretrained, which also decides which of its parts it has.
 type Training struct {
-	MaskRatio float64  `json:"mask_ratio" yaml:"mask_ratio"`
-	Masking   Masking  `json:"masking"    yaml:"masking"`
-	PatchLoss bool     `json:"patch_loss" yaml:"patch_loss"`
-	TextLoss  bool     `json:"text_loss"  yaml:"text_loss"`
-	TextOnly  bool     `json:"text_only"  yaml:"text_only"` // tokens take the place of the image
-	Specials  Specials `json:"-" yaml:"-"`
+	MaskRatio float64 `json:"mask_ratio" yaml:"mask_ratio"`
+	Masking   Masking `json:"masking"    yaml:"masking"`
+	PatchLoss bool    `json:"patch_loss" yaml:"patch_loss"`
+	TextLoss  bool    `json:"text_loss"  yaml:"text_loss"`
+	TextOnly  bool    `json:"text_only"  yaml:"text_only"` // tokens take the place of the image
+	// LetterLoss names the letters in the visible patches of a page.
+	LetterLoss bool     `json:"letter_loss,omitempty" yaml:"-"`
+	Specials   Specials `json:"-" yaml:"-"`
 }
 
 // Specials are the ids of the tokens that frame a text.

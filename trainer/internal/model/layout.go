@@ -33,6 +33,7 @@ const (
 	embeddingNorm Part = "embedding norm"
 	imageDecoder  Part = "decoder of patches"
 	textDecoder   Part = "decoder of text"
+	letterLayers  Part = "head for letters"
 	patchLayers   Part = "layers for patches"
 )
 

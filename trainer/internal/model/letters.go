@@ -50,30 +50,9 @@ func NewLetterNetwork(c Config) *LetterNetwork {
 		back := newMatrix(l, name+".back", c.Inner, c.Width, normal(0.25/math.Sqrt(float64(c.Inner))))
 		n.blocks = append(n.blocks, letterBlock{rectified(name+".mix", taps*c.Width, c.Inner), back, reaches[i%len(reaches)]})
 	}
-	classes := reading.NewAlphabet(c.Alphabet).Size()
-	n.classes = linear{
-		weight: l.add("classes.weight", Undecayed, normal(0.02), classes, c.Width),
-		bias:   l.add("classes.bias", Undecayed, constant(0), classes),
-	}
-	n.classes.weight.refit, n.classes.bias.refit = lengthened(classes*c.Width, 0), lengthened(classes, unseenBias)
+	n.classes = newLetterClasses(l, "classes", c.Width, c.Alphabet)
 	l.seal()
 	return n
-}
-
-// unseenBias keeps the letters that an alphabet has gained from being read before they are learnt.
-const unseenBias = -4
-
-// lengthened refits the classes of an alphabet that has since had letters added.
-func lengthened(size int, filling float32) func([]float32, []int) []float32 {
-	return func(values []float32, _ []int) []float32 {
-		if len(values) > size {
-			return nil
-		}
-		for len(values) < size {
-			values = append(values, filling)
-		}
-		return values
-	}
 }
 
 // Layout returns the network's tensors.

@@ -13,7 +13,7 @@ const pixelDecoderEpsilon = 1e-5
 const patchEpsilon = 1e-6
 
 // MAE is what PHD, PIXEL and PTP pretrain: an encoder of the visible patches, with MAE's
-// decoder of the masked ones, a decoder of the text, or both. [MAE.Encode], [MAE.DecodePatches] and
+// decoder of the masked ones, a decoder of the text, a head for letters, or several. [MAE.Encode], [MAE.DecodePatches] and
 // [Config.PatchErrors] are the forward_encoder, forward_decoder and forward_loss of MAE's own code.
 type MAE struct {
 	Layout
@@ -21,6 +21,7 @@ type MAE struct {
 	text         encoder // in its place, in the text-only comparison
 	patchDecoder *patchDecoder
 	textDecoder  *textStack
+	letterHead   *letterHead
 }
 
 // patchDecoder is MAE's decoder.
@@ -55,6 +56,9 @@ func NewMAE(c Config) *MAE {
 			stack:     newViTStack(l, "decoder.decoder_layers", c.decoderSize(), last, c),
 			predict:   newLinear(l, "decoder.decoder_pred", c.DecoderWidth, c.PatchValues()),
 		}
+	}
+	if c.LetterLoss {
+		m.letterHead = newLetterHead(l, c)
 	}
 	l.seal()
 	return m

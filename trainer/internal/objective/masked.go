@@ -7,6 +7,7 @@ import (
 	"github.com/gomlx/gomlx/core/graph"
 
 	"foxing/internal/chance"
+	"foxing/internal/reading"
 	"foxing/page"
 	"foxing/trainer/internal/device"
 	"foxing/trainer/internal/feed"
@@ -14,17 +15,18 @@ import (
 )
 
 // Masked is the pretraining of PHD, PIXEL and PTP: predict the pixels under a mask, the text that
-// was drawn, or both.
+// was drawn, the letters in sight, or several of these.
 type Masked struct {
-	config  model.Config
-	network *model.MAE
-	seed    uint64
-	shapes  Shapes
+	config   model.Config
+	network  *model.MAE
+	alphabet *reading.Alphabet
+	seed     uint64
+	shapes   Shapes
 }
 
 // NewMasked returns the objective. The seed decides the masks.
 func NewMasked(config model.Config, seed uint64, shapes Shapes) *Masked {
-	return &Masked{config: config, network: model.NewMAE(config), seed: seed, shapes: shapes}
+	return &Masked{config: config, network: model.NewMAE(config), alphabet: reading.NewAlphabet(config.Alphabet), seed: seed, shapes: shapes}
 }
 
 // Layout returns the network's tensors.
@@ -40,6 +42,9 @@ func (o *Masked) Check(sample feed.Sample) error {
 	}
 	if err := o.config.CheckImage(sample.Image.Width, sample.Image.Height); err != nil {
 		return err
+	}
+	if o.config.LetterLoss && !o.config.PatchLoss && sample.Lettering == nil {
+		return errors.New("it has no letters, and this model has learnt only to name those")
 	}
 	if patches := o.config.Patches(sample.Image); o.PredictsPatches() && o.config.Masked(patches) == 0 {
 		return fmt.Errorf("a mask ratio of %g hides none of its %d patches", o.config.MaskRatio, patches)
@@ -75,6 +80,8 @@ type maskedBatch[T any] struct {
 	Order           T // int32 [batch, patch]: the numbers of the visible patches, then of the masked
 	// Of strips only. Ranks say where each patch is in the order.
 	Ranks, Lengths, VisibleLengths T
+
+	Cells, Letters T // for a letter loss: int32 [batch, visible × cell] and [batch]
 
 	Inputs, InputLengths   T // int32 [batch, 1 + token], in place of an image
 	Targets, TargetLengths T // the same, for a text loss
@@ -133,6 +140,9 @@ func (o *Masked) packImages(samples []feed.Sample) maskedBatch[device.Host] {
 	if c.PatchLoss {
 		batch.Masked = from(visible, patches-visible)
 	}
+	if c.LetterLoss {
+		batch.Cells, batch.Letters = o.packCells(samples, ranks, visible)
+	}
 	return batch
 }
 
@@ -161,6 +171,10 @@ func (o *Masked) Compute(p *model.Pass, inputs []*model.Node) []*model.Node {
 	if batch.Targets != nil {
 		losses := o.network.DecodeText(p, encoded, batch.Targets)
 		sums[textLoss], sums[tokenCount] = sumWithin(losses, batch.TargetLengths), batch.TargetLengths
+	}
+	if batch.Cells != nil {
+		sumLetters(p, o.network.NameLetters(p, encoded), batch.Cells, &sums)
+		sums[letterCount] = batch.Letters
 	}
 	return append(pretrainingResults(sums), decoded...)
 }

@@ -1,12 +1,14 @@
 package objective
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
 
 	"github.com/gomlx/compute/dtypes"
 	"github.com/gomlx/gomlx/core/graph"
+	"gonum.org/v1/gonum/floats"
 
 	"foxing/trainer/internal/feed"
 	"foxing/trainer/internal/metric"
@@ -28,16 +30,17 @@ const (
 	patchCount
 	textLoss
 	tokenCount
+	letterLoss
+	cellCount // that hold a letter
+	namedCount
+	letterCount
 	totalColumns
 )
 
 // pretrainingResults returns the loss and the totals, of which those left nil are 0. As in the
 // papers, each loss is a mean over all the batch's patches or tokens, not over its samples.
 func pretrainingResults(sums [totalColumns]*model.Node) []*model.Node {
-	present := sums[tokenCount]
-	if present == nil {
-		present = sums[patchCount]
-	}
+	present := cmp.Or(sums[tokenCount], sums[patchCount], sums[cellCount])
 	zero := graph.ZerosLike(graph.ConvertDType(present, dtypes.Float32))
 	for i, sum := range sums {
 		sums[i] = zero
@@ -48,21 +51,27 @@ func pretrainingResults(sums [totalColumns]*model.Node) []*model.Node {
 	share := func(sum, count int) *model.Node {
 		return graph.Div(sums[sum], graph.MaxScalar(graph.ReduceAllMean(sums[count]), 1e-6))
 	}
-	loss := graph.Add(share(textLoss, tokenCount), share(patchError, patchCount))
+	loss := graph.Add(graph.Add(share(textLoss, tokenCount), share(patchError, patchCount)), share(letterLoss, cellCount))
 	return []*model.Node{PretrainingLoss: loss, PretrainingTotals: graph.Stack(sums[:], 1)}
 }
 
 // Totals adds up samples' totals. The zero value is empty.
 type Totals struct {
-	sums   [totalColumns]float64
-	rows   float64
-	tokens map[int32]float64 // how often each is a target
+	sums    [totalColumns]float64
+	rows    float64
+	tokens  map[int32]float64  // how often each is a target
+	letters map[string]float64 // how often each is on a page
 }
 
 // Add counts one sample's results.
 func (t *Totals) Add(sample feed.Sample, results [][]float32) {
 	if t.tokens == nil {
-		t.tokens = map[int32]float64{}
+		t.tokens, t.letters = map[int32]float64{}, map[string]float64{}
+	}
+	if sample.Lettering != nil {
+		for _, letter := range sample.Lettering.Letters {
+			t.letters[letter.Text]++
+		}
 	}
 	for _, token := range sample.Tokens {
 		t.tokens[token]++
@@ -79,10 +88,17 @@ func (t *Totals) Scores() metric.Scores {
 	if patches := t.sums[patchCount]; patches > 0 {
 		scores["loss"], scores["patch_mean_loss"] = t.sums[patchError]/patches, t.sums[flatError]/patches
 	}
+	if t.sums[patchCount] > 0 && t.sums[tokenCount]+t.sums[cellCount] > 0 {
+		scores["patch_loss"] = scores["loss"]
+	}
+	if cells := t.sums[cellCount]; cells > 0 {
+		letter := t.sums[letterLoss] / cells
+		scores["loss"], scores["letter_loss"] = scores["loss"]+letter, letter
+		scores["letter_accuracy"] = t.sums[namedCount] / t.sums[letterCount]
+		counts := slices.Collect(maps.Values(t.letters))
+		scores[metric.Constant+"letter_accuracy"] = slices.Max(counts) / floats.Sum(counts)
+	}
 	if tokens := t.sums[tokenCount]; tokens > 0 {
-		if t.sums[patchCount] > 0 {
-			scores["patch_loss"] = scores["loss"]
-		}
 		text := t.sums[textLoss] / tokens
 		scores["loss"], scores["text_loss"], scores["perplexity"] = scores["loss"]+text, text, math.Exp(text)
 		guess := metric.Entropy(slices.Collect(maps.Values(t.tokens)))

@@ -28,6 +28,20 @@ pretrain:
   save_every: 100
   validation_rows: 64
 
+# Takes the place of pretrain with --letters.
+letters:
+  steps: 2000
+  batch: 8
+  optimiser: muon
+  learning_rate: 1.0e-2
+  final_rate: 1.0e-5
+  schedule: linear
+  warmup_steps: 150
+  weight_decay: 0.05
+  beta2: 0.95
+  save_every: 200
+  validation_rows: 64
+
 classify:
   steps: 1500
   batch: 16

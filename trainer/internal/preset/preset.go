@@ -58,11 +58,20 @@ type Preset struct {
 	Network     model.Config    `yaml:"network"`
 	Tokenizer   string          `yaml:"tokenizer"`
 	Pretrain    Plan            `yaml:"pretrain"`
-	Adapt       Plan            `yaml:"adapt"` // a reader's, from another reader
+	Letters     Plan            `yaml:"letters"` // for pretraining with a head for letters, if it differs
+	Adapt       Plan            `yaml:"adapt"`   // a reader's, from another reader
 	Classify    Plan            `yaml:"classify"`
 	Tasks       map[string]Task `yaml:"tasks"`
 	Answer      Plan            `yaml:"answer"`
 	AnswerAgain Plan            `yaml:"answer_again"`
+}
+
+// LetterPlan returns the plan for pretraining with a head for letters.
+func (p *Preset) LetterPlan() Plan {
+	if p.Letters.Steps == 0 {
+		return p.Pretrain
+	}
+	return p.Letters
 }
 
 // Task changes the plan for classifying where it is not 0.
@@ -84,7 +93,7 @@ func Names() []string {
 func Load(nameOrFile string) (*Preset, error) {
 	// AdamW's defaults and the clipping that the authors' training library applies.
 	plan := Plan{Settings: learn.Settings{Schedule: "cosine", Beta1: 0.9, Beta2: 0.999, Clip: 1}}
-	p := &Preset{Name: nameOrFile, Pretrain: plan, Adapt: plan, Classify: plan, Answer: plan, AnswerAgain: plan}
+	p := &Preset{Name: nameOrFile, Pretrain: plan, Letters: plan, Adapt: plan, Classify: plan, Answer: plan, AnswerAgain: plan}
 	var err error
 	p.Source, err = builtIn.ReadFile(nameOrFile + ".yaml")
 	if err != nil {

@@ -20,6 +20,7 @@ var curves = []struct {
 	{"loss", "training", drawing.Color{R: 150, G: 180, B: 215, A: 255}, 1},
 	{validationPrefix + "loss", "validation", drawing.Color{R: 20, G: 70, B: 150, A: 255}, 2},
 	{validationPrefix + "text_loss", "validation, text", drawing.Color{R: 40, G: 140, B: 90, A: 255}, 1.5},
+	{validationPrefix + "letter_loss", "validation, letters", drawing.Color{R: 40, G: 140, B: 90, A: 255}, 1.5},
 	{validationPrefix + "patch_loss", "validation, patches", drawing.Color{R: 130, G: 70, B: 160, A: 255}, 1.5},
 	{validationPrefix + "patch_mean_loss", "each patch's mean", drawing.Color{R: 200, G: 90, B: 40, A: 255}, 1.5},
 }
