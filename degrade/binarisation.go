@@ -21,8 +21,10 @@ func (b *binarisation) apply(j *job) bool {
 	if j.Channels == 3 {
 		coloured := j.redraw(1)
 		pixel.Luma(j.Pix, coloured.Pix)
+		j.levelsHold = false
 	}
-	paper, ink := levelsOf(j.Image)
+	papers, inks := j.levels()
+	paper, ink := papers[0], inks[0]
 	// A threshold too near the paper or the ink would leave a page of one colour.
 	share := note(j, "threshold", min(max(lerp(0.5, j.draw(b.Threshold.Low, b.Threshold.High), j.strength), 0.15), 0.85))
 	threshold := level(lerp(float64(ink), float64(paper), share))

@@ -9,15 +9,16 @@ import (
 
 // watch keeps a copy of the page, unless it has one, for [job.judge] to compare with.
 func (j *job) watch() {
-	if len(j.before) == 0 && len(j.Words) > 0 {
-		j.before = append(j.before, j.grey().Pix...)
+	if len(j.before.Pix) == 0 && len(j.Words) > 0 {
+		j.before.Reshape(j.Width, j.Height, 1)
+		copy(j.before.Pix, j.grey().Pix)
 	}
 }
 
 // judge adds to the damage of each word the share of it that has been destroyed since [job.watch].
 // It compares pixels, so it must run before they move.
 func (j *job) judge() {
-	if len(j.before) == 0 {
+	if len(j.before.Pix) == 0 {
 		return
 	}
 	now := j.grey().Pix
@@ -33,7 +34,7 @@ func (j *job) judge() {
 		for k := range slices {
 			from, to := k*width/slices, (k+1)*width/slices
 			at := int(box.Y0)*j.Width + int(box.X0) + from
-			if loss, showed := lossIn(pixel.Compare(j.before[at:], now[at:], j.Width, to-from, height)); showed {
+			if loss, showed := lossIn(pixel.Compare(j.before.Pix[at:], now[at:], j.Width, to-from, height)); showed {
 				inked, lost = inked+1, lost+loss
 			}
 		}
@@ -41,7 +42,7 @@ func (j *job) judge() {
 			word.Damage += float32((1 - word.Damage) * float32(lost/inked))
 		}
 	}
-	j.before = j.before[:0]
+	j.before.Pix = j.before.Pix[:0]
 }
 
 const (
@@ -59,6 +60,9 @@ func lossIn(m pixel.Moments) (loss float64, showed bool) {
 	was, is, shared := varied(m.AA, m.A, m.A), varied(m.BB, m.B, m.B), varied(m.AB, m.A, m.B)
 	if faintest := minContrast * minContrast * n * n; min(was, is) < faintest {
 		return 1, was >= faintest
+	}
+	if shared > 0 && shared*shared >= intact*intact*was*is { // as nearly all are
+		return 0, true
 	}
 	return min(max((intact-shared/math.Sqrt(was*is))/(intact-destroyed), 0), 1), true
 }

@@ -19,7 +19,7 @@ func (d *defocus) apply(j *job) bool {
 		return true
 	}
 	j.field.Reset(j.Width, 170)
-	j.field.AddNoise(j.random.Uint64(), j.size().x/2, j.size().y/2, 130)
+	j.field.AddClouds(j.random.Uint64(), j.size().x/2, j.size().y/2, 130)
 	j.soften(deviation, func(_, y int, row, soft []uint8) {
 		// row + mask × (soft − row), from two products.
 		mask, part := j.field.Row(y), sized(&j.mask, j.Width)

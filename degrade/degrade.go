@@ -50,7 +50,7 @@ func (d *Degrader) Apply(p *page.Page, seed uint64, index int64) {
 		return
 	}
 	j := &d.job
-	j.Page, j.verso, j.typeSize = p, d.Verso, 0
+	j.Page, j.verso, j.typeSize, j.levelsHold = p, d.Verso, 0, false
 	first := len(p.Effects)
 	for i, step := range d.steps {
 		d.source = chance.Source(seed, index, d.streams[i])
@@ -66,6 +66,7 @@ func (d *Degrader) Apply(p *page.Page, seed uint64, index int64) {
 		if !step.effect.apply(j) {
 			p.Effects = p.Effects[:n]
 		}
+		j.levelsHold = j.levelsHold && step.needs.keepsLevels()
 	}
 	j.prepare(wholePixels)
 	j.judge()

@@ -16,7 +16,7 @@ func newFilmGrain() effect { return &filmGrain{Deviation: span(2.0, 9), Size: sp
 func (g *filmGrain) apply(j *job) bool {
 	const middle = 128
 	j.field.Reset(j.Width, middle)
-	j.noise(j.uniform("size", g.Size), j.amount("deviation", g.Deviation))
+	j.grain(j.uniform("size", g.Size), j.amount("deviation", g.Deviation))
 	even := sized(&j.line, j.Width)
 	page.Image{Pix: even}.Fill(middle)
 	for y := range j.Height {

@@ -23,7 +23,7 @@ func (f *foxing) apply(j *job) bool {
 	}
 	darkness := j.share("darkness", f.Darkness)
 	j.field.Reset(j.Width, 50)
-	j.noise(0.18, 45)
+	j.grain(0.18, 45)
 	j.useMarks(func(x, y int, mask []uint8) {
 		j.thin(x, y, mask)
 		j.stain(x, y, mask, rust, darkness)

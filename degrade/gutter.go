@@ -35,5 +35,6 @@ func (g *gutter) apply(j *job) bool {
 	j.field.Reset(j.Width, 0)
 	j.field.AddShape(width/12, j.size().y, 255, func(x, _ float64) float64 { return sunk(x) * (1 + sunk(x)) / 2 })
 	j.stainByField(soot, j.share("darkness", g.Darkness))
+	j.levelsHold = false
 	return true
 }

@@ -30,7 +30,7 @@ func (s *inkSpread) apply(j *job) bool {
 	const fibre = 0.07 // ems
 	pressure := product(pixel.EvenPressure, weight)
 	j.field.Reset(j.Width, pressure)
-	j.noise(fibre, pressure*j.amount("roughness", s.Roughness))
+	j.grain(fibre, pressure*j.amount("roughness", s.Roughness))
 	var presses [3]pixel.Press
 	for c := range presses { // half ink stays half ink
 		presses[c] = pixel.Press{Paper: paper[c], Ink: ink[c], Gain: gain, Cut: level(float64(paper[c]-ink[c]) * (1 - 1/gain) / 2)}

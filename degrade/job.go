@@ -29,11 +29,14 @@ type job struct {
 	strength float64
 	typeSize float64 // 0 until [job.em] has measured it
 
-	planar  bool    // Pix holds one channel after another
-	warping bool    // mesh holds shifts that are still to be applied,
-	curved  bool    // which curve the lines
-	before  []uint8 // the page before any harm that is still to be judged, or empty
+	planar  bool       // Pix holds one channel after another
+	warping bool       // mesh holds shifts that are still to be applied,
+	curved  bool       // which curve the lines
+	before  page.Image // the page before any harm that is still to be judged, or empty
 	views   [3]page.Image
+	// What [job.levels] has measured, which holds until an effect changes the paper or the ink.
+	paper, ink [3]uint8
+	levelsHold bool
 
 	spare   page.Image
 	line    []uint8
@@ -42,13 +45,14 @@ type job struct {
 	weights []float32
 	stencil pixel.Stencil
 
-	copied, mask []uint8
-	marks        marks
-	field        pixel.Field
-	mesh         pixel.Mesh
-	gaussian     pixel.Gaussian
-	resizer      pixel.Resizer
-	quantiser    pixel.Quantiser
+	copied    page.Image
+	mask      []uint8
+	marks     marks
+	field     pixel.Field
+	mesh      pixel.Mesh
+	gaussian  pixel.Gaussian
+	resizer   pixel.Resizer
+	quantiser pixel.Quantiser
 }
 
 // note records a value under the current effect and returns it.
@@ -117,6 +121,16 @@ func (j *job) happens(name string, probability float64) bool {
 // noise adds a layer to the job's field, with square cells measured in ems.
 func (j *job) noise(cell, deviation float64) {
 	j.field.AddNoise(j.random.Uint64(), cell*j.em(), cell*j.em(), deviation)
+}
+
+// clouds is [job.noise] for a gentle shading. It is fastest before other layers.
+func (j *job) clouds(cell, deviation float64) {
+	j.field.AddClouds(j.random.Uint64(), cell*j.em(), cell*j.em(), deviation)
+}
+
+// grain is [job.noise] for cells that are mostly far smaller than a letter.
+func (j *job) grain(cell, deviation float64) {
+	j.field.AddGrain(j.random.Uint64(), cell*j.em(), cell*j.em(), deviation)
 }
 
 // normal draws from a normal distribution.

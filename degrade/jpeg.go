@@ -23,7 +23,7 @@ func (q *jpeg) apply(j *job) bool {
 		return true
 	}
 	n := j.Width * j.Height
-	both := sized(&j.copied, 2*n)
+	both := sized(&j.copied.Pix, 2*n)
 	before, after := both[:n], both[n:]
 	pixel.Luma(before, j.Pix)
 	copy(after, before)

@@ -2,8 +2,6 @@ package degrade
 
 import (
 	"math"
-
-	"foxing/page"
 )
 
 // lowResolution scans the page with fewer pixels and enlarges the result again.
@@ -18,9 +16,8 @@ func (l *lowResolution) apply(j *job) bool {
 	if scale >= 1 {
 		return false
 	}
-	small := page.Image{Pix: j.copied}
-	small.Reshape(int(math.Ceil(j.size().x*scale)), int(math.Ceil(j.size().y*scale)), 1)
-	j.copied = small.Pix
+	j.copied.Reshape(int(math.Ceil(j.size().x*scale)), int(math.Ceil(j.size().y*scale)), 1)
+	small := j.copied
 	for _, plane := range j.planes() {
 		j.resizer.Resize(small, plane, plane.Bounds())
 		j.resizer.Resize(plane, small, small.Bounds())

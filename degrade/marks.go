@@ -4,12 +4,13 @@ import (
 	"math"
 
 	"foxing/internal/pixel"
+	"foxing/page"
 )
 
 // marks is a mask as large as the page, for things that cover little of it. It knows which part of
 // each row has been drawn on, and is blank between effects.
 type marks struct {
-	cover    []uint8
+	cover    page.Image
 	from, to []int
 	drawn    bool
 }
@@ -47,7 +48,8 @@ func (j *job) curve(pieces int, n nib, path func(t float64) vector) {
 func (j *job) segment(a, b vector, n nib) {
 	m := &j.marks
 	if !m.drawn {
-		m.cover, m.from, m.to, m.drawn = sized(&m.cover, j.Width*j.Height), sized(&m.from, j.Height), sized(&m.to, j.Height), true
+		m.cover.Reshape(j.Width, j.Height, 1)
+		m.from, m.to, m.drawn = sized(&m.from, j.Height), sized(&m.to, j.Height), true
 		for y := range m.from {
 			m.from[y], m.to[y] = j.Width, 0
 		}
@@ -55,30 +57,17 @@ func (j *job) segment(a, b vector, n nib) {
 	reach := n.radius + product(n.softness, 0.5)
 	left, right := max(0, int(min(a.x, b.x)-reach)), min(j.Width, int(max(a.x, b.x)+reach+1))
 	top, bottom := max(0, int(min(a.y, b.y)-reach)), min(j.Height, int(max(a.y, b.y)+reach+1))
-	way := b.minus(a)
-	unit, full := way.times(1/max(way.dot(way), 1e-9)), 255*min(n.opacity, 1)
-	slope := full / n.softness
-	for y := top; y < bottom && left < right; y++ {
-		m.from[y], m.to[y] = min(m.from[y], left), max(m.to[y], right)
-		row := m.cover[y*j.Width:][:right]
-		from, to := left, right
-		if way == (vector{}) { // a disc leaves the corners of its box
-			down := float64(y) + 0.5 - a.y
-			half := math.Sqrt(max(product(reach, reach)-product(down, down), 0))
-			from, to = max(from, int(a.x-half)-1), min(to, int(a.x+half)+1)
-		}
-		for x := from; x < to; x++ {
-			p := vector{float64(x) + 0.5, float64(y) + 0.5}.minus(a)
-			if t := p.dot(unit); t >= 1 {
-				p = p.minus(way)
-			} else if t > 0 {
-				p = p.minus(way.times(t))
-			}
-			if squared := p.dot(p); squared < reach*reach {
-				row[x] = max(row[x], uint8(min(int((reach-math.Sqrt(squared))*slope), int(full))))
-			}
-		}
+	if left >= right || top >= bottom {
+		return
 	}
+	for y := top; y < bottom; y++ {
+		m.from[y], m.to[y] = min(m.from[y], left), max(m.to[y], right)
+	}
+	first, way, full := vector{float64(left) + 0.5, float64(top) + 0.5}.minus(a), b.minus(a), 255*min(n.opacity, 1)
+	pixel.Pen{
+		X: float32(first.x), Y: float32(first.y), WayX: float32(way.x), WayY: float32(way.y),
+		Reach: float32(reach), Slope: float32(full / n.softness), Full: float32(full),
+	}.Draw(m.cover.Pix[top*j.Width+left:], j.Width, right-left, bottom-top)
 }
 
 // useMarks hands over each row that has been drawn on, from column x, and wipes the marks.
@@ -87,7 +76,7 @@ func (j *job) useMarks(use func(x, y int, mask []uint8)) {
 	for y := 0; m.drawn && y < j.Height; y++ {
 		if from := m.from[y]; from < m.to[y] {
 			blocks := (m.to[y] - from + pixel.Block - 1) / pixel.Block // whole ones are fastest
-			mask := m.cover[y*j.Width:][from:min(from+blocks*pixel.Block, j.Width)]
+			mask := m.cover.Pix[y*j.Width:][from:min(from+blocks*pixel.Block, j.Width)]
 			use(from, y, mask)
 			clear(mask)
 		}

@@ -55,11 +55,11 @@ func (j *job) applyMesh() {
 	j.judge()
 	paper, _ := j.levels()
 	for c, plane := range j.planes() {
-		j.mesh.Warp(plane.Pix, paper[c])
+		j.mesh.Warp(plane.Pix, paper[c], &j.copied)
 	}
+	var step float32
 	if j.curved {
-		j.BendLabels(j.mesh.Move, float32(outlineEms*j.em()))
-	} else {
-		j.MoveLabels(j.mesh.Move)
+		step = float32(outlineEms * j.em())
 	}
+	j.WarpLabels(j.mesh.Move, step)
 }

@@ -79,7 +79,7 @@ func (o outsider) apply(j *job) bool {
 	}
 	acted := o.Apply(&Canvas{Page: j.Page, Random: j.random, Strength: j.strength, Em: j.em(), job: j})
 	if size != j.Bounds() || !slices.EqualFunc(j.Words, places, func(w page.Word, q page.Quad) bool { return w.Quad == q }) {
-		j.before = j.before[:0]
+		j.before.Pix = j.before.Pix[:0]
 	}
 	return acted
 }

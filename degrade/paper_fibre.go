@@ -16,8 +16,8 @@ func (f *paperFibre) apply(j *job) bool {
 	const levels, darkness = 4 * 255, 0.25
 	clouds, tooth, em := levels*j.amount("clouds", f.Clouds), levels*j.amount("tooth", f.Tooth), j.em()
 	j.field.Reset(j.Width, 2*vector{clouds, tooth}.length())
-	j.noise(j.draw(0.4, 1.2), clouds)
-	j.field.AddNoise(j.random.Uint64(), j.draw(0.06, 0.16)*em, j.draw(0.06, 0.16)*em, tooth)
+	j.clouds(j.draw(0.4, 1.2), clouds)
+	j.field.AddGrain(j.random.Uint64(), j.draw(0.06, 0.16)*em, j.draw(0.06, 0.16)*em, tooth)
 	j.stainByField(sepia, darkness)
 
 	for range j.scattered(f.Fibres) {

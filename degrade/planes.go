@@ -11,16 +11,19 @@ type form int
 const (
 	wholePixels form = iota // as [page.Image] describes
 	planes                  // one channel after another, so that every kernel is a grey one
+	inking                  // planes, for an effect that leaves bare paper and solid ink as they are
 	meshOnly                // the effect adds to the mesh, so that warps in a row are resampled once
 )
+
+func (f form) keepsLevels() bool { return f == inking || f == meshOnly }
 
 func (j *job) prepare(needs form) {
 	if needs == meshOnly {
 		return
 	}
 	j.applyMesh()
-	j.arrange(needs == planes)
-	if needs == planes {
+	j.arrange(needs != wholePixels)
+	if needs != wholePixels {
 		j.watch()
 	}
 }
@@ -52,26 +55,28 @@ func (j *job) grey() page.Image {
 	if j.planar || j.Channels == 1 {
 		return j.planes()[j.Channels/2]
 	}
-	parted := sized(&j.copied, 3*n)
+	parted := sized(&j.copied.Pix, 3*n)
 	pixel.Split(parted[:n], parted[n:], parted[2*n:], j.Pix)
 	return page.Image{Pix: parted[n:][:n], Width: j.Width, Height: j.Height, Channels: 1}
 }
 
-// copyOf returns a copy of a plane, valid until the next call.
-func (j *job) copyOf(plane page.Image) []uint8 {
-	j.copied = append(j.copied[:0], plane.Pix...)
-	return j.copied
-}
-
 // soften blurs each plane by a deviation in pixels, and hands over each row beside its blurred form.
+// That lags behind the blur, so a row may be changed.
 func (j *job) soften(deviation float64, use func(channel, y int, row, soft []uint8)) {
 	j.gaussian.Reset(deviation)
-	soft := sized(&j.line, j.Width)
+	lag, waiting := j.gaussian.Reach(), &j.copied
+	waiting.Reshape(j.Width, lag+1, 1)
 	for c, plane := range j.planes() {
-		sharp := j.copyOf(plane)
-		for y := range j.Height {
-			j.gaussian.Row(soft, sharp, y)
-			use(c, y, plane.Row(y), soft)
+		for y, slot := 0, 0; y < j.Height+lag; y++ {
+			if y < j.Height {
+				j.gaussian.Row(waiting.Row(slot), plane.Pix, y)
+			}
+			if slot++; slot > lag {
+				slot = 0
+			}
+			if y >= lag {
+				use(c, y-lag, plane.Row(y-lag), waiting.Row(slot))
+			}
 		}
 	}
 }

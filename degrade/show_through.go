@@ -26,7 +26,7 @@ func (s *showThrough) apply(j *job) bool {
 	// The two sides are never quite in register.
 	down := note(j, "down", int(j.draw(0, j.em())))
 	j.field.Reset(j.Width, 60)
-	j.noise(j.draw(0.6, 3), 60)
+	j.clouds(j.draw(0.6, 3), 60)
 	soft, mask := sized(&j.line, j.Width), sized(&j.mask, j.Width)
 	for y := down; y < j.Height; y++ {
 		j.gaussian.Row(soft, back.Pix, y-down)

@@ -23,9 +23,9 @@ type entry struct {
 // builtIn lists the effects in the order in which they happen to a page.
 var builtIn = []entry{
 	{"wandering_type", newWanderingType, meshOnly},
-	{"uneven_inking", newUnevenInking, planes},
-	{"ink_spread", newInkSpread, planes},
-	{"worn_type", newWornType, planes},
+	{"uneven_inking", newUnevenInking, inking},
+	{"ink_spread", newInkSpread, inking},
+	{"worn_type", newWornType, inking},
 
 	{"paper_tone", newPaperTone, planes},
 	{"paper_fibre", newPaperFibre, planes},
@@ -33,7 +33,7 @@ var builtIn = []entry{
 	{"yellowed_edges", newYellowedEdges, planes},
 	{"foxing", newFoxing, planes},
 	{"tide_lines", newTideLines, planes},
-	{"dirt", newDirt, planes},
+	{"dirt", newDirt, inking},
 	{"stamps", newStamps, planes},
 	{"pen_marks", newPenMarks, planes},
 	{"folds", newFolds, planes},

@@ -1,8 +1,13 @@
 package degrade
 
-import "foxing/page"
+import (
+	"slices"
 
-// These effects show what lies round a page. The page shrinks to make room, so no text is lost.
+	"foxing/page"
+)
+
+// These effects show what lies round a page. Unless its margins are known to have room, the page
+// shrinks, so no text is lost.
 
 // pageEdge shows one or two worn edges of the leaf, and the leaves under it.
 type pageEdge struct {
@@ -71,31 +76,75 @@ func (j *job) surround(widths [4]float64, ragged float64, softness int, paint fu
 		widths[side] = product(widths[side], min(size.x, size.y))
 	}
 	low, kept := vector{widths[0], widths[1]}, size.minus(vector{widths[0] + widths[2], widths[1] + widths[3]})
-	j.shiftBy(func(at vector) vector {
-		return vector{(at.x - low.x) * size.x / kept.x, (at.y - low.y) * size.y / kept.y}.minus(at)
-	})
-	j.prepare(planes)
+	if !j.typesetWithin(low, low.plus(kept)) {
+		j.shiftBy(func(at vector) vector {
+			return vector{(at.x - low.x) * size.x / kept.x, (at.y - low.y) * size.y / kept.y}.minus(at)
+		})
+		j.prepare(planes)
+	}
 	paper, _ := j.levels()
 	for side, width := range widths {
-		length, across := j.Height, j.Width
-		if side%2 == 1 {
-			length, across = across, length
-		}
-		j.field.Reset(length, 70)
-		j.noise(4, 50)
-		j.noise(0.4, 30)
-		slant := j.draw(-0.4, 0.4) // a page is never laid quite square
-		for along, wear := range j.field.Row(0) {
-			lost := product(ragged, float64(wear)/page.White) + max(slant*float64(along)/float64(length), -slant*float64(length-along)/float64(length))
-			edge := min(int(width*(1-lost)), across)
-			for out := range edge {
-				at := [...]int{along*j.Width + out, out*j.Width + along, (along+1)*j.Width - 1 - out, (j.Height-1-out)*j.Width + along}[side]
-				cover := min(edge-out, softness)
-				for c, plane := range j.planes() {
-					was, to := int(plane.Pix[at]), paint(edge-1-out, int(paper[c]))
-					plane.Pix[at] = uint8(was + (to-was)*cover/softness)
-				}
+		edges := j.edge(side, width, ragged)
+		shades := sized(&j.line, slices.Max(edges))
+		for c, plane := range j.planes() {
+			for depth := range shades {
+				shades[depth] = uint8(paint(depth, int(paper[c])))
 			}
+			paintSide(plane, side, edges, shades, softness)
+		}
+	}
+	j.levelsHold = false
+}
+
+// typesetWithin reports whether the page is one that was typeset, with all its print between two corners.
+func (j *job) typesetWithin(low, high vector) bool {
+	if len(j.Letters) == 0 || len(j.Points) > 0 {
+		return false
+	}
+	j.prepare(planes)
+	var ink page.Box
+	for i := range j.Words {
+		ink = ink.Union(j.Words[i].Box)
+	}
+	for i := range j.Regions {
+		ink = ink.Union(page.Bounds(j.Regions[i].Polygon))
+	}
+	return float64(ink.X0) > low.x && float64(ink.Y0) > low.y && float64(ink.X1) < high.x && float64(ink.Y1) < high.y
+}
+
+// edge returns how far in the page begins, at each place along one of its sides.
+func (j *job) edge(side int, width, ragged float64) []int {
+	length, across := j.Height, j.Width
+	if side%2 == 1 {
+		length, across = across, length
+	}
+	j.field.Reset(length, 70)
+	j.noise(4, 50)
+	j.noise(0.4, 30)
+	slant := j.draw(-0.4, 0.4) // a page is never laid quite square
+	edges := sized(&j.places, length)
+	for along, wear := range j.field.Row(0) {
+		lost := product(ragged, float64(wear)/page.White) + max(slant*float64(along)/float64(length), -slant*float64(length-along)/float64(length))
+		edges[along] = min(max(int(width*(1-lost)), 0), across)
+	}
+	return edges
+}
+
+// paintSide paints what lies outside the edges. The shades are by the distance from the edge.
+func paintSide(plane page.Image, side int, edges []int, shades []uint8, softness int) {
+	start := [...]int{0, 0, plane.Width - 1, (plane.Height - 1) * plane.Width}[side]
+	onward, inward := plane.Width, 1-side
+	if side%2 == 1 {
+		onward, inward = 1, (2-side)*plane.Width
+	}
+	for along, edge := range edges {
+		at := start + along*onward + (edge-1)*inward
+		for depth, shade := range shades[:edge] {
+			if depth+1 < softness {
+				was := int(plane.Pix[at])
+				shade = uint8(was + (int(shade)-was)*(depth+1)/softness)
+			}
+			plane.Pix[at], at = shade, at-inward
 		}
 	}
 }

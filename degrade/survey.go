@@ -7,10 +7,11 @@ import (
 
 // levels estimates the colours of bare paper and of solid ink on a planar page.
 func (j *job) levels() (paper, ink [3]uint8) {
-	for c, plane := range j.planes() {
-		paper[c], ink[c] = levelsOf(plane)
+	for c := 0; c < j.Channels && !j.levelsHold; c++ {
+		j.paper[c], j.ink[c] = levelsOf(j.planes()[c])
 	}
-	return paper, ink
+	j.levelsHold = true
+	return j.paper, j.ink
 }
 
 // goldenStep visits places evenly without falling into step with lines or columns: it is 2^32
@@ -51,21 +52,19 @@ func (j *job) em() float64 {
 	const minRows, enough, few = 16, 400, 20
 	plane := j.grey()
 	paper, ink := levelsOf(plane)
+	if j.Channels == 1 {
+		j.paper[0], j.ink[0], j.levelsHold = paper, ink, true
+	}
 	// Two thresholds, so that grain on one edge does not count as several stems.
 	dark, light := level(lerp(float64(paper), float64(ink), 0.4)), level(lerp(float64(paper), float64(ink), 0.25))
 	var gaps [maxEm]int
 	found := 0
 	for i := 1; i <= min(j.Height, maxEm) && (i <= minRows || found < enough); i++ {
-		last, inked := -len(gaps), false
-		for x, value := range plane.Row(spot(i, j.Height)) {
-			if inked {
-				inked = value < light
-			} else if value < dark {
-				if x-last < len(gaps) {
-					gaps[x-last]++
-					found++
-				}
-				last, inked = x, true
+		stems := stemsIn(plane.Row(spot(i, j.Height)), dark, light, sized(&j.places, j.Width+1))
+		for k := 1; k < len(stems); k++ {
+			if gap := stems[k] - stems[k-1]; gap < len(gaps) {
+				gaps[gap]++
+				found++
 			}
 		}
 	}
@@ -79,4 +78,15 @@ func (j *job) em() float64 {
 		j.typeSize = min(max(float64(sum)/float64(count)/emsPerStem, minEm), maxEm)
 	}
 	return j.typeSize
+}
+
+// stemsIn returns where ink starts in a row, in room. It has no branches, since none could be foreseen.
+func stemsIn(row []uint8, dark, light uint8, room []int) []int {
+	count, inked := 0, 0
+	for x, value := range row {
+		solid, faint := (int(value)-int(dark))>>8&1, (int(value)-int(light))>>8&1
+		room[count] = x
+		count, inked = count+solid&^inked, solid|inked&faint
+	}
+	return room[:count]
 }

@@ -19,8 +19,8 @@ func newUnevenInking() effect {
 func (u *unevenInking) apply(j *job) bool {
 	paper, ink := j.levels()
 	j.field.Reset(j.Width, pixel.EvenPressure)
-	j.noise(j.uniform("size", u.Size), pixel.EvenPressure*j.amount("patches", u.Patches))
-	j.field.AddNoise(j.random.Uint64(), 0.4*j.em(), 0.7*j.em(), pixel.EvenPressure*j.amount("letters", u.Letters))
+	j.clouds(j.uniform("size", u.Size), pixel.EvenPressure*j.amount("patches", u.Patches))
+	j.field.AddClouds(j.random.Uint64(), 0.4*j.em(), 0.7*j.em(), pixel.EvenPressure*j.amount("letters", u.Letters))
 	for y := range j.Height {
 		pressure := j.field.Row(y)
 		for c, plane := range j.planes() {

@@ -14,19 +14,17 @@ func newWornType() effect { return &wornType{Wear: span(0.15, 0.55), Size: span(
 
 func (w *wornType) apply(j *job) bool {
 	paper, _ := j.levels()
-	// The field must climb above zero to touch the ink, from a depth that grows as the wear shrinks.
+	// The field must fall below white to touch the ink, from a height that grows as the wear shrinks.
 	// The numbers are levels, set by eye.
-	const chips, letters, depth = 190, 110, 330
-	j.field.Reset(j.Width, 318-depth/max(j.amount("wear", w.Wear)+0.12, 0.2))
-	j.noise(j.uniform("size", w.Size), chips)
-	j.noise(0.7, letters)
+	const chips, letters, height = 190, 110, 330
+	j.field.Reset(j.Width, height/max(j.amount("wear", w.Wear)+0.12, 0.2)-63)
+	j.clouds(0.7, letters)
+	j.grain(j.uniform("size", w.Size), chips)
 	mask := sized(&j.mask, j.Width)
 	for y := range j.Height {
 		// Only ink wears, so that the texture of a scan's paper stays.
 		pixel.Ramp(mask, j.planes()[j.Channels/2].Row(y), paper[j.Channels/2], 0, -8)
-		wear := j.field.Row(y)
-		pixel.Ramp(wear, wear, 0, 255, -1)
-		pixel.Mix(mask, wear, 0, 1)
+		j.thin(0, y, mask)
 		j.cover(0, y, mask, paper, 1)
 	}
 	return true

@@ -24,7 +24,9 @@ func (p *Page) ClipLabels() {
 			changed = changed || !shows || len(word.Text) != size
 			if shows {
 				word.Line = int32(lines)
-				p.Words[words] = *word
+				if words != next {
+					p.Words[words] = *word
+				}
 				words++
 			}
 		}

@@ -26,7 +26,7 @@ func NewImage(width, height, channels int) Image {
 func (im *Image) Reshape(width, height, channels int) {
 	n := width * height * channels
 	if cap(im.Pix) < n {
-		im.Pix = make([]uint8, n)
+		im.Pix = allocate(n)
 	}
 	im.Pix, im.Width, im.Height, im.Channels = im.Pix[:n], width, height, channels
 }
@@ -37,8 +37,9 @@ func (im Image) Fill(level uint8) {
 		return
 	}
 	im.Pix[0] = level
-	for done := 1; done < len(im.Pix); done *= 2 {
-		copy(im.Pix[done:], im.Pix[:done])
+	const cached = 16 << 10 // what is copied from stays in the nearest cache
+	for done := 1; done < len(im.Pix); {
+		done += copy(im.Pix[done:], im.Pix[:min(done, cached)])
 	}
 }
 

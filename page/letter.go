@@ -76,7 +76,16 @@ func (b *Bevels) spared(across, down float32) (low, high float32) {
 		corner = 3
 	}
 	across, down = abs(across), abs(down)
-	first, second := min(across/2, down), min(across, down/2)
-	depth := func(steps [2]uint8) float32 { return max(first*float32(steps[0]), second*float32(steps[1])) }
+	first, second := lesser(across/2, down), lesser(across, down/2)
+	depth := func(steps [2]uint8) float32 { return greater(first*float32(steps[0]), second*float32(steps[1])) }
 	return depth(b[corner]), depth(b[corner^2])
+}
+
+// lesser and greater are for lengths of 0 or more, whose bits are in the order of their values.
+// Go's min and max take several times as long, for the sake of NaN.
+func lesser(a, b float32) float32 {
+	return math.Float32frombits(min(math.Float32bits(a), math.Float32bits(b)))
+}
+func greater(a, b float32) float32 {
+	return math.Float32frombits(max(math.Float32bits(a), math.Float32bits(b)))
 }

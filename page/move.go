@@ -8,31 +8,50 @@ import (
 // MoveLabels sends every label through the warp that the pixels went through, then clips the
 // labels to the page. Give the page its new size first. Outlines keep their number of corners, so
 // a warp that curves them needs [Page.BendLabels].
-func (p *Page) MoveLabels(warp func(Point) Point) { p.moveLabels(warp, 0) }
+func (p *Page) MoveLabels(warp func(Point) Point) { p.WarpLabels(eachOf(warp), 0) }
 
 // BendLabels is [Page.MoveLabels] for a warp that curves lines. Outlines first get a corner at
 // least every step pixels.
 func (p *Page) BendLabels(warp func(Point) Point, step float32) {
-	p.bent = true
-	p.moveLabels(warp, max(step, 1))
+	p.WarpLabels(eachOf(warp), max(step, 1))
 }
 
-func (p *Page) moveLabels(warp func(Point) Point, step float32) {
+func eachOf(warp func(Point) Point) func([]Point) {
+	return func(points []Point) {
+		for i, point := range points {
+			points[i] = warp(point)
+		}
+	}
+}
+
+// WarpLabels is [Page.BendLabels], or with a step of 0 [Page.MoveLabels], for a warp that moves many
+// points at once, in place.
+func (p *Page) WarpLabels(warp func([]Point), step float32) {
+	p.bent = p.bent || step > 0
 	move := func(path []Point, closed bool) []Point {
 		if step > 0 {
 			path = p.divided(path, closed, step)
 		}
-		for i, point := range path {
-			path[i] = warp(point)
-		}
+		warp(path)
 		return path
 	}
-	for i := range p.Words {
-		if word := &p.Words[i]; len(word.Letters) > 0 {
-			word.moveLetters(warp, p.spread)
-		} else {
-			outline := word.Quad
-			word.Quad, word.Box = word.Quad.warped(warp), Bounds(move(outline[:], true)).grown(int32(p.spread))
+	const wordsAtOnce = 64 // whose points stay in the cache
+	for words := range slices.Chunk(p.Words, wordsAtOnce) {
+		p.moving = p.moving[:0]
+		for i := range words {
+			p.moving = words[i].appendPlaces(p.moving)
+		}
+		warp(p.moving)
+		places := p.moving
+		for i := range words {
+			word := &words[i]
+			if len(word.Letters) > 0 {
+				word.fitPlaces(places, p.spread)
+			} else {
+				outline := word.Quad
+				word.Quad, word.Box = Quad(places), Bounds(move(outline[:], true)).grown(int32(p.spread))
+			}
+			places = places[len(word.Quad)+len(word.Letters):]
 		}
 	}
 	for i := range p.Lines {
@@ -42,9 +61,7 @@ func (p *Page) moveLabels(warp func(Point) Point, step float32) {
 	for i := range p.Regions {
 		p.Regions[i].Polygon = move(p.Regions[i].Polygon, true)
 	}
-	for i, point := range p.Points {
-		p.Points[i] = warp(point)
-	}
+	warp(p.Points)
 	p.ClipLabels()
 	for i := range p.Words {
 		if word := &p.Words[i]; word.Cut && len(word.Letters) > 0 {
@@ -83,12 +100,25 @@ func (p *Page) divided(path []Point, closed bool, step float32) []Point {
 	return slices.Clip(p.points[start:])
 }
 
-// moveLetters moves the quad, and fits the box to the letters: the quad of a long word that is
-// turned or bent has corners far from any ink.
-func (w *Word) moveLetters(warp func(Point) Point, spread float32) {
+// appendPlaces appends the corners of the quad, and the middle of each letter.
+func (w *Word) appendPlaces(places []Point) []Point {
+	placing := placingOf(w.Quad, inkOf(w.Letters))
+	places = append(places, w.Quad[:]...)
+	for i := range w.Letters {
+		place := w.Quad[0]
+		if letter := &w.Letters[i]; !letter.Ink.Empty() {
+			place = placing.middle(letter.Ink).plus(letter.Drift)
+		}
+		places = append(places, place)
+	}
+	return places
+}
+
+// fitPlaces takes those places back after a warp, and fits the box to the letters: the quad of a
+// long word that is turned or bent has corners far from any ink.
+func (w *Word) fitPlaces(places []Point, spread float32) {
 	frame := inkOf(w.Letters)
-	before := placingOf(w.Quad, frame)
-	w.Quad = w.Quad.warped(warp)
+	w.Quad, places = Quad(places), places[len(w.Quad):]
 	after := placingOf(w.Quad, frame)
 	low, high := Point{math.MaxFloat32, math.MaxFloat32}, Point{-math.MaxFloat32, -math.MaxFloat32}
 	for i := range w.Letters {
@@ -96,7 +126,7 @@ func (w *Word) moveLetters(warp func(Point) Point, spread float32) {
 		if letter.Ink.Empty() {
 			continue
 		}
-		letter.Drift = warp(before.middle(letter.Ink).plus(letter.Drift)).minus(after.middle(letter.Ink))
+		letter.Drift = places[i].minus(after.middle(letter.Ink))
 		from, to := after.extent(letter)
 		low, high = low.least(from), high.most(to)
 	}
@@ -178,10 +208,6 @@ func (p Point) minus(o Point) Point { return Point{p.X - o.X, p.Y - o.Y} }
 func (p Point) times(k float32) Point { return Point{float32(p.X * k), float32(p.Y * k)} }
 
 func abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
-
-func (q Quad) warped(warp func(Point) Point) Quad {
-	return Quad{warp(q[0]), warp(q[1]), warp(q[2]), warp(q[3])}
-}
 
 func (q Quad) moved(by Point) Quad {
 	return Quad{q[0].plus(by), q[1].plus(by), q[2].plus(by), q[3].plus(by)}

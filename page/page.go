@@ -14,6 +14,7 @@ type Page struct {
 	Points  []Point  // any other places that are to follow the pixels; they are never clipped
 
 	points []Point // room for the outlines of Lines and Regions
+	moving []Point // and for the places of words, during a warp
 	spread float32 // how far the ink has crept beyond the letters
 	bent   bool    // a warp has curved the lines
 }

@@ -55,8 +55,12 @@ typesetting:
 
 # Applied from top to bottom. Lengths are ems. docs/effects.md lists every setting, with pictures.
 degrade:
-  # Type
+  # Warps in a row are made in one pass, so those of the paper and the camera come first too.
   - {effect: wandering_type, probability: 0.85, baseline: [0.008, 0.03], spacing: [0.018, 0.045]}
+  - {effect: wavy_lines, probability: 0.25}
+  - {effect: perspective, probability: 0.5, degrees: [-0.7, 0.7], taper: [-0.025, 0.025], squeeze: [-0.08, 0.1]}
+
+  # Ink
   - {effect: uneven_inking, probability: 0.85, patches: [0.03, 0.12], letters: [0.05, 0.16]}
   # One forme in six is flooded with ink. The others run from starved to heavy.
   - {effect: ink_spread, probability: 0.17, reach: [0.028, 0.042], weight: [0.7, 1.3], roughness: [0.05, 0.25], contrast: [1.2, 2.2]}
@@ -82,8 +86,6 @@ degrade:
   - {effect: wormholes, probability: 0.015}
 
   # Capture
-  - {effect: wavy_lines, probability: 0.25}
-  - {effect: perspective, probability: 0.5, degrees: [-0.7, 0.7], taper: [-0.025, 0.025], squeeze: [-0.08, 0.1]}
   - {effect: gutter, probability: 0.07}
   - {effect: page_edge, probability: 0.025}
   - {effect: film_border, probability: 0.005}

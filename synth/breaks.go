@@ -106,6 +106,10 @@ func (c *Compositor) lastBreak(word Span, reach int) int {
 	if !strings.ContainsFunc(text[:reach], mayBreak) {
 		return word.Start
 	}
+	before, _ := utf8.DecodeLastRuneInString(text[:reach])
+	if after, _ := utf8.DecodeRuneInString(text[reach:]); commonIdeograph(before) && commonIdeograph(after) {
+		return word.Start + reach
+	}
 	c.segment(text)
 	at := 0
 	for lines := c.segmenter.LineIterator(); lines.Next(); {
@@ -117,6 +121,8 @@ func (c *Compositor) lastBreak(word Span, reach int) int {
 	}
 	return word.Start + max(cut, skipRunes(text, 0, lastSyllable(c.runes, utf8.RuneCountInString(text[:reach]))))
 }
+
+func commonIdeograph(r rune) bool { return r >= 0x4E00 && r <= 0x9FFF }
 
 func mayBreak(r rune) bool {
 	const firstUnspaced = 0x0E00 // Thai

@@ -19,9 +19,9 @@ type sway struct {
 	moves          bool // letters leave their places
 	source         rand.PCG
 	wander, jitter glyph.Fixed
-	spaces         glyph.Fixed // as a share of a pixel
-	stride         glyph.Fixed
-	heights        [16]glyph.Fixed // of the baseline, a stride apart and over again
+	spaces         glyph.Fixed     // as a share of a pixel
+	pace           uint64          // 2^48 over the length of a turn
+	heights        [16]glyph.Fixed // of the baseline, a turn apart and over again
 }
 
 func (s *sway) start(play Play, line int, em glyph.Fixed) {
@@ -30,7 +30,7 @@ func (s *sway) start(play Play, line int, em glyph.Fixed) {
 	s.source.Seed(play.Seed, uint64(line))
 	if s.moves {
 		const emsToATurn = 5 // about two words
-		s.stride = emsToATurn * em
+		s.pace = 1 << 48 / uint64(emsToATurn*em)
 		for i := range s.heights {
 			s.heights[i] = upTo(s.wander, uint16(s.source.Uint64()))
 		}
@@ -48,10 +48,9 @@ func (s *sway) shift(gap glyph.Fixed) glyph.Fixed {
 
 // letter returns how far the letter at x moves: any length across, and whole pixels down.
 func (s *sway) letter(x glyph.Fixed) (across glyph.Fixed, down int) {
-	x = max(x, 0)
-	turn, bits := int(x/s.stride), s.source.Uint64()
-	from, to := s.heights[turn%len(s.heights)], s.heights[(turn+1)%len(s.heights)]
-	height := from + (to-from)*(x%s.stride)/s.stride
+	turns, bits := uint64(max(x, 0))*s.pace>>32, s.source.Uint64() // in 65536ths
+	from, to := s.heights[turns>>16%uint64(len(s.heights))], s.heights[(turns>>16+1)%uint64(len(s.heights))]
+	height := from + (to-from)*glyph.Fixed(uint16(turns))>>16
 	return upTo(s.jitter, uint16(bits)), (height + upTo(s.jitter, uint16(bits>>16))).Round()
 }
 

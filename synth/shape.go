@@ -51,9 +51,11 @@ func (c *Compositor) skipSpace(at int) int {
 func (c *Compositor) shapeWord(start int, measure glyph.Fixed) (end int, width glyph.Fixed, err error) {
 	pieces, glyphs := len(c.pieces), len(c.glyphs)
 	// In Chinese a "word" can be a whole paragraph, so no more is shaped than may be needed.
-	// A line of 368 pixels holds about 100 bytes of it.
 	for limit := 128; ; limit *= 2 {
 		stop := min(start+limit, len(c.Text))
+		if c.Text[start] >= firstIdeographByte && limit == 128 {
+			stop = min(stop, start+ideographBytes*int(max(measure, 0)/c.strike.Em+lookAhead+2))
+		}
 		for stop < len(c.Text) && !utf8.RuneStart(c.Text[stop]) {
 			stop++
 		}
@@ -80,6 +82,9 @@ func (c *Compositor) shapeWord(start int, measure glyph.Fixed) (end int, width g
 	}
 }
 
+// In UTF-8, the characters of Chinese and Japanese take so many bytes, of which the first is at least this.
+const ideographBytes, firstIdeographByte = 3, 0xE3
+
 // lookAhead is how many ems past a line's end are read to decide where it may break.
 const lookAhead = 2
 
@@ -94,6 +99,9 @@ func (c *Compositor) shape(span Span, dir Direction) (width glyph.Fixed, err err
 	start, style := span.Start, emphasis(0)
 	for i, r := range c.Text[span.Start:span.End] {
 		at, traits := span.Start+i, traitsOf(r)
+		if font == preferred && traits.script == script && !traits.clings && !c.marked && font.Has(r) {
+			continue // as most do
+		}
 		c.sawInvisible = c.sawInvisible || traits.invisible
 		if font != nil && traits.clings && c.carries(font, r) {
 			continue
@@ -184,11 +192,15 @@ func (c *Compositor) addPiece(span Span, font *glyph.Font, script language.Scrip
 	}
 	added.rtl = dir == RightToLeft || dir == FromText && added.reversing
 	var units int32
-	size := 0
-	if !added.rtl && !added.unspaced {
+	size, shaped := 0, false
+	switch {
+	case added.rtl:
+	case !added.unspaced:
 		c.glyphs, units, size = font.ShapeWord(c.glyphs, text)
+	case !added.joined:
+		c.glyphs, units, shaped = font.ShapeAlone(c.glyphs, text)
 	}
-	if size == 0 {
+	if size == 0 && !shaped {
 		if c.glyphs, units, err = font.Shape(c.glyphs, text, script, added.rtl, c.fonts); err != nil {
 			return err
 		}

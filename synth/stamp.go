@@ -135,9 +135,13 @@ func (c *Compositor) stampGlyph(p *page.Page, letter *page.Letter, bitmaps *[gly
 		return
 	}
 	letter.Add(box, b.Bevels)
-	band, offset := int(b.Height)*pixel.StampWidth, int(y)*p.Width+int(x)
-	for cover := b.Cover; len(cover) > 0; cover = cover[band:] {
-		c.marks = append(c.marks, pixel.Mark{Cover: cover[:band], Offset: offset})
+	c.mark(b, int(b.Height), int(y)*p.Width+int(x))
+}
+
+// mark lists the first rows of a bitmap.
+func (c *Compositor) mark(b *glyph.Bitmap, rows, offset int) {
+	for cover := b.Cover; len(cover) > 0; cover = cover[int(b.Height)*pixel.StampWidth:] {
+		c.marks = append(c.marks, pixel.Mark{Cover: cover[:rows*pixel.StampWidth], Offset: offset})
 		offset += pixel.StampWidth
 	}
 }

@@ -53,15 +53,15 @@ type Program struct {
 	// may have Help() string for its examples.
 	Commands any
 	Options  []kong.Option
-	// TuneHeap, if any, sets up the garbage collector. It is not called if the user has set GOGC.
-	TuneHeap func()
+	// HeapGrowth, unless 0, is the megabytes by which the heap may grow between collections.
+	HeapGrowth int
 }
 
 // Main runs the command that args choose, and exits. The first SIGINT or SIGTERM cancels the
 // command's context, and the second kills the process.
 func (p Program) Main(args []string) {
-	if p.TuneHeap != nil && os.Getenv("GOGC") == "" {
-		p.TuneHeap()
+	if p.HeapGrowth > 0 && os.Getenv("GOGC") == "" {
+		limitHeapGrowth(p.HeapGrowth)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)

@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"os"
-	"runtime/debug"
 
 	"foxing/pipeline"
 	"foxing/scan"
@@ -52,12 +51,4 @@ func FinishFiles(summary scan.Summary, err error) error {
 		return ErrRejects
 	}
 	return err
-}
-
-// KeepHeapSmall is for commands that hold whole scans. Their heap is mostly pixels, which cost
-// nothing to trace, so it need not double between collections.
-func KeepHeapSmall() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(20)
-	}
 }

@@ -1,6 +1,9 @@
 package pixel
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"slices"
+)
 
 // Chunk is the number of bytes that the kernels for compression take at once.
 const Chunk = 32
@@ -29,13 +32,13 @@ func Add(dst, a, b []uint8) {
 	}
 }
 
-// Adler32 returns the checksum of RFC 1950.
-func Adler32(data []uint8) uint32 {
+// Adler32 adds data to a checksum of RFC 1950, which starts at 1.
+func Adler32(sum uint32, data []uint8) uint32 {
 	const (
 		modulus = 65521
 		longest = 5552 / Chunk * Chunk // the sums of 5552 bytes just fit in 32 bits
 	)
-	low, high := uint32(1), uint32(0)
+	low, high := sum&0xffff, sum>>16
 	for len(data) > 0 {
 		part := data[:min(len(data), longest)]
 		n := bulk(len(part), Chunk)
@@ -78,6 +81,18 @@ type Code uint64
 // NewCode returns the code of the lowest n bits, for n from 1 to 48. The lowest is written first.
 func NewCode(bits uint64, n int) Code { return Code(bits<<(64-n) | uint64(n)) }
 
+// Codes holds one for each byte. None may be longer than [MaxCodeBits].
+type Codes struct {
+	whole [256]Code
+	split [2][256]uint8 // as the assembly for AVX-512 looks them up
+}
+
+// Set gives a byte its code, as for [NewCode].
+func (c *Codes) Set(symbol uint8, bits uint16, n int) {
+	c.whole[symbol] = NewCode(uint64(bits), n)
+	c.split[0][symbol], c.split[1][symbol] = uint8(bits), uint8(bits>>8)|uint8(n)<<4
+}
+
 // BitWriter packs codes into bytes from the lowest bit up, as deflate does.
 type BitWriter struct {
 	buffer  []uint8
@@ -86,9 +101,13 @@ type BitWriter struct {
 	count   uint64 // how many those are
 }
 
-// Reset starts again, with room for at least the given number of bytes.
-func (w *BitWriter) Reset(room int) {
-	*w = BitWriter{buffer: resized(w.buffer, room+8)} // every write stores a whole word
+// Reset starts again, after the bytes of dst.
+func (w *BitWriter) Reset(dst []uint8) { *w = BitWriter{buffer: dst, at: len(dst)} }
+
+// Reserve makes room for so many more bytes, which the caller must do before it writes them.
+func (w *BitWriter) Reserve(room int) {
+	w.buffer = slices.Grow(w.buffer[:w.at], room+8) // every write stores a whole word
+	w.buffer = w.buffer[:cap(w.buffer)]
 }
 
 // Write appends one code.
@@ -100,9 +119,14 @@ func (w *BitWriter) Write(code Code) {
 	w.count &= 7
 }
 
-// WriteSymbols appends the code of each byte. None may be longer than [MaxCodeBits].
-func (w *BitWriter) WriteSymbols(symbols []uint8, codes *[256]Code) {
+// WriteSymbols appends the code of each byte.
+func (w *BitWriter) WriteSymbols(symbols []uint8, table *Codes) {
 	_ = w.buffer[w.at+len(symbols)*MaxCodeBits/8+7]
+	if n := bulk(len(symbols), 2*Chunk); wide && n > 0 {
+		written, pending, count := packAVX512(&w.buffer[w.at], symbols[:n], &table.split, w.pending>>(64-w.count), w.count)
+		w.at, w.pending, w.count, symbols = w.at+written, pending<<(64-count), count, symbols[n:]
+	}
+	codes := &table.whole
 	n := bulk(len(symbols), Chunk)
 	if n > 0 {
 		var written int
@@ -119,5 +143,5 @@ func (w *BitWriter) WriteSymbols(symbols []uint8, codes *[256]Code) {
 	}
 }
 
-// Bytes returns what was written, padded with zeros to a whole byte. It is valid until Reset.
+// Bytes returns dst and what was written, padded with zeros to a whole byte.
 func (w *BitWriter) Bytes() []uint8 { return w.buffer[:w.at+int(w.count+7)/8] }

@@ -10,21 +10,25 @@ import (
 // cells under a cubic B-spline. The cells of noise are hashed from their place, so a texture never
 // repeats and takes no memory. The zero value is ready, and keeps its buffers.
 type Field struct {
-	width      int
-	layers     []layer
-	base, sums []int16 // in sixteenths of a level
-	line       []uint8
+	width  int
+	layers []layer
+	base   []int16 // in sixteenths of a level
+	line   []uint8
 }
 
 type layer struct {
-	across, down axis
-	gain         int                        // in units of 2^-11
-	seed         uint64                     // of noise,
-	shape        func(x, y float64) float64 // or else what the cells hold
-	taps         []tapBlock
-	cells        []uint8    // one row of them, signed
-	rows         [4][]int16 // rows of cells enlarged sideways, by their number modulo 4
-	held         [4]int
+	across, down     axis
+	gain             int                        // in units of 2^-11
+	seed             uint64                     // of noise,
+	shape            func(x, y float64) float64 // or else what the cells hold
+	taps             []tapBlock
+	cells            []uint8    // one row of them, signed
+	rows             [4][]int16 // rows of cells enlarged sideways, by their number modulo 4
+	held             [4]int
+	sums             []int16 // of the base and the layers up to this one,
+	row, rowsToAStep int     // at this row, which serves for a few
+	pool             []int16 // that the rows lie in
+	pooled           bool    // it holds all the rows that there will be
 }
 
 // An axis places pixels among cells, in units of 2^-16 cells.
@@ -59,7 +63,7 @@ var bSpline = func() (table [256][4]int16) {
 func (f *Field) Reset(width int, level float64) {
 	padded := roundUp(width, Block)
 	f.width, f.layers = width, f.layers[:0]
-	f.base, f.sums, f.line = resized(f.base, padded), resized(f.sums, padded), resized(f.line, padded)
+	f.base, f.line = resized(f.base, padded), resized(f.line, padded)
 	base := int16(fixed(level+0.5, 16))
 	for i := range f.base {
 		f.base[i] = base
@@ -76,6 +80,33 @@ func (f *Field) AddNoise(seed uint64, cellWidth, cellHeight, deviation float64) 
 	l.seed, l.shape = seed, nil
 }
 
+// AddClouds is [Field.AddNoise] for a shading so gentle that a few neighbouring rows can share one
+// value. That saves time only below any other layers.
+func (f *Field) AddClouds(seed uint64, cellWidth, cellHeight, deviation float64) {
+	const stepsToACell, mostRows = 4, 8
+	f.AddNoise(seed, cellWidth, cellHeight, deviation)
+	for l := &f.layers[len(f.layers)-1]; l.rowsToAStep < mostRows && float64(2*l.rowsToAStep*stepsToACell) <= cellHeight; {
+		l.rowsToAStep *= 2
+	}
+}
+
+// AddGrain is [Field.AddNoise] for cells of a few pixels, where most of the work is in making their
+// rows. It makes a few, end to end, and takes each row from a place of its own among them. The
+// joins are lost in so fine a grain.
+func (f *Field) AddGrain(seed uint64, cellWidth, cellHeight, deviation float64) {
+	const largestCell, pooledPixels = 5, 6000
+	f.AddNoise(seed, cellWidth, cellHeight, deviation)
+	if max(cellWidth, cellHeight) > largestCell {
+		return
+	}
+	l, width := &f.layers[len(f.layers)-1], len(f.line)
+	rows := 4 + pooledPixels/width
+	l.pool, l.pooled = resized(l.pool, rows*width), true
+	for row := range rows {
+		l.make(l.pool[row*width:][:width], row)
+	}
+}
+
 // AddShape adds levels × shape(x, y), where shape is from -1 to 1 and is asked once for each cell.
 func (f *Field) AddShape(cellWidth, cellHeight, levels float64, shape func(x, y float64) float64) {
 	f.add(newAxis(cellWidth, 0), newAxis(cellHeight, 0), levels/math.MaxInt8).shape = shape
@@ -85,29 +116,38 @@ func (f *Field) add(across, down axis, gain float64) *layer {
 	const maxGain = 15 // keeps a layer within 16 bits
 	f.layers = resized(f.layers, len(f.layers)+1)
 	l := &f.layers[len(f.layers)-1]
-	l.across, l.down, l.held = across, down, [4]int{-1, -1, -1, -1}
+	l.across, l.down, l.held, l.pooled = across, down, [4]int{-1, -1, -1, -1}, false
 	l.gain = int(math.Round(min(max(gain, -maxGain), maxGain) * (1 << 11)))
 	l.taps = resized(l.taps, len(f.line)/Block)
-	first := 0
-	for x := range f.line {
-		var weights *[4]int16
-		first, weights = across.taps(x)
-		l.taps[x/Block].set(x%Block, first, weights)
+	for k := range l.taps {
+		block, base := &l.taps[k], (across.start+k*Block*across.step)>>16
+		block.base = int64(base)
+		for i := range Block {
+			first, weights := across.taps(k*Block + i)
+			block.offsets[i] = [2]uint8{uint8(first - base), uint8(first - base)}
+			block.weights[0][i], block.weights[1][i], block.weights[2][i], block.weights[3][i] = weights[0], weights[1], weights[2], weights[3]
+		}
 	}
+	first, _ := across.taps(len(f.line) - 1)
 	l.cells = resized(l.cells, roundUp(first+4, hashStep)+Block)[:first+4]
-	for i := range l.rows {
-		l.rows[i] = resized(l.rows[i], len(f.line))
-	}
+	l.pool, l.sums = resized(l.pool, len(l.rows)*len(f.line)), resized(l.sums, len(f.line))
+	l.row, l.rowsToAStep = -1, 1
 	return l
 }
 
-// Row returns row y, valid until the next call. The field must have a layer. Neighbouring rows
+// Row returns row y, which the caller must not change. The field must have a layer. Neighbouring rows
 // share most of their work, so ask for them in order.
 func (f *Field) Row(y int) []uint8 {
-	before := f.base
+	before, changed := f.base, false
 	for i := range f.layers {
 		l := &f.layers[i]
-		first, spline := l.down.taps(y)
+		row := y &^ (l.rowsToAStep - 1)
+		if changed = changed || row != l.row; !changed {
+			before = l.sums
+			continue
+		}
+		l.row = row
+		first, spline := l.down.taps(row)
 		var weights [4]int16
 		for tap, weight := range spline {
 			slot := (first + tap) & 3
@@ -116,23 +156,38 @@ func (f *Field) Row(y int) []uint8 {
 			}
 			weights[slot] = int16(times(l.gain, int(weight)))
 		}
-		weave(f.line, f.sums, before, &l.rows, &weights)
-		before = f.sums
+		weave(f.line, l.sums, before, &l.rows, &weights)
+		before = l.sums
 	}
 	return f.line[:f.width]
 }
 
 func (l *layer) load(row int) {
-	l.held[row&3] = row
+	slot, width := row&3, len(l.taps)*Block
+	at := slot * width
+	if l.pooled {
+		at = int(uint64(uint32(l.seedOf(row)>>32)) * uint64(len(l.pool)-width) >> 32)
+	}
+	l.held[slot], l.rows[slot] = row, l.pool[at:][:width]
+	if !l.pooled {
+		l.make(l.rows[slot], row)
+	}
+}
+
+func (l *layer) seedOf(row int) uint64 {
+	return rand.NewPCG(l.seed, l.seed+uint64(row)*0x9e3779b97f4a7c15).Uint64()
+}
+
+// make enlarges a row of cells sideways.
+func (l *layer) make(dst []int16, row int) {
 	if l.shape == nil {
-		hashCells(l.cells[:roundUp(len(l.cells), hashStep)], rand.NewPCG(l.seed, l.seed+uint64(row)*0x9e3779b97f4a7c15).Uint64())
+		hashCells(l.cells[:roundUp(len(l.cells), hashStep)], l.seedOf(row))
 	} else {
 		y := l.down.place(row)
 		for i := range l.cells {
 			l.cells[i] = uint8(int(float64(min(max(l.shape(l.across.place(i), y), -1), 1)*math.MaxInt8)+128.5) - 128)
 		}
 	}
-	dst := l.rows[row&3]
 	if accelerated {
 		splineAVX2(dst, l.cells, &l.taps[0].offsets[0][0])
 		return
@@ -169,7 +224,7 @@ func hashCells(dst []uint8, seed uint64) {
 // weave adds four weighted rows to before, and writes the result to sums and, as levels, to dst.
 func weave(dst []uint8, sums, before []int16, rows *[4][]int16, weights *[4]int16) {
 	if accelerated {
-		weaveAVX2(dst, sums, before, &[4]*int16{&rows[0][0], &rows[1][0], &rows[2][0], &rows[3][0]}, weights)
+		weaveAVX2(dst, sums, before, rows, weights)
 		return
 	}
 	a, b, c, d := rows[0][:len(dst)], rows[1][:len(dst)], rows[2][:len(dst)], rows[3][:len(dst)]

@@ -4,9 +4,9 @@ import "math"
 
 // Gaussian blurs planes by any amount. The zero value is ready, and keeps its buffers.
 type Gaussian struct {
-	weights, folded []int16
-	exact           []float64
-	line            []uint8
+	weights    []uint8 // out of Whole; none where the blur is too slight to show
+	exact      []float64
+	line, rows []uint8
 }
 
 // Reset sets the standard deviation, in pixels.
@@ -22,27 +22,53 @@ func (g *Gaussian) Reset(deviation float64) {
 	}
 	given := 0
 	for _, partial := range g.exact {
-		due := int(math.Round(partial / sum * (1 << weightBits)))
-		g.weights, given = append(g.weights, int16(due-given)), due
+		due := int(math.Round(partial / sum * Whole))
+		if due-given == Whole {
+			g.weights = g.weights[:0]
+			return
+		}
+		g.weights, given = append(g.weights, uint8(due-given)), due
 	}
 }
 
+// Reach returns how many rows above and below a row go into it.
+func (g *Gaussian) Reach() int { return len(g.weights) / 2 }
+
 // Row writes row y of the blurred plane, whose width is that of dst. Its edges are repeated outwards.
 func (g *Gaussian) Row(dst, plane []uint8, y int) {
-	width, reach := len(dst), len(g.weights)/2
-	top, bottom, down := max(y-reach, 0), min(y+reach, len(plane)/width-1), g.weights
-	if bottom-top < 2*reach {
-		g.folded = resized(g.folded, bottom-top+1)
-		down = g.folded
-		clear(down)
-		for i, weight := range g.weights {
-			down[min(max(y-reach+i, top), bottom)-top] += weight
+	width, reach := len(dst), g.Reach()
+	if reach == 0 {
+		copy(dst, plane[y*width:])
+		return
+	}
+	rows := plane[max(y-reach, 0)*width:]
+	if y < reach || (y+reach+1)*width > len(plane) {
+		g.rows = resized(g.rows, len(g.weights)*width)
+		rows = g.rows
+		for i := range g.weights {
+			copy(rows[i*width:][:width], plane[min(max(y-reach+i, 0)*width, len(plane)-width):])
 		}
 	}
 	g.line = resized(g.line, width+2*reach)
-	blendRows(g.line[reach:][:width], plane[top*width:], width, down)
+	soften(g.line[reach:][:width], rows, width, g.weights)
 	for i := range reach {
 		g.line[i], g.line[reach+width+i] = g.line[reach], g.line[reach+width-1]
 	}
-	blendRows(dst, g.line, 1, g.weights)
+	soften(dst, g.line, 1, g.weights)
+}
+
+// soften sets dst to the weighted sum of successive rows of src. There are three or more, and an odd number.
+func soften(dst, src []uint8, stride int, weights []uint8) {
+	if accelerated && len(dst) >= Chunk {
+		_ = src[(len(weights)-1)*stride+len(dst)-1]
+		softenAVX2(dst, src, stride, weights)
+		return
+	}
+	for x := range dst {
+		sum := Whole / 2
+		for i, weight := range weights {
+			sum += int(weight) * int(src[i*stride+x])
+		}
+		dst[x] = uint8(sum / Whole)
+	}
 }

@@ -50,13 +50,19 @@ func repeatsAVX2(flags []uint8, data []uint8)
 func packAVX2(out *uint8, symbols []uint8, codes *uint64, pending uint64, count uint64) (written int, newPending uint64, newCount uint64)
 
 //go:noescape
-func remapAVX2(dst []uint8, src []uint8, stride int, nodes []int32, lastU int, lastV int)
+func packAVX512(out *uint8, symbols []uint8, tables *[2][256]uint8, pending uint64, count uint64) (written int, newPending uint64, newCount uint64)
+
+//go:noescape
+func planCellsAVX2(plans []int32, stride int, lastLeft int, lastTop int, u []int32, v []int32, stepU []int32, stepV []int32, misfits []uint8)
+
+//go:noescape
+func remapAVX2(dst []uint8, src []uint8, stride int, plans []int32)
 
 //go:noescape
 func hashAVX2(dst []uint8, start int, key int)
 
 //go:noescape
-func weaveAVX2(dst []uint8, sums []int16, before []int16, rows *[4]*int16, weights *[4]int16)
+func weaveAVX2(dst []uint8, sums []int16, before []int16, rows *[4][]int16, weights *[4]int16)
 
 //go:noescape
 func mixAVX2(dst []uint8, mask []uint8, level int, share int)
@@ -93,3 +99,9 @@ func stampEveryAVX2(dst []uint8, stride int, marks []struct {
 
 //go:noescape
 func blendRowsAVX2(dst []uint8, src []uint8, stride int, weights []int16)
+
+//go:noescape
+func softenAVX2(dst []uint8, src []uint8, stride int, weights []uint8)
+
+//go:noescape
+func penAVX2(dst []uint8, stride int, width int, height int, numbers *float32)

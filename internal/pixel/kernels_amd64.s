@@ -31,13 +31,21 @@ DATA tripleFirst<>+0(SB)/8, $0x0202010101000000
 DATA tripleFirst<>+8(SB)/8, $0x0504040403030302
 DATA tripleFirst<>+16(SB)/8, $0x0707070606060505
 DATA tripleFirst<>+24(SB)/8, $0x0a0a090909080808
-GLOBL tripleFirst<>(SB), RODATA|NOPTR, $32
+DATA tripleFirst<>+32(SB)/8, $0x0d0c0c0c0b0b0b0a
+DATA tripleFirst<>+40(SB)/8, $0x0f0f0f0e0e0e0d0d
+DATA tripleFirst<>+48(SB)/8, $0x1212111111101010
+DATA tripleFirst<>+56(SB)/8, $0x1514141413131312
+GLOBL tripleFirst<>(SB), RODATA|NOPTR, $64
 
 DATA tripleLast<>+0(SB)/8, $0x0d0c0c0c0b0b0b0a
 DATA tripleLast<>+8(SB)/8, $0x0f0f0f0e0e0e0d0d
 DATA tripleLast<>+16(SB)/8, $0x1212111111101010
 DATA tripleLast<>+24(SB)/8, $0x1514141413131312
-GLOBL tripleLast<>(SB), RODATA|NOPTR, $32
+DATA tripleLast<>+32(SB)/8, $0x1717171616161515
+DATA tripleLast<>+40(SB)/8, $0x1a1a191919181818
+DATA tripleLast<>+48(SB)/8, $0x1d1c1c1c1b1b1b1a
+DATA tripleLast<>+56(SB)/8, $0x1f1f1f1e1e1e1d1d
+GLOBL tripleLast<>(SB), RODATA|NOPTR, $64
 
 // func mirrorAVX2(dst []uint8, src []uint8)
 // Requires: AVX
@@ -64,7 +72,11 @@ DATA reverse<>+0(SB)/8, $0x08090a0b0c0d0e0f
 DATA reverse<>+8(SB)/8, $0x0001020304050607
 DATA reverse<>+16(SB)/8, $0x08090a0b0c0d0e0f
 DATA reverse<>+24(SB)/8, $0x0001020304050607
-GLOBL reverse<>(SB), RODATA|NOPTR, $32
+DATA reverse<>+32(SB)/8, $0x08090a0b0c0d0e0f
+DATA reverse<>+40(SB)/8, $0x0001020304050607
+DATA reverse<>+48(SB)/8, $0x08090a0b0c0d0e0f
+DATA reverse<>+56(SB)/8, $0x0001020304050607
+GLOBL reverse<>(SB), RODATA|NOPTR, $64
 
 // func blendAVX2(dst []uint8, src []uint8, weight int)
 // Requires: AVX, AVX2
@@ -224,10 +236,10 @@ loop:
 	VPSRLD       $0x10, Y0, Y7
 	VPMULLD      Y4, Y7, Y7
 	VPADDD       Y6, Y7, Y6
-	VPXOR        Y7, Y7, Y7
+	VXORPS       Y7, Y7, Y7
 	VPCMPEQD     Y6, Y6, Y8
 	VPGATHERDD   Y8, (DX)(Y6*1), Y7
-	VPXOR        Y8, Y8, Y8
+	VXORPS       Y8, Y8, Y8
 	VPCMPEQD     Y6, Y6, Y9
 	VPGATHERDD   Y9, (CX)(Y6*1), Y8
 	VPBLENDW     $0xaa, Y7, Y8, Y6
@@ -260,31 +272,51 @@ DATA lanes<>+0(SB)/8, $0x0000000100000000
 DATA lanes<>+8(SB)/8, $0x0000000300000002
 DATA lanes<>+16(SB)/8, $0x0000000500000004
 DATA lanes<>+24(SB)/8, $0x0000000700000006
-GLOBL lanes<>(SB), RODATA|NOPTR, $32
+DATA lanes<>+32(SB)/8, $0x0000000900000008
+DATA lanes<>+40(SB)/8, $0x0000000b0000000a
+DATA lanes<>+48(SB)/8, $0x0000000d0000000c
+DATA lanes<>+56(SB)/8, $0x0000000f0000000e
+GLOBL lanes<>(SB), RODATA|NOPTR, $64
 
 DATA lowWord<>+0(SB)/8, $0x0504050401000100
 DATA lowWord<>+8(SB)/8, $0x0d0c0d0c09080908
 DATA lowWord<>+16(SB)/8, $0x1514151411101110
 DATA lowWord<>+24(SB)/8, $0x1d1c1d1c19181918
-GLOBL lowWord<>(SB), RODATA|NOPTR, $32
+DATA lowWord<>+32(SB)/8, $0x2524252421202120
+DATA lowWord<>+40(SB)/8, $0x2d2c2d2c29282928
+DATA lowWord<>+48(SB)/8, $0x3534353431303130
+DATA lowWord<>+56(SB)/8, $0x3d3c3d3c39383938
+GLOBL lowWord<>(SB), RODATA|NOPTR, $64
 
 DATA half<>+0(SB)/8, $0x0000080000000800
 DATA half<>+8(SB)/8, $0x0000080000000800
 DATA half<>+16(SB)/8, $0x0000080000000800
 DATA half<>+24(SB)/8, $0x0000080000000800
-GLOBL half<>(SB), RODATA|NOPTR, $32
+DATA half<>+32(SB)/8, $0x0000080000000800
+DATA half<>+40(SB)/8, $0x0000080000000800
+DATA half<>+48(SB)/8, $0x0000080000000800
+DATA half<>+56(SB)/8, $0x0000080000000800
+GLOBL half<>(SB), RODATA|NOPTR, $64
 
 DATA bytePair<>+0(SB)/8, $0x00ff00ff00ff00ff
 DATA bytePair<>+8(SB)/8, $0x00ff00ff00ff00ff
 DATA bytePair<>+16(SB)/8, $0x00ff00ff00ff00ff
 DATA bytePair<>+24(SB)/8, $0x00ff00ff00ff00ff
-GLOBL bytePair<>(SB), RODATA|NOPTR, $32
+DATA bytePair<>+32(SB)/8, $0x00ff00ff00ff00ff
+DATA bytePair<>+40(SB)/8, $0x00ff00ff00ff00ff
+DATA bytePair<>+48(SB)/8, $0x00ff00ff00ff00ff
+DATA bytePair<>+56(SB)/8, $0x00ff00ff00ff00ff
+GLOBL bytePair<>(SB), RODATA|NOPTR, $64
 
 DATA byteOne<>+0(SB)/8, $0x0040004000400040
 DATA byteOne<>+8(SB)/8, $0x0040004000400040
 DATA byteOne<>+16(SB)/8, $0x0040004000400040
 DATA byteOne<>+24(SB)/8, $0x0040004000400040
-GLOBL byteOne<>(SB), RODATA|NOPTR, $32
+DATA byteOne<>+32(SB)/8, $0x0040004000400040
+DATA byteOne<>+40(SB)/8, $0x0040004000400040
+DATA byteOne<>+48(SB)/8, $0x0040004000400040
+DATA byteOne<>+56(SB)/8, $0x0040004000400040
+GLOBL byteOne<>(SB), RODATA|NOPTR, $64
 
 // func markBelowAVX2(mask []uint8, thresholds []float32, weights []float32, scale float32)
 // Requires: AVX, AVX2
@@ -323,7 +355,7 @@ TEXT ·stretchAVX2(SB), NOSPLIT, $0-56
 	XORQ SI, SI
 
 loop:
-	VPXOR          Y0, Y0, Y0
+	VXORPS         Y0, Y0, Y0
 	MOVQ           160(DX), DI
 	VMOVDQU        (DX), Y1
 	VBROADCASTI128 (CX)(DI*1), Y2
@@ -360,7 +392,7 @@ TEXT ·splineAVX2(SB), NOSPLIT, $0-56
 	XORQ SI, SI
 
 loop:
-	VPXOR          Y0, Y0, Y0
+	VXORPS         Y0, Y0, Y0
 	MOVQ           160(DX), DI
 	VMOVDQU        (DX), Y1
 	VBROADCASTI128 (CX)(DI*1), Y2
@@ -469,11 +501,11 @@ TEXT ·adlerAVX2(SB), NOSPLIT, $0-32
 	MOVL         $0x00010001, CX
 	VMOVQ        CX, X0
 	VPBROADCASTD X0, Y0
-	VPXOR        Y1, Y1, Y1
+	VXORPS       Y1, Y1, Y1
 	VMOVDQU      distances<>+0(SB), Y2
-	VPXOR        Y3, Y3, Y3
-	VPXOR        Y4, Y4, Y4
-	VPXOR        Y5, Y5, Y5
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
 	MOVQ         data_len+8(FP), CX
 	XORQ         DX, DX
 
@@ -509,7 +541,11 @@ DATA distances<>+0(SB)/8, $0x191a1b1c1d1e1f20
 DATA distances<>+8(SB)/8, $0x1112131415161718
 DATA distances<>+16(SB)/8, $0x090a0b0c0d0e0f10
 DATA distances<>+24(SB)/8, $0x0102030405060708
-GLOBL distances<>(SB), RODATA|NOPTR, $32
+DATA distances<>+32(SB)/8, $0xf9fafbfcfdfeff00
+DATA distances<>+40(SB)/8, $0xf1f2f3f4f5f6f7f8
+DATA distances<>+48(SB)/8, $0xe9eaebecedeeeff0
+DATA distances<>+56(SB)/8, $0xe1e2e3e4e5e6e7e8
+GLOBL distances<>(SB), RODATA|NOPTR, $64
 
 // func repeatsAVX2(flags []uint8, data []uint8)
 // Requires: AVX, AVX2
@@ -785,142 +821,729 @@ loop:
 	MOVQ    SI, newCount+72(FP)
 	RET
 
-// func remapAVX2(dst []uint8, src []uint8, stride int, nodes []int32, lastU int, lastV int)
-// Requires: AVX, AVX2
-TEXT ·remapAVX2(SB), NOSPLIT, $0-96
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         nodes_base+56(FP), CX
-	VMOVDQU      lanes<>+0(SB), Y0
-	MOVQ         lastU+80(FP), DX
-	VMOVQ        DX, X1
-	VPBROADCASTD X1, Y1
-	MOVQ         lastV+88(FP), DX
-	VMOVQ        DX, X2
-	VPBROADCASTD X2, Y2
-	MOVQ         src_base+24(FP), DX
-	MOVQ         stride+48(FP), SI
-	LEAQ         -2(DX)(SI*1), BX
-	VMOVQ        SI, X3
-	VPBROADCASTD X3, Y3
-	MOVL         $0x00000040, DI
-	VMOVQ        DI, X4
-	VPBROADCASTD X4, Y4
-	MOVQ         dst_len+8(FP), DI
-	XORQ         R8, R8
+// func packAVX512(out *uint8, symbols []uint8, tables *[2][256]uint8, pending uint64, count uint64) (written int, newPending uint64, newCount uint64)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, BMI2
+TEXT ·packAVX512(SB), NOSPLIT, $256-80
+	MOVQ         out+0(FP), AX
+	MOVQ         symbols_base+8(FP), CX
+	MOVQ         tables+32(FP), DX
+	MOVQ         pending+40(FP), BX
+	MOVQ         count+48(FP), SI
+	VMOVDQU64    (DX), Z0
+	VMOVDQU64    64(DX), Z1
+	VMOVDQU64    128(DX), Z2
+	VMOVDQU64    192(DX), Z3
+	VMOVDQU64    256(DX), Z4
+	VMOVDQU64    320(DX), Z5
+	VMOVDQU64    384(DX), Z6
+	VMOVDQU64    448(DX), Z7
+	MOVL         $0x0fff0fff, DX
+	VMOVQ        DX, X8
+	VPBROADCASTD X8, Z8
+	MOVL         $0x00010001, DX
+	VMOVQ        DX, X11
+	VPBROADCASTD X11, Z11
+	MOVL         $0x0000ffff, DX
+	VMOVQ        DX, X12
+	VPBROADCASTD X12, Z12
+	MOVL         $0xffffffff, DX
+	VMOVQ        DX, X13
+	VPBROADCASTD X13, Z13
+	VPSRLQ       $0x20, Z13, Z13
+	VXORPS       Z14, Z14, Z14
+	MOVQ         symbols_len+16(FP), DX
+	XORQ         DI, DI
 
-loop:
-	VPBROADCASTD   (CX)(R8*1), Y5
-	VPBROADCASTD   8(CX)(R8*1), Y6
-	VPSUBD         Y5, Y6, Y6
-	VPSLLD         $0x03, Y5, Y5
-	VPMULLD        Y0, Y6, Y6
-	VPADDD         Y5, Y6, Y5
-	VPXOR          Y6, Y6, Y6
-	VPMAXSD        Y6, Y5, Y5
-	VPMINSD        Y1, Y5, Y5
-	VPSLLD         $0x04, Y5, Y5
-	VPBROADCASTD   4(CX)(R8*1), Y6
-	VPBROADCASTD   12(CX)(R8*1), Y7
-	VPSUBD         Y6, Y7, Y7
-	VPSLLD         $0x03, Y6, Y6
-	VPMULLD        Y0, Y7, Y7
-	VPADDD         Y6, Y7, Y6
-	VPXOR          Y7, Y7, Y7
-	VPMAXSD        Y7, Y6, Y6
-	VPMINSD        Y2, Y6, Y6
-	VPSLLD         $0x04, Y6, Y6
-	VPSRLD         $0x10, Y5, Y7
-	VPSRLD         $0x10, Y6, Y8
-	VPBROADCASTD   X7, Y9
-	VPBROADCASTD   X8, Y10
-	VMOVDQU        lastLane<>+0(SB), Y11
-	VPERMD         Y8, Y11, Y11
-	VPMINSD        Y10, Y11, Y10
-	VPSUBD         Y9, Y7, Y9
-	VPSUBD         Y10, Y8, Y11
-	VPSLLD         $0x03, Y11, Y12
-	VPMAXUD        Y9, Y12, Y12
-	VPMAXUD        fourteen<>+0(SB), Y12, Y12
-	VPSUBD         fourteen<>+0(SB), Y12, Y12
-	VPTEST         Y12, Y12
-	JNZ            gather
-	VMOVD          X10, R9
-	VMOVD          X7, R10
-	IMULQ          SI, R9
-	ADDQ           DX, R10
-	ADDQ           R10, R9
-	VPSHUFB        lowByte<>+0(SB), Y9, Y7
-	VPADDB         neighbours<>+0(SB), Y7, Y7
-	VBROADCASTI128 (R9), Y8
-	VPSHUFB        Y7, Y8, Y8
-	VBROADCASTI128 (R9)(SI*1), Y9
-	VPSHUFB        Y7, Y9, Y9
-	VBROADCASTI128 (R9)(SI*2), Y10
-	VPSHUFB        Y7, Y10, Y7
-	VPSLLD         $0x1f, Y11, Y10
-	VPBLENDW       $0xaa, Y7, Y9, Y7
-	VPBLENDW       $0xaa, Y9, Y8, Y8
-	VBLENDVPS      Y10, Y7, Y8, Y7
-	JMP            blend
-
-gather:
-	VPMULLD    Y3, Y8, Y8
-	VPADDD     Y7, Y8, Y7
-	VPXOR      Y8, Y8, Y8
-	VPCMPEQD   Y7, Y7, Y9
-	VPGATHERDD Y9, (BX)(Y7*1), Y8
-	VPXOR      Y9, Y9, Y9
-	VPCMPEQD   Y7, Y7, Y10
-	VPGATHERDD Y10, (DX)(Y7*1), Y9
-	VPBLENDW   $0xaa, Y8, Y9, Y7
-
-blend:
-	VPSHUFB      lowWord<>+0(SB), Y5, Y5
-	VPSRLW       $0x0a, Y5, Y5
-	VPMULLW      bytePair<>+0(SB), Y5, Y5
-	VPADDW       byteOne<>+0(SB), Y5, Y5
-	VPMADDUBSW   Y5, Y7, Y5
-	VPSLLD       $0x10, Y6, Y6
-	VPSRLD       $0x1a, Y6, Y6
-	VPSLLD       $0x10, Y6, Y7
-	VPSUBD       Y6, Y4, Y6
-	VPOR         Y7, Y6, Y6
-	VPMADDWD     Y6, Y5, Y5
-	VPADDD       half<>+0(SB), Y5, Y5
-	VPSRLD       $0x0c, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X6
-	VPACKUSDW    X6, X5, X6
-	VPACKUSWB    X6, X6, X6
-	VMOVQ        X6, (AX)(R8*1)
-	ADDQ         $0x00000008, R8
-	CMPQ         R8, DI
-	JLT          loop
+loopWide:
+	VMOVDQU64  (CX)(DI*1), Z15
+	VPMOVB2M   Z15, K1
+	VMOVDQU64  Z15, Z16
+	VMOVDQU64  Z15, Z17
+	VPERMI2B   Z1, Z0, Z16
+	VPERMI2B   Z3, Z2, Z17
+	VPBLENDMB  Z17, Z16, K1, Z9
+	VMOVDQU64  Z15, Z16
+	VMOVDQU64  Z15, Z15
+	VPERMI2B   Z5, Z4, Z16
+	VPERMI2B   Z7, Z6, Z15
+	VPBLENDMB  Z15, Z16, K1, Z10
+	VPUNPCKLBW Z10, Z9, Z15
+	VPANDD     Z8, Z15, Z16
+	VPSRLW     $0x0c, Z15, Z15
+	VPANDD     Z12, Z16, Z17
+	VPANDD     Z12, Z15, Z18
+	VPSRLD     $0x10, Z16, Z16
+	VPSLLVD    Z18, Z16, Z16
+	VPORD      Z17, Z16, Z16
+	VPMADDWD   Z11, Z15, Z17
+	VPANDD     Z13, Z17, Z17
+	VPANDD     Z13, Z16, Z18
+	VPSRLQ     $0x20, Z16, Z16
+	VPSLLVQ    Z17, Z16, Z16
+	VPORD      Z18, Z16, Z16
+	VMOVUPS    Z16, (SP)
+	VPSADBW    Z14, Z15, Z15
+	VMOVUPS    Z15, 128(SP)
+	VPUNPCKHBW Z10, Z9, Z15
+	VPANDD     Z8, Z15, Z16
+	VPSRLW     $0x0c, Z15, Z15
+	VPANDD     Z12, Z16, Z17
+	VPANDD     Z12, Z15, Z18
+	VPSRLD     $0x10, Z16, Z16
+	VPSLLVD    Z18, Z16, Z16
+	VPORD      Z17, Z16, Z16
+	VPMADDWD   Z11, Z15, Z17
+	VPANDD     Z13, Z17, Z17
+	VPANDD     Z13, Z16, Z18
+	VPSRLQ     $0x20, Z16, Z16
+	VPSLLVQ    Z17, Z16, Z16
+	VPORD      Z18, Z16, Z16
+	VMOVUPS    Z16, 64(SP)
+	VPSADBW    Z14, Z15, Z15
+	VMOVUPS    Z15, 192(SP)
+	SHLXQ      SI, (SP), R8
+	ORQ        R8, BX
+	ADDQ       128(SP), SI
+	MOVQ       BX, (AX)
+	MOVL       SI, R8
+	ANDL       $0x38, R8
+	ANDL       $0x07, SI
+	SHRXQ      R8, BX, BX
+	SHRL       $0x03, R8
+	ADDQ       R8, AX
+	SHLXQ      SI, 8(SP), R8
+	ORQ        R8, BX
+	ADDQ       136(SP), SI
+	MOVQ       BX, (AX)
+	MOVL       SI, R8
+	ANDL       $0x38, R8
+	ANDL       $0x07, SI
+	SHRXQ      R8, BX, BX
+	SHRL       $0x03, R8
+	ADDQ       R8, AX
+	SHLXQ      SI, 64(SP), R8
+	ORQ        R8, BX
+	ADDQ       192(SP), SI
+	MOVQ       BX, (AX)
+	MOVL       SI, R8
+	ANDL       $0x38, R8
+	ANDL       $0x07, SI
+	SHRXQ      R8, BX, BX
+	SHRL       $0x03, R8
+	ADDQ       R8, AX
+	SHLXQ      SI, 72(SP), R8
+	ORQ        R8, BX
+	ADDQ       200(SP), SI
+	MOVQ       BX, (AX)
+	MOVL       SI, R8
+	ANDL       $0x38, R8
+	ANDL       $0x07, SI
+	SHRXQ      R8, BX, BX
+	SHRL       $0x03, R8
+	ADDQ       R8, AX
+	SHLXQ      SI, 16(SP), R8
+	ORQ        R8, BX
+	ADDQ       144(SP), SI
+	MOVQ       BX, (AX)
+	MOVL       SI, R8
+	ANDL       $0x38, R8
+	ANDL       $0x07, SI
+	SHRXQ      R8, BX, BX
+	SHRL       $0x03, R8
+	ADDQ       R8, AX
+	SHLXQ      SI, 24(SP), R8
+	ORQ        R8, BX
+	ADDQ       152(SP), SI
+	MOVQ       BX, (AX)
+	MOVL       SI, R8
+	ANDL       $0x38, R8
+	ANDL       $0x07, SI
+	SHRXQ      R8, BX, BX
+	SHRL       $0x03, R8
+	ADDQ       R8, AX
+	SHLXQ      SI, 80(SP), R8
+	ORQ        R8, BX
+	ADDQ       208(SP), SI
+	MOVQ       BX, (AX)
+	MOVL       SI, R8
+	ANDL       $0x38, R8
+	ANDL       $0x07, SI
+	SHRXQ      R8, BX, BX
+	SHRL       $0x03, R8
+	ADDQ       R8, AX
+	SHLXQ      SI, 88(SP), R8
+	ORQ        R8, BX
+	ADDQ       216(SP), SI
+	MOVQ       BX, (AX)
+	MOVL       SI, R8
+	ANDL       $0x38, R8
+	ANDL       $0x07, SI
+	SHRXQ      R8, BX, BX
+	SHRL       $0x03, R8
+	ADDQ       R8, AX
+	SHLXQ      SI, 32(SP), R8
+	ORQ        R8, BX
+	ADDQ       160(SP), SI
+	MOVQ       BX, (AX)
+	MOVL       SI, R8
+	ANDL       $0x38, R8
+	ANDL       $0x07, SI
+	SHRXQ      R8, BX, BX
+	SHRL       $0x03, R8
+	ADDQ       R8, AX
+	SHLXQ      SI, 40(SP), R8
+	ORQ        R8, BX
+	ADDQ       168(SP), SI
+	MOVQ       BX, (AX)
+	MOVL       SI, R8
+	ANDL       $0x38, R8
+	ANDL       $0x07, SI
+	SHRXQ      R8, BX, BX
+	SHRL       $0x03, R8
+	ADDQ       R8, AX
+	SHLXQ      SI, 96(SP), R8
+	ORQ        R8, BX
+	ADDQ       224(SP), SI
+	MOVQ       BX, (AX)
+	MOVL       SI, R8
+	ANDL       $0x38, R8
+	ANDL       $0x07, SI
+	SHRXQ      R8, BX, BX
+	SHRL       $0x03, R8
+	ADDQ       R8, AX
+	SHLXQ      SI, 104(SP), R8
+	ORQ        R8, BX
+	ADDQ       232(SP), SI
+	MOVQ       BX, (AX)
+	MOVL       SI, R8
+	ANDL       $0x38, R8
+	ANDL       $0x07, SI
+	SHRXQ      R8, BX, BX
+	SHRL       $0x03, R8
+	ADDQ       R8, AX
+	SHLXQ      SI, 48(SP), R8
+	ORQ        R8, BX
+	ADDQ       176(SP), SI
+	MOVQ       BX, (AX)
+	MOVL       SI, R8
+	ANDL       $0x38, R8
+	ANDL       $0x07, SI
+	SHRXQ      R8, BX, BX
+	SHRL       $0x03, R8
+	ADDQ       R8, AX
+	SHLXQ      SI, 56(SP), R8
+	ORQ        R8, BX
+	ADDQ       184(SP), SI
+	MOVQ       BX, (AX)
+	MOVL       SI, R8
+	ANDL       $0x38, R8
+	ANDL       $0x07, SI
+	SHRXQ      R8, BX, BX
+	SHRL       $0x03, R8
+	ADDQ       R8, AX
+	SHLXQ      SI, 112(SP), R8
+	ORQ        R8, BX
+	ADDQ       240(SP), SI
+	MOVQ       BX, (AX)
+	MOVL       SI, R8
+	ANDL       $0x38, R8
+	ANDL       $0x07, SI
+	SHRXQ      R8, BX, BX
+	SHRL       $0x03, R8
+	ADDQ       R8, AX
+	SHLXQ      SI, 120(SP), R8
+	ORQ        R8, BX
+	ADDQ       248(SP), SI
+	MOVQ       BX, (AX)
+	MOVL       SI, R8
+	ANDL       $0x38, R8
+	ANDL       $0x07, SI
+	SHRXQ      R8, BX, BX
+	SHRL       $0x03, R8
+	ADDQ       R8, AX
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, DX
+	JLT        loopWide
+	MOVQ       out+0(FP), CX
+	SUBQ       CX, AX
+	MOVQ       AX, written+56(FP)
+	MOVQ       BX, newPending+64(FP)
+	MOVQ       SI, newCount+72(FP)
 	VZEROUPPER
 	RET
 
-DATA lastLane<>+0(SB)/8, $0x0000000700000007
-DATA lastLane<>+8(SB)/8, $0x0000000700000007
-DATA lastLane<>+16(SB)/8, $0x0000000700000007
-DATA lastLane<>+24(SB)/8, $0x0000000700000007
-GLOBL lastLane<>(SB), RODATA|NOPTR, $32
+// func planCellsAVX2(plans []int32, stride int, lastLeft int, lastTop int, u []int32, v []int32, stepU []int32, stepV []int32, misfits []uint8)
+// Requires: AVX, AVX2
+TEXT ·planCellsAVX2(SB), NOSPLIT, $0-168
+	MOVQ         plans_base+0(FP), AX
+	MOVQ         misfits_len+152(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         u_base+48(FP), DX
+	MOVQ         v_base+72(FP), BX
+	MOVQ         stepU_base+96(FP), SI
+	MOVQ         stepV_base+120(FP), DI
+	MOVQ         lastLeft+32(FP), R8
+	VMOVQ        R8, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         lastTop+40(FP), R8
+	VMOVQ        R8, X1
+	VPBROADCASTD X1, Y1
+	MOVQ         stride+24(FP), R8
+	VMOVQ        R8, X2
+	VPBROADCASTD X2, Y2
+	MOVQ         misfits_base+144(FP), R8
+	XORQ         R9, R9
 
-DATA fourteen<>+0(SB)/8, $0x0000000e0000000e
-DATA fourteen<>+8(SB)/8, $0x0000000e0000000e
-DATA fourteen<>+16(SB)/8, $0x0000000e0000000e
-DATA fourteen<>+24(SB)/8, $0x0000000e0000000e
-GLOBL fourteen<>(SB), RODATA|NOPTR, $32
+loop:
+	VMOVDQU   (DX)(R9*4), Y3
+	VMOVDQU   4(DX)(R9*4), Y4
+	VPSUBD    Y3, Y4, Y4
+	VPSRAD    $0x03, Y4, Y4
+	VPADDD    (SI)(R9*4), Y3, Y5
+	VMOVUPS   Y5, (DX)(R9*4)
+	VPSRAD    $0x09, Y3, Y5
+	VPSLLD    $0x09, Y5, Y6
+	VPSLLD    $0x10, Y4, Y7
+	VPSUBD    Y6, Y3, Y3
+	VPBLENDW  $0xaa, Y7, Y3, Y3
+	VMOVUPS   Y3, 32(AX)
+	VXORPS    Y3, Y3, Y3
+	VPMAXSD   Y3, Y5, Y3
+	VPMINSD   Y0, Y3, Y3
+	VMOVDQU   (BX)(R9*4), Y5
+	VMOVDQU   4(BX)(R9*4), Y6
+	VPSUBD    Y5, Y6, Y6
+	VPSRAD    $0x03, Y6, Y6
+	VPADDD    (DI)(R9*4), Y5, Y7
+	VMOVUPS   Y7, (BX)(R9*4)
+	VPSLLD    $0x03, Y6, Y7
+	VPSUBD    Y6, Y7, Y7
+	VPADDD    Y5, Y7, Y7
+	VPMINSD   Y5, Y7, Y8
+	VPMAXSD   Y5, Y7, Y7
+	VPSRAD    $0x09, Y8, Y8
+	VPSLLD    $0x09, Y8, Y9
+	VPSUBD    Y9, Y7, Y7
+	VPSLLD    $0x10, Y6, Y6
+	VPSUBD    Y9, Y5, Y5
+	VPBLENDW  $0xaa, Y6, Y5, Y5
+	VMOVUPS   Y5, 64(AX)
+	VXORPS    Y5, Y5, Y5
+	VPMAXSD   Y5, Y8, Y5
+	VPMINSD   Y1, Y5, Y5
+	VPMULLD   Y2, Y5, Y5
+	VPADDD    Y3, Y5, Y3
+	VMOVUPS   Y3, (AX)
+	VXORPS    Y3, Y3, Y3
+	VPOR      Y4, Y7, Y4
+	VPSRLD    $0x0a, Y4, Y4
+	VPCMPEQD  Y3, Y4, Y3
+	VMOVMSKPS Y3, R10
+	NOTL      R10
+	MOVB      R10, (R8)
+	INCQ      R8
+	ADDQ      $0x60, AX
+	ADDQ      $0x00000008, R9
+	CMPQ      R9, CX
+	JLT       loop
+	VZEROUPPER
+	RET
 
-DATA lowByte<>+0(SB)/8, $0x0404040400000000
-DATA lowByte<>+8(SB)/8, $0x0c0c0c0c08080808
-DATA lowByte<>+16(SB)/8, $0x1414141410101010
-DATA lowByte<>+24(SB)/8, $0x1c1c1c1c18181818
-GLOBL lowByte<>(SB), RODATA|NOPTR, $32
+// func remapAVX2(dst []uint8, src []uint8, stride int, plans []int32)
+// Requires: AVX, AVX2, AVX512BW, AVX512F
+TEXT ·remapAVX2(SB), NOSPLIT, $0-80
+	MOVQ      dst_base+0(FP), AX
+	MOVQ      dst_len+8(FP), CX
+	MOVQ      plans_base+56(FP), DX
+	CMPB      ·wide+0(SB), $0x00
+	JE        narrow
+	CMPQ      CX, $0x00000040
+	JLT       narrow
+	MOVQ      stride+48(FP), BX
+	MOVQ      src_base+24(FP), SI
+	LEAQ      (SI)(BX*1), DI
+	VMOVDQU64 cellLanes<>+0(SB), Z0
+	VMOVDQU64 cellStart<>+0(SB), Z1
+	VMOVDQU64 cellSlope<>+0(SB), Z2
+	VMOVDQU64 neighbours<>+0(SB), Z3
+	VMOVDQU64 bothBytes<>+0(SB), Z4
+	VMOVDQU64 byteOne<>+0(SB), Z5
+	VMOVDQU64 bytePair<>+0(SB), Z6
+	VMOVDQU64 fraction<>+0(SB), Z7
+	VMOVDQU64 sixtyFourth<>+0(SB), Z8
+	XORQ      R8, R8
+
+loopWide:
+	VBROADCASTI32X4 32(DX), Z9
+	VPSHUFB         Z1, Z9, Z10
+	VPSHUFB         Z2, Z9, Z9
+	VPMULLW         Z0, Z9, Z9
+	VPADDW          Z10, Z9, Z9
+	VBROADCASTI32X4 64(DX), Z10
+	VPSHUFB         Z1, Z10, Z15
+	VPSHUFB         Z2, Z10, Z10
+	VPMULLW         Z0, Z10, Z10
+	VPADDW          Z15, Z10, Z10
+	MOVL            (DX), R9
+	VBROADCASTI32X4 (SI)(R9*1), Z15
+	VBROADCASTI32X4 (DI)(R9*1), Z16
+	ADDQ            BX, R9
+	VBROADCASTI32X4 (DI)(R9*1), Z17
+	MOVL            4(DX), R9
+	VINSERTI32X4    $0x01, (SI)(R9*1), Z15, Z15
+	VINSERTI32X4    $0x01, (DI)(R9*1), Z16, Z16
+	ADDQ            BX, R9
+	VINSERTI32X4    $0x01, (DI)(R9*1), Z17, Z17
+	MOVL            8(DX), R9
+	VINSERTI32X4    $0x02, (SI)(R9*1), Z15, Z15
+	VINSERTI32X4    $0x02, (DI)(R9*1), Z16, Z16
+	ADDQ            BX, R9
+	VINSERTI32X4    $0x02, (DI)(R9*1), Z17, Z17
+	MOVL            12(DX), R9
+	VINSERTI32X4    $0x03, (SI)(R9*1), Z15, Z15
+	VINSERTI32X4    $0x03, (DI)(R9*1), Z16, Z16
+	ADDQ            BX, R9
+	VINSERTI32X4    $0x03, (DI)(R9*1), Z17, Z17
+	VPSRLW          $0x09, Z9, Z18
+	VPMULLW         Z4, Z18, Z18
+	VPADDW          Z3, Z18, Z18
+	VPSLLW          $0x07, Z9, Z9
+	VPSRLW          $0x0a, Z9, Z9
+	VPMULLW         Z6, Z9, Z9
+	VPADDW          Z5, Z9, Z9
+	VPSHUFB         Z18, Z15, Z15
+	VPMADDUBSW      Z9, Z15, Z15
+	VPSHUFB         Z18, Z16, Z16
+	VPMADDUBSW      Z9, Z16, Z16
+	VPSHUFB         Z18, Z17, Z17
+	VPMADDUBSW      Z9, Z17, Z9
+	VPSLLW          $0x06, Z10, Z10
+	VPMOVW2M        Z10, K1
+	VPBLENDMW       Z16, Z15, K1, Z11
+	VPBLENDMW       Z9, Z16, K1, Z12
+	VPANDD          Z7, Z10, Z9
+	VPSUBW          Z11, Z12, Z10
+	VPMULHRSW       Z9, Z10, Z9
+	VPADDW          Z11, Z9, Z9
+	VPMULHRSW       Z8, Z9, Z9
+	VPMOVWB         Z9, (AX)(R8*1)
+	VBROADCASTI32X4 48(DX), Z9
+	VPSHUFB         Z1, Z9, Z10
+	VPSHUFB         Z2, Z9, Z9
+	VPMULLW         Z0, Z9, Z9
+	VPADDW          Z10, Z9, Z9
+	VBROADCASTI32X4 80(DX), Z10
+	VPSHUFB         Z1, Z10, Z15
+	VPSHUFB         Z2, Z10, Z10
+	VPMULLW         Z0, Z10, Z10
+	VPADDW          Z15, Z10, Z10
+	MOVL            16(DX), R9
+	VBROADCASTI32X4 (SI)(R9*1), Z15
+	VBROADCASTI32X4 (DI)(R9*1), Z16
+	ADDQ            BX, R9
+	VBROADCASTI32X4 (DI)(R9*1), Z17
+	MOVL            20(DX), R9
+	VINSERTI32X4    $0x01, (SI)(R9*1), Z15, Z15
+	VINSERTI32X4    $0x01, (DI)(R9*1), Z16, Z16
+	ADDQ            BX, R9
+	VINSERTI32X4    $0x01, (DI)(R9*1), Z17, Z17
+	MOVL            24(DX), R9
+	VINSERTI32X4    $0x02, (SI)(R9*1), Z15, Z15
+	VINSERTI32X4    $0x02, (DI)(R9*1), Z16, Z16
+	ADDQ            BX, R9
+	VINSERTI32X4    $0x02, (DI)(R9*1), Z17, Z17
+	MOVL            28(DX), R9
+	VINSERTI32X4    $0x03, (SI)(R9*1), Z15, Z15
+	VINSERTI32X4    $0x03, (DI)(R9*1), Z16, Z16
+	ADDQ            BX, R9
+	VINSERTI32X4    $0x03, (DI)(R9*1), Z17, Z17
+	VPSRLW          $0x09, Z9, Z18
+	VPMULLW         Z4, Z18, Z18
+	VPADDW          Z3, Z18, Z18
+	VPSLLW          $0x07, Z9, Z9
+	VPSRLW          $0x0a, Z9, Z9
+	VPMULLW         Z6, Z9, Z9
+	VPADDW          Z5, Z9, Z9
+	VPSHUFB         Z18, Z15, Z15
+	VPMADDUBSW      Z9, Z15, Z15
+	VPSHUFB         Z18, Z16, Z16
+	VPMADDUBSW      Z9, Z16, Z16
+	VPSHUFB         Z18, Z17, Z17
+	VPMADDUBSW      Z9, Z17, Z9
+	VPSLLW          $0x06, Z10, Z10
+	VPMOVW2M        Z10, K1
+	VPBLENDMW       Z16, Z15, K1, Z13
+	VPBLENDMW       Z9, Z16, K1, Z14
+	VPANDD          Z7, Z10, Z9
+	VPSUBW          Z13, Z14, Z10
+	VPMULHRSW       Z9, Z10, Z9
+	VPADDW          Z13, Z9, Z9
+	VPMULHRSW       Z8, Z9, Z9
+	VPMOVWB         Z9, 32(AX)(R8*1)
+	ADDQ            $0x60, DX
+	ADDQ            $0x00000040, R8
+	CMPQ            R8, CX
+	JLT             loopWide
+	VZEROUPPER
+	RET
+
+narrow:
+	MOVQ stride+48(FP), BX
+	MOVQ src_base+24(FP), SI
+	LEAQ (SI)(BX*1), DI
+	XORQ R8, R8
+
+loop:
+	VPBROADCASTQ   32(DX), Y0
+	VPSHUFB        cellStart<>+0(SB), Y0, Y1
+	VPSHUFB        cellSlope<>+0(SB), Y0, Y0
+	VPMULLW        cellLanes<>+0(SB), Y0, Y0
+	VPADDW         Y1, Y0, Y0
+	VPBROADCASTQ   64(DX), Y1
+	VPSHUFB        cellStart<>+0(SB), Y1, Y2
+	VPSHUFB        cellSlope<>+0(SB), Y1, Y1
+	VPMULLW        cellLanes<>+0(SB), Y1, Y1
+	VPADDW         Y2, Y1, Y1
+	MOVL           (DX), R9
+	VBROADCASTI128 (SI)(R9*1), Y2
+	VBROADCASTI128 (DI)(R9*1), Y3
+	ADDQ           BX, R9
+	VBROADCASTI128 (DI)(R9*1), Y4
+	MOVL           4(DX), R9
+	VINSERTI128    $0x01, (SI)(R9*1), Y2, Y2
+	VINSERTI128    $0x01, (DI)(R9*1), Y3, Y3
+	ADDQ           BX, R9
+	VINSERTI128    $0x01, (DI)(R9*1), Y4, Y4
+	VPSRLW         $0x09, Y0, Y5
+	VPMULLW        bothBytes<>+0(SB), Y5, Y5
+	VPADDW         neighbours<>+0(SB), Y5, Y5
+	VPSLLW         $0x07, Y0, Y0
+	VPSRLW         $0x0a, Y0, Y0
+	VPMULLW        bytePair<>+0(SB), Y0, Y0
+	VPADDW         byteOne<>+0(SB), Y0, Y0
+	VPSHUFB        Y5, Y2, Y2
+	VPMADDUBSW     Y0, Y2, Y2
+	VPSHUFB        Y5, Y3, Y3
+	VPMADDUBSW     Y0, Y3, Y3
+	VPSHUFB        Y5, Y4, Y4
+	VPMADDUBSW     Y0, Y4, Y0
+	VPSLLW         $0x06, Y1, Y1
+	VPSRAW         $0x0f, Y1, Y4
+	VPBLENDVB      Y4, Y3, Y2, Y2
+	VPBLENDVB      Y4, Y0, Y3, Y0
+	VPAND          fraction<>+0(SB), Y1, Y1
+	VPSUBW         Y2, Y0, Y0
+	VPMULHRSW      Y1, Y0, Y0
+	VPADDW         Y2, Y0, Y0
+	VPMULHRSW      sixtyFourth<>+0(SB), Y0, Y0
+	VPBROADCASTQ   40(DX), Y1
+	VPSHUFB        cellStart<>+0(SB), Y1, Y2
+	VPSHUFB        cellSlope<>+0(SB), Y1, Y1
+	VPMULLW        cellLanes<>+0(SB), Y1, Y1
+	VPADDW         Y2, Y1, Y1
+	VPBROADCASTQ   72(DX), Y2
+	VPSHUFB        cellStart<>+0(SB), Y2, Y3
+	VPSHUFB        cellSlope<>+0(SB), Y2, Y2
+	VPMULLW        cellLanes<>+0(SB), Y2, Y2
+	VPADDW         Y3, Y2, Y2
+	MOVL           8(DX), R9
+	VBROADCASTI128 (SI)(R9*1), Y3
+	VBROADCASTI128 (DI)(R9*1), Y4
+	ADDQ           BX, R9
+	VBROADCASTI128 (DI)(R9*1), Y5
+	MOVL           12(DX), R9
+	VINSERTI128    $0x01, (SI)(R9*1), Y3, Y3
+	VINSERTI128    $0x01, (DI)(R9*1), Y4, Y4
+	ADDQ           BX, R9
+	VINSERTI128    $0x01, (DI)(R9*1), Y5, Y5
+	VPSRLW         $0x09, Y1, Y6
+	VPMULLW        bothBytes<>+0(SB), Y6, Y6
+	VPADDW         neighbours<>+0(SB), Y6, Y6
+	VPSLLW         $0x07, Y1, Y1
+	VPSRLW         $0x0a, Y1, Y1
+	VPMULLW        bytePair<>+0(SB), Y1, Y1
+	VPADDW         byteOne<>+0(SB), Y1, Y1
+	VPSHUFB        Y6, Y3, Y3
+	VPMADDUBSW     Y1, Y3, Y3
+	VPSHUFB        Y6, Y4, Y4
+	VPMADDUBSW     Y1, Y4, Y4
+	VPSHUFB        Y6, Y5, Y5
+	VPMADDUBSW     Y1, Y5, Y1
+	VPSLLW         $0x06, Y2, Y2
+	VPSRAW         $0x0f, Y2, Y5
+	VPBLENDVB      Y5, Y4, Y3, Y3
+	VPBLENDVB      Y5, Y1, Y4, Y1
+	VPAND          fraction<>+0(SB), Y2, Y2
+	VPSUBW         Y3, Y1, Y1
+	VPMULHRSW      Y2, Y1, Y1
+	VPADDW         Y3, Y1, Y1
+	VPMULHRSW      sixtyFourth<>+0(SB), Y1, Y1
+	VPACKUSWB      Y1, Y0, Y0
+	VPERMQ         $0xd8, Y0, Y0
+	VMOVUPS        Y0, (AX)(R8*1)
+	VPBROADCASTQ   48(DX), Y0
+	VPSHUFB        cellStart<>+0(SB), Y0, Y1
+	VPSHUFB        cellSlope<>+0(SB), Y0, Y0
+	VPMULLW        cellLanes<>+0(SB), Y0, Y0
+	VPADDW         Y1, Y0, Y0
+	VPBROADCASTQ   80(DX), Y1
+	VPSHUFB        cellStart<>+0(SB), Y1, Y2
+	VPSHUFB        cellSlope<>+0(SB), Y1, Y1
+	VPMULLW        cellLanes<>+0(SB), Y1, Y1
+	VPADDW         Y2, Y1, Y1
+	MOVL           16(DX), R9
+	VBROADCASTI128 (SI)(R9*1), Y2
+	VBROADCASTI128 (DI)(R9*1), Y3
+	ADDQ           BX, R9
+	VBROADCASTI128 (DI)(R9*1), Y4
+	MOVL           20(DX), R9
+	VINSERTI128    $0x01, (SI)(R9*1), Y2, Y2
+	VINSERTI128    $0x01, (DI)(R9*1), Y3, Y3
+	ADDQ           BX, R9
+	VINSERTI128    $0x01, (DI)(R9*1), Y4, Y4
+	VPSRLW         $0x09, Y0, Y5
+	VPMULLW        bothBytes<>+0(SB), Y5, Y5
+	VPADDW         neighbours<>+0(SB), Y5, Y5
+	VPSLLW         $0x07, Y0, Y0
+	VPSRLW         $0x0a, Y0, Y0
+	VPMULLW        bytePair<>+0(SB), Y0, Y0
+	VPADDW         byteOne<>+0(SB), Y0, Y0
+	VPSHUFB        Y5, Y2, Y2
+	VPMADDUBSW     Y0, Y2, Y2
+	VPSHUFB        Y5, Y3, Y3
+	VPMADDUBSW     Y0, Y3, Y3
+	VPSHUFB        Y5, Y4, Y4
+	VPMADDUBSW     Y0, Y4, Y0
+	VPSLLW         $0x06, Y1, Y1
+	VPSRAW         $0x0f, Y1, Y4
+	VPBLENDVB      Y4, Y3, Y2, Y2
+	VPBLENDVB      Y4, Y0, Y3, Y0
+	VPAND          fraction<>+0(SB), Y1, Y1
+	VPSUBW         Y2, Y0, Y0
+	VPMULHRSW      Y1, Y0, Y0
+	VPADDW         Y2, Y0, Y0
+	VPMULHRSW      sixtyFourth<>+0(SB), Y0, Y0
+	VPBROADCASTQ   56(DX), Y1
+	VPSHUFB        cellStart<>+0(SB), Y1, Y2
+	VPSHUFB        cellSlope<>+0(SB), Y1, Y1
+	VPMULLW        cellLanes<>+0(SB), Y1, Y1
+	VPADDW         Y2, Y1, Y1
+	VPBROADCASTQ   88(DX), Y2
+	VPSHUFB        cellStart<>+0(SB), Y2, Y3
+	VPSHUFB        cellSlope<>+0(SB), Y2, Y2
+	VPMULLW        cellLanes<>+0(SB), Y2, Y2
+	VPADDW         Y3, Y2, Y2
+	MOVL           24(DX), R9
+	VBROADCASTI128 (SI)(R9*1), Y3
+	VBROADCASTI128 (DI)(R9*1), Y4
+	ADDQ           BX, R9
+	VBROADCASTI128 (DI)(R9*1), Y5
+	MOVL           28(DX), R9
+	VINSERTI128    $0x01, (SI)(R9*1), Y3, Y3
+	VINSERTI128    $0x01, (DI)(R9*1), Y4, Y4
+	ADDQ           BX, R9
+	VINSERTI128    $0x01, (DI)(R9*1), Y5, Y5
+	VPSRLW         $0x09, Y1, Y6
+	VPMULLW        bothBytes<>+0(SB), Y6, Y6
+	VPADDW         neighbours<>+0(SB), Y6, Y6
+	VPSLLW         $0x07, Y1, Y1
+	VPSRLW         $0x0a, Y1, Y1
+	VPMULLW        bytePair<>+0(SB), Y1, Y1
+	VPADDW         byteOne<>+0(SB), Y1, Y1
+	VPSHUFB        Y6, Y3, Y3
+	VPMADDUBSW     Y1, Y3, Y3
+	VPSHUFB        Y6, Y4, Y4
+	VPMADDUBSW     Y1, Y4, Y4
+	VPSHUFB        Y6, Y5, Y5
+	VPMADDUBSW     Y1, Y5, Y1
+	VPSLLW         $0x06, Y2, Y2
+	VPSRAW         $0x0f, Y2, Y5
+	VPBLENDVB      Y5, Y4, Y3, Y3
+	VPBLENDVB      Y5, Y1, Y4, Y1
+	VPAND          fraction<>+0(SB), Y2, Y2
+	VPSUBW         Y3, Y1, Y1
+	VPMULHRSW      Y2, Y1, Y1
+	VPADDW         Y3, Y1, Y1
+	VPMULHRSW      sixtyFourth<>+0(SB), Y1, Y1
+	VPACKUSWB      Y1, Y0, Y0
+	VPERMQ         $0xd8, Y0, Y0
+	VMOVUPS        Y0, 32(AX)(R8*1)
+	ADDQ           $0x60, DX
+	ADDQ           $0x00000040, R8
+	CMPQ           R8, CX
+	JLT            loop
+	VZEROUPPER
+	RET
+
+DATA cellLanes<>+0(SB)/8, $0x0003000200010000
+DATA cellLanes<>+8(SB)/8, $0x0007000600050004
+DATA cellLanes<>+16(SB)/8, $0x0003000200010000
+DATA cellLanes<>+24(SB)/8, $0x0007000600050004
+DATA cellLanes<>+32(SB)/8, $0x0003000200010000
+DATA cellLanes<>+40(SB)/8, $0x0007000600050004
+DATA cellLanes<>+48(SB)/8, $0x0003000200010000
+DATA cellLanes<>+56(SB)/8, $0x0007000600050004
+GLOBL cellLanes<>(SB), RODATA|NOPTR, $64
+
+DATA cellStart<>+0(SB)/8, $0x0100010001000100
+DATA cellStart<>+8(SB)/8, $0x0100010001000100
+DATA cellStart<>+16(SB)/8, $0x0504050405040504
+DATA cellStart<>+24(SB)/8, $0x0504050405040504
+DATA cellStart<>+32(SB)/8, $0x0908090809080908
+DATA cellStart<>+40(SB)/8, $0x0908090809080908
+DATA cellStart<>+48(SB)/8, $0x0d0c0d0c0d0c0d0c
+DATA cellStart<>+56(SB)/8, $0x0d0c0d0c0d0c0d0c
+GLOBL cellStart<>(SB), RODATA|NOPTR, $64
+
+DATA cellSlope<>+0(SB)/8, $0x0302030203020302
+DATA cellSlope<>+8(SB)/8, $0x0302030203020302
+DATA cellSlope<>+16(SB)/8, $0x0706070607060706
+DATA cellSlope<>+24(SB)/8, $0x0706070607060706
+DATA cellSlope<>+32(SB)/8, $0x0b0a0b0a0b0a0b0a
+DATA cellSlope<>+40(SB)/8, $0x0b0a0b0a0b0a0b0a
+DATA cellSlope<>+48(SB)/8, $0x0f0e0f0e0f0e0f0e
+DATA cellSlope<>+56(SB)/8, $0x0f0e0f0e0f0e0f0e
+GLOBL cellSlope<>(SB), RODATA|NOPTR, $64
 
 DATA neighbours<>+0(SB)/8, $0x0100010001000100
 DATA neighbours<>+8(SB)/8, $0x0100010001000100
 DATA neighbours<>+16(SB)/8, $0x0100010001000100
 DATA neighbours<>+24(SB)/8, $0x0100010001000100
-GLOBL neighbours<>(SB), RODATA|NOPTR, $32
+DATA neighbours<>+32(SB)/8, $0x0100010001000100
+DATA neighbours<>+40(SB)/8, $0x0100010001000100
+DATA neighbours<>+48(SB)/8, $0x0100010001000100
+DATA neighbours<>+56(SB)/8, $0x0100010001000100
+GLOBL neighbours<>(SB), RODATA|NOPTR, $64
+
+DATA bothBytes<>+0(SB)/8, $0x0101010101010101
+DATA bothBytes<>+8(SB)/8, $0x0101010101010101
+DATA bothBytes<>+16(SB)/8, $0x0101010101010101
+DATA bothBytes<>+24(SB)/8, $0x0101010101010101
+DATA bothBytes<>+32(SB)/8, $0x0101010101010101
+DATA bothBytes<>+40(SB)/8, $0x0101010101010101
+DATA bothBytes<>+48(SB)/8, $0x0101010101010101
+DATA bothBytes<>+56(SB)/8, $0x0101010101010101
+GLOBL bothBytes<>(SB), RODATA|NOPTR, $64
+
+DATA fraction<>+0(SB)/8, $0x7fff7fff7fff7fff
+DATA fraction<>+8(SB)/8, $0x7fff7fff7fff7fff
+DATA fraction<>+16(SB)/8, $0x7fff7fff7fff7fff
+DATA fraction<>+24(SB)/8, $0x7fff7fff7fff7fff
+DATA fraction<>+32(SB)/8, $0x7fff7fff7fff7fff
+DATA fraction<>+40(SB)/8, $0x7fff7fff7fff7fff
+DATA fraction<>+48(SB)/8, $0x7fff7fff7fff7fff
+DATA fraction<>+56(SB)/8, $0x7fff7fff7fff7fff
+GLOBL fraction<>(SB), RODATA|NOPTR, $64
+
+DATA sixtyFourth<>+0(SB)/8, $0x0200020002000200
+DATA sixtyFourth<>+8(SB)/8, $0x0200020002000200
+DATA sixtyFourth<>+16(SB)/8, $0x0200020002000200
+DATA sixtyFourth<>+24(SB)/8, $0x0200020002000200
+DATA sixtyFourth<>+32(SB)/8, $0x0200020002000200
+DATA sixtyFourth<>+40(SB)/8, $0x0200020002000200
+DATA sixtyFourth<>+48(SB)/8, $0x0200020002000200
+DATA sixtyFourth<>+56(SB)/8, $0x0200020002000200
+GLOBL sixtyFourth<>(SB), RODATA|NOPTR, $64
 
 // func hashAVX2(dst []uint8, start int, key int)
 // Requires: AVX, AVX2
@@ -970,8 +1593,8 @@ loop:
 	VZEROUPPER
 	RET
 
-// func weaveAVX2(dst []uint8, sums []int16, before []int16, rows *[4]*int16, weights *[4]int16)
-// Requires: AVX, AVX2
+// func weaveAVX2(dst []uint8, sums []int16, before []int16, rows *[4][]int16, weights *[4]int16)
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F
 TEXT ·weaveAVX2(SB), NOSPLIT, $0-88
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         sums_base+24(FP), CX
@@ -979,50 +1602,148 @@ TEXT ·weaveAVX2(SB), NOSPLIT, $0-88
 	MOVQ         rows+72(FP), BX
 	MOVQ         weights+80(FP), SI
 	MOVQ         (BX), DI
+	MOVQ         24(BX), R8
+	MOVQ         48(BX), R9
+	MOVQ         72(BX), BX
+	MOVQ         dst_len+8(FP), R10
+	CMPB         ·wide+0(SB), $0x00
+	JE           narrow
+	CMPQ         R10, $0x00000020
+	JLT          narrow
+	VPBROADCASTW (SI), Z0
+	VPBROADCASTW 2(SI), Z1
+	VPBROADCASTW 4(SI), Z2
+	VPBROADCASTW 6(SI), Z3
+	MOVQ         R10, SI
+	ANDQ         $-32, SI
+	XORQ         R11, R11
+
+loopWide:
+	VPMULHRSW    (DI)(R11*2), Z0, Z4
+	VPMULHRSW    (R8)(R11*2), Z1, Z5
+	VPADDW       Z4, Z5, Z4
+	VPMULHRSW    (R9)(R11*2), Z2, Z5
+	VPMULHRSW    (BX)(R11*2), Z3, Z6
+	VPADDW       Z5, Z6, Z5
+	VPADDW       Z4, Z5, Z4
+	VPADDSW      (DX)(R11*2), Z4, Z4
+	VMOVUPS      Z4, (CX)(R11*2)
+	VPSRAW       $0x04, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	VPMAXSW      Z5, Z4, Z4
+	VPMOVUSWB    Z4, (AX)(R11*1)
+	ADDQ         $0x00000020, R11
+	CMPQ         R11, SI
+	JLT          loopWide
+	CMPQ         SI, R10
+	JE           even
+	VPMULHRSW    (DI)(SI*2), Y0, Y0
+	VPMULHRSW    (R8)(SI*2), Y1, Y1
+	VPADDW       Y0, Y1, Y0
+	VPMULHRSW    (R9)(SI*2), Y2, Y1
+	VPMULHRSW    (BX)(SI*2), Y3, Y2
+	VPADDW       Y1, Y2, Y1
+	VPADDW       Y0, Y1, Y0
+	VPADDSW      (DX)(SI*2), Y0, Y0
+	VMOVUPS      Y0, (CX)(SI*2)
+	VPSRAW       $0x04, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPACKUSWB    X1, X0, X1
+	VMOVDQU      X1, (AX)(SI*1)
+
+even:
+	VZEROUPPER
+	RET
+
+narrow:
 	VPBROADCASTW (SI), Y0
-	MOVQ         8(BX), R8
 	VPBROADCASTW 2(SI), Y1
-	MOVQ         16(BX), R9
 	VPBROADCASTW 4(SI), Y2
-	MOVQ         24(BX), BX
 	VPBROADCASTW 6(SI), Y3
-	MOVQ         dst_len+8(FP), SI
-	XORQ         R10, R10
+	XORQ         SI, SI
 
 loop:
-	VPXOR        Y4, Y4, Y4
-	VPMULHRSW    (DI)(R10*2), Y0, Y5
-	VPADDW       Y5, Y4, Y4
-	VPMULHRSW    (R8)(R10*2), Y1, Y5
-	VPADDW       Y5, Y4, Y4
-	VPMULHRSW    (R9)(R10*2), Y2, Y5
-	VPADDW       Y5, Y4, Y4
-	VPMULHRSW    (BX)(R10*2), Y3, Y5
-	VPADDW       Y5, Y4, Y4
-	VPADDSW      (DX)(R10*2), Y4, Y4
-	VMOVDQU      Y4, (CX)(R10*2)
+	VPMULHRSW    (DI)(SI*2), Y0, Y4
+	VPMULHRSW    (R8)(SI*2), Y1, Y5
+	VPADDW       Y4, Y5, Y4
+	VPMULHRSW    (R9)(SI*2), Y2, Y5
+	VPMULHRSW    (BX)(SI*2), Y3, Y6
+	VPADDW       Y5, Y6, Y5
+	VPADDW       Y4, Y5, Y4
+	VPADDSW      (DX)(SI*2), Y4, Y4
+	VMOVUPS      Y4, (CX)(SI*2)
 	VPSRAW       $0x04, Y4, Y4
 	VEXTRACTI128 $0x01, Y4, X5
 	VPACKUSWB    X5, X4, X5
-	VMOVDQU      X5, (AX)(R10*1)
-	ADDQ         $0x00000010, R10
-	CMPQ         R10, SI
+	VMOVDQU      X5, (AX)(SI*1)
+	ADDQ         $0x00000010, SI
+	CMPQ         SI, R10
 	JLT          loop
 	VZEROUPPER
 	RET
 
 // func mixAVX2(dst []uint8, mask []uint8, level int, share int)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ
 TEXT ·mixAVX2(SB), NOSPLIT, $0-64
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         mask_base+24(FP), CX
-	MOVQ         level+48(FP), DX
-	VMOVQ        DX, X0
-	VPBROADCASTW X0, Y0
-	MOVQ         share+56(FP), DX
-	VMOVQ        DX, X1
-	VPBROADCASTW X1, Y1
 	MOVQ         dst_len+8(FP), DX
+	CMPB         ·wide+0(SB), $0x00
+	JE           narrow
+	CMPQ         DX, $0x00000020
+	JLT          narrow
+	MOVQ         level+48(FP), BX
+	VMOVQ        BX, X0
+	VPBROADCASTW X0, Z0
+	MOVQ         share+56(FP), BX
+	VMOVQ        BX, X1
+	VPBROADCASTW X1, Z1
+	MOVQ         DX, BX
+	ANDQ         $-32, BX
+	XORQ         SI, SI
+
+loopWide:
+	VPMOVZXBW    (AX)(SI*1), Z2
+	VPMOVZXBW    (CX)(SI*1), Z3
+	VPSLLW       $0x07, Z3, Z4
+	VPSRLW       $0x01, Z3, Z3
+	VPADDW       Z4, Z3, Z3
+	VPMULHRSW    Z1, Z3, Z3
+	VPSUBW       Z2, Z0, Z4
+	VPMULHRSW    Z3, Z4, Z3
+	VPADDW       Z2, Z3, Z2
+	VXORPS       Z3, Z3, Z3
+	VPMAXSW      Z3, Z2, Z2
+	VPMOVUSWB    Z2, (AX)(SI*1)
+	ADDQ         $0x00000020, SI
+	CMPQ         SI, BX
+	JLT          loopWide
+	CMPQ         BX, DX
+	JE           even
+	VPMOVZXBW    (AX)(BX*1), Y2
+	VPMOVZXBW    (CX)(BX*1), Y3
+	VPSLLW       $0x07, Y3, Y4
+	VPSRLW       $0x01, Y3, Y3
+	VPADDW       Y4, Y3, Y3
+	VPMULHRSW    Y1, Y3, Y1
+	VPSUBW       Y2, Y0, Y0
+	VPMULHRSW    Y1, Y0, Y0
+	VPADDW       Y2, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPACKUSWB    X1, X0, X1
+	VMOVDQU      X1, (AX)(BX*1)
+
+even:
+	VZEROUPPER
+	RET
+
+narrow:
+	MOVQ         level+48(FP), BX
+	VMOVQ        BX, X0
+	VPBROADCASTW X0, Y0
+	MOVQ         share+56(FP), BX
+	VMOVQ        BX, X1
+	VPBROADCASTW X1, Y1
 	XORQ         BX, BX
 
 loop:
@@ -1030,7 +1751,7 @@ loop:
 	VPMOVZXBW    (CX)(BX*1), Y3
 	VPSLLW       $0x07, Y3, Y4
 	VPSRLW       $0x01, Y3, Y3
-	VPOR         Y4, Y3, Y3
+	VPADDW       Y4, Y3, Y3
 	VPMULHRSW    Y1, Y3, Y3
 	VPSUBW       Y2, Y0, Y4
 	VPMULHRSW    Y3, Y4, Y3
@@ -1045,20 +1766,65 @@ loop:
 	RET
 
 // func rampAVX2(dst []uint8, src []uint8, from int, to int, gain int)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ
 TEXT ·rampAVX2(SB), NOSPLIT, $0-72
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         src_base+24(FP), CX
-	MOVQ         from+48(FP), DX
-	VMOVQ        DX, X0
-	VPBROADCASTW X0, Y0
-	MOVQ         to+56(FP), DX
-	VMOVQ        DX, X1
-	VPBROADCASTW X1, Y1
-	MOVQ         gain+64(FP), DX
-	VMOVQ        DX, X2
-	VPBROADCASTW X2, Y2
 	MOVQ         dst_len+8(FP), DX
+	CMPB         ·wide+0(SB), $0x00
+	JE           narrow
+	CMPQ         DX, $0x00000020
+	JLT          narrow
+	MOVQ         from+48(FP), BX
+	VMOVQ        BX, X0
+	VPBROADCASTW X0, Z0
+	MOVQ         to+56(FP), BX
+	VMOVQ        BX, X1
+	VPBROADCASTW X1, Z1
+	MOVQ         gain+64(FP), BX
+	VMOVQ        BX, X2
+	VPBROADCASTW X2, Z2
+	MOVQ         DX, BX
+	ANDQ         $-32, BX
+	XORQ         SI, SI
+
+loopWide:
+	VPMOVZXBW    (CX)(SI*1), Z3
+	VPSUBW       Z0, Z3, Z3
+	VPSLLW       $0x07, Z3, Z3
+	VPMULHRSW    Z2, Z3, Z3
+	VPADDSW      Z1, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VPMAXSW      Z4, Z3, Z3
+	VPMOVUSWB    Z3, (AX)(SI*1)
+	ADDQ         $0x00000020, SI
+	CMPQ         SI, BX
+	JLT          loopWide
+	CMPQ         BX, DX
+	JE           even
+	VPMOVZXBW    (CX)(BX*1), Y3
+	VPSUBW       Y0, Y3, Y0
+	VPSLLW       $0x07, Y0, Y0
+	VPMULHRSW    Y2, Y0, Y0
+	VPADDSW      Y1, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPACKUSWB    X1, X0, X1
+	VMOVDQU      X1, (AX)(BX*1)
+
+even:
+	VZEROUPPER
+	RET
+
+narrow:
+	MOVQ         from+48(FP), BX
+	VMOVQ        BX, X0
+	VPBROADCASTW X0, Y0
+	MOVQ         to+56(FP), BX
+	VMOVQ        BX, X1
+	VPBROADCASTW X1, Y1
+	MOVQ         gain+64(FP), BX
+	VMOVQ        BX, X2
+	VPBROADCASTW X2, Y2
 	XORQ         BX, BX
 
 loop:
@@ -1077,12 +1843,48 @@ loop:
 	RET
 
 // func offsetAVX2(dst []uint8, plus []uint8, minus []uint8)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ
 TEXT ·offsetAVX2(SB), NOSPLIT, $0-72
 	MOVQ dst_base+0(FP), AX
 	MOVQ plus_base+24(FP), CX
 	MOVQ minus_base+48(FP), DX
 	MOVQ dst_len+8(FP), BX
+	CMPB ·wide+0(SB), $0x00
+	JE   narrow
+	CMPQ BX, $0x00000020
+	JLT  narrow
+	MOVQ BX, SI
+	ANDQ $-32, SI
+	XORQ DI, DI
+
+loopWide:
+	VPMOVZXBW    (DX)(DI*1), Z0
+	VPMOVZXBW    (CX)(DI*1), Z1
+	VPMOVZXBW    (AX)(DI*1), Z2
+	VPADDW       Z1, Z2, Z1
+	VPSUBW       Z0, Z1, Z0
+	VXORPS       Z1, Z1, Z1
+	VPMAXSW      Z1, Z0, Z0
+	VPMOVUSWB    Z0, (AX)(DI*1)
+	ADDQ         $0x00000020, DI
+	CMPQ         DI, SI
+	JLT          loopWide
+	CMPQ         SI, BX
+	JE           even
+	VPMOVZXBW    (DX)(SI*1), Y0
+	VPMOVZXBW    (CX)(SI*1), Y1
+	VPMOVZXBW    (AX)(SI*1), Y2
+	VPADDW       Y1, Y2, Y1
+	VPSUBW       Y0, Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPACKUSWB    X1, X0, X1
+	VMOVDQU      X1, (AX)(SI*1)
+
+even:
+	VZEROUPPER
+	RET
+
+narrow:
 	XORQ SI, SI
 
 loop:
@@ -1101,24 +1903,88 @@ loop:
 	RET
 
 // func pressAVX2(dst []uint8, relief []uint8, pressure []uint8, paper int, depth int, cut int, gain int)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ
 TEXT ·pressAVX2(SB), NOSPLIT, $0-104
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         relief_base+24(FP), CX
 	MOVQ         pressure_base+48(FP), DX
-	MOVQ         paper+72(FP), BX
-	VMOVQ        BX, X0
-	VPBROADCASTW X0, Y0
-	MOVQ         depth+80(FP), BX
-	VMOVQ        BX, X1
-	VPBROADCASTW X1, Y1
-	MOVQ         cut+88(FP), BX
-	VMOVQ        BX, X2
-	VPBROADCASTW X2, Y2
-	MOVQ         gain+96(FP), BX
-	VMOVQ        BX, X3
-	VPBROADCASTW X3, Y3
 	MOVQ         dst_len+8(FP), BX
+	CMPB         ·wide+0(SB), $0x00
+	JE           narrow
+	CMPQ         BX, $0x00000020
+	JLT          narrow
+	MOVQ         paper+72(FP), SI
+	VMOVQ        SI, X0
+	VPBROADCASTW X0, Z0
+	MOVQ         depth+80(FP), SI
+	VMOVQ        SI, X1
+	VPBROADCASTW X1, Z1
+	MOVQ         cut+88(FP), SI
+	VMOVQ        SI, X2
+	VPBROADCASTW X2, Z2
+	MOVQ         gain+96(FP), SI
+	VMOVQ        SI, X3
+	VPBROADCASTW X3, Z3
+	MOVQ         BX, SI
+	ANDQ         $-32, SI
+	XORQ         DI, DI
+
+loopWide:
+	VPMOVZXBW    (CX)(DI*1), Z4
+	VPSUBUSW     Z4, Z0, Z4
+	VPSLLW       $0x07, Z4, Z4
+	VPMOVZXBW    (DX)(DI*1), Z5
+	VPSLLW       $0x04, Z5, Z5
+	VPMULHRSW    Z4, Z5, Z4
+	VPSUBUSW     Z2, Z4, Z4
+	VPSLLW       $0x03, Z4, Z4
+	VPMULHRSW    Z3, Z4, Z4
+	VPMINSW      Z1, Z4, Z4
+	VPMOVZXBW    (AX)(DI*1), Z5
+	VPMAXSW      Z0, Z5, Z5
+	VPSUBW       Z4, Z5, Z4
+	VXORPS       Z5, Z5, Z5
+	VPMAXSW      Z5, Z4, Z4
+	VPMOVUSWB    Z4, (AX)(DI*1)
+	ADDQ         $0x00000020, DI
+	CMPQ         DI, SI
+	JLT          loopWide
+	CMPQ         SI, BX
+	JE           even
+	VPMOVZXBW    (CX)(SI*1), Y4
+	VPSUBUSW     Y4, Y0, Y4
+	VPSLLW       $0x07, Y4, Y4
+	VPMOVZXBW    (DX)(SI*1), Y5
+	VPSLLW       $0x04, Y5, Y5
+	VPMULHRSW    Y4, Y5, Y4
+	VPSUBUSW     Y2, Y4, Y2
+	VPSLLW       $0x03, Y2, Y2
+	VPMULHRSW    Y3, Y2, Y2
+	VPMINSW      Y1, Y2, Y1
+	VPMOVZXBW    (AX)(SI*1), Y2
+	VPMAXSW      Y0, Y2, Y0
+	VPSUBW       Y1, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPACKUSWB    X1, X0, X1
+	VMOVDQU      X1, (AX)(SI*1)
+
+even:
+	VZEROUPPER
+	RET
+
+narrow:
+	MOVQ         paper+72(FP), SI
+	VMOVQ        SI, X0
+	VPBROADCASTW X0, Y0
+	MOVQ         depth+80(FP), SI
+	VMOVQ        SI, X1
+	VPBROADCASTW X1, Y1
+	MOVQ         cut+88(FP), SI
+	VMOVQ        SI, X2
+	VPBROADCASTW X2, Y2
+	MOVQ         gain+96(FP), SI
+	VMOVQ        SI, X3
+	VPBROADCASTW X3, Y3
 	XORQ         SI, SI
 
 loop:
@@ -1145,7 +2011,7 @@ loop:
 	RET
 
 // func momentsAVX2(a []uint8, b []uint8, stride int, width int, height int, sums *[8]int32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·momentsAVX2(SB), NOSPLIT, $0-80
 	MOVQ         a_base+0(FP), AX
 	MOVQ         b_base+24(FP), CX
@@ -1153,25 +2019,29 @@ TEXT ·momentsAVX2(SB), NOSPLIT, $0-80
 	MOVL         $0x00010001, BX
 	VMOVQ        BX, X0
 	VPBROADCASTD X0, Y0
+	MOVQ         stride+48(FP), BX
+	SHLQ         $0x05, BX
 	VMOVDQU      wordLanes<>+0(SB), Y1
-	MOVQ         width+56(FP), BX
-	VMOVQ        BX, X2
+	MOVQ         width+56(FP), SI
+	VMOVQ        SI, X2
 	VPBROADCASTW X2, Y2
 	VPCMPGTW     Y1, Y2, Y1
-	VPXOR        Y2, Y2, Y2
-	VPXOR        Y3, Y3, Y3
-	VPXOR        Y4, Y4, Y4
-	VPXOR        Y5, Y5, Y5
-	VPXOR        Y6, Y6, Y6
-	MOVQ         height+64(FP), BX
-	XORQ         SI, SI
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	MOVQ         height+64(FP), SI
+	XORQ         DI, DI
 
 loop:
 	VPMOVZXBW    (AX), Y7
 	VPAND        Y1, Y7, Y7
+	PREFETCHT1   (AX)(BX*1)
 	ADDQ         DX, AX
 	VPMOVZXBW    (CX), Y8
 	VPAND        Y1, Y8, Y8
+	PREFETCHT1   (CX)(BX*1)
 	ADDQ         DX, CX
 	VPMADDWD     Y7, Y0, Y9
 	VPADDD       Y9, Y2, Y2
@@ -1183,8 +2053,8 @@ loop:
 	VPADDD       Y9, Y5, Y5
 	VPMADDWD     Y7, Y8, Y7
 	VPADDD       Y7, Y6, Y6
-	ADDQ         $0x00000001, SI
-	CMPQ         SI, BX
+	ADDQ         $0x00000001, DI
+	CMPQ         DI, SI
 	JLT          loop
 	MOVQ         sums+72(FP), AX
 	VPHADDD      Y6, Y6, Y0
@@ -1205,7 +2075,11 @@ DATA wordLanes<>+0(SB)/8, $0x0003000200010000
 DATA wordLanes<>+8(SB)/8, $0x0007000600050004
 DATA wordLanes<>+16(SB)/8, $0x000b000a00090008
 DATA wordLanes<>+24(SB)/8, $0x000f000e000d000c
-GLOBL wordLanes<>(SB), RODATA|NOPTR, $32
+DATA wordLanes<>+32(SB)/8, $0x0013001200110010
+DATA wordLanes<>+40(SB)/8, $0x0017001600150014
+DATA wordLanes<>+48(SB)/8, $0x001b001a00190018
+DATA wordLanes<>+56(SB)/8, $0x001f001e001d001c
+GLOBL wordLanes<>(SB), RODATA|NOPTR, $64
 
 // func splitAVX2(rgb []uint8, red []uint8, green []uint8, blue []uint8)
 // Requires: AVX, AVX2
@@ -1227,7 +2101,7 @@ TEXT ·splitAVX2(SB), NOSPLIT, $0-96
 	XORQ    DI, DI
 
 loop:
-	VPXOR          Y9, Y9, Y9
+	VXORPS         Y9, Y9, Y9
 	VBROADCASTI128 (AX), Y10
 	VPSHUFB        Y0, Y10, Y10
 	VPOR           Y10, Y9, Y9
@@ -1238,7 +2112,7 @@ loop:
 	VPSHUFB        Y2, Y10, Y10
 	VPOR           Y10, Y9, Y9
 	VMOVDQU        X9, (CX)(DI*1)
-	VPXOR          Y9, Y9, Y9
+	VXORPS         Y9, Y9, Y9
 	VBROADCASTI128 (AX), Y10
 	VPSHUFB        Y3, Y10, Y10
 	VPOR           Y10, Y9, Y9
@@ -1249,7 +2123,7 @@ loop:
 	VPSHUFB        Y5, Y10, Y10
 	VPOR           Y10, Y9, Y9
 	VMOVDQU        X9, (DX)(DI*1)
-	VPXOR          Y9, Y9, Y9
+	VXORPS         Y9, Y9, Y9
 	VBROADCASTI128 (AX), Y10
 	VPSHUFB        Y6, Y10, Y10
 	VPOR           Y10, Y9, Y9
@@ -1271,55 +2145,91 @@ DATA splitAVX20<>+0(SB)/8, $0x80800f0c09060300
 DATA splitAVX20<>+8(SB)/8, $0x8080808080808080
 DATA splitAVX20<>+16(SB)/8, $0x80800f0c09060300
 DATA splitAVX20<>+24(SB)/8, $0x8080808080808080
-GLOBL splitAVX20<>(SB), RODATA|NOPTR, $32
+DATA splitAVX20<>+32(SB)/8, $0x80800f0c09060300
+DATA splitAVX20<>+40(SB)/8, $0x8080808080808080
+DATA splitAVX20<>+48(SB)/8, $0x80800f0c09060300
+DATA splitAVX20<>+56(SB)/8, $0x8080808080808080
+GLOBL splitAVX20<>(SB), RODATA|NOPTR, $64
 
 DATA splitAVX21<>+0(SB)/8, $0x0502808080808080
 DATA splitAVX21<>+8(SB)/8, $0x80808080800e0b08
 DATA splitAVX21<>+16(SB)/8, $0x0502808080808080
 DATA splitAVX21<>+24(SB)/8, $0x80808080800e0b08
-GLOBL splitAVX21<>(SB), RODATA|NOPTR, $32
+DATA splitAVX21<>+32(SB)/8, $0x0502808080808080
+DATA splitAVX21<>+40(SB)/8, $0x80808080800e0b08
+DATA splitAVX21<>+48(SB)/8, $0x0502808080808080
+DATA splitAVX21<>+56(SB)/8, $0x80808080800e0b08
+GLOBL splitAVX21<>(SB), RODATA|NOPTR, $64
 
 DATA splitAVX22<>+0(SB)/8, $0x8080808080808080
 DATA splitAVX22<>+8(SB)/8, $0x0d0a070401808080
 DATA splitAVX22<>+16(SB)/8, $0x8080808080808080
 DATA splitAVX22<>+24(SB)/8, $0x0d0a070401808080
-GLOBL splitAVX22<>(SB), RODATA|NOPTR, $32
+DATA splitAVX22<>+32(SB)/8, $0x8080808080808080
+DATA splitAVX22<>+40(SB)/8, $0x0d0a070401808080
+DATA splitAVX22<>+48(SB)/8, $0x8080808080808080
+DATA splitAVX22<>+56(SB)/8, $0x0d0a070401808080
+GLOBL splitAVX22<>(SB), RODATA|NOPTR, $64
 
 DATA splitAVX23<>+0(SB)/8, $0x8080800d0a070401
 DATA splitAVX23<>+8(SB)/8, $0x8080808080808080
 DATA splitAVX23<>+16(SB)/8, $0x8080800d0a070401
 DATA splitAVX23<>+24(SB)/8, $0x8080808080808080
-GLOBL splitAVX23<>(SB), RODATA|NOPTR, $32
+DATA splitAVX23<>+32(SB)/8, $0x8080800d0a070401
+DATA splitAVX23<>+40(SB)/8, $0x8080808080808080
+DATA splitAVX23<>+48(SB)/8, $0x8080800d0a070401
+DATA splitAVX23<>+56(SB)/8, $0x8080808080808080
+GLOBL splitAVX23<>(SB), RODATA|NOPTR, $64
 
 DATA splitAVX24<>+0(SB)/8, $0x0603008080808080
 DATA splitAVX24<>+8(SB)/8, $0x80808080800f0c09
 DATA splitAVX24<>+16(SB)/8, $0x0603008080808080
 DATA splitAVX24<>+24(SB)/8, $0x80808080800f0c09
-GLOBL splitAVX24<>(SB), RODATA|NOPTR, $32
+DATA splitAVX24<>+32(SB)/8, $0x0603008080808080
+DATA splitAVX24<>+40(SB)/8, $0x80808080800f0c09
+DATA splitAVX24<>+48(SB)/8, $0x0603008080808080
+DATA splitAVX24<>+56(SB)/8, $0x80808080800f0c09
+GLOBL splitAVX24<>(SB), RODATA|NOPTR, $64
 
 DATA splitAVX25<>+0(SB)/8, $0x8080808080808080
 DATA splitAVX25<>+8(SB)/8, $0x0e0b080502808080
 DATA splitAVX25<>+16(SB)/8, $0x8080808080808080
 DATA splitAVX25<>+24(SB)/8, $0x0e0b080502808080
-GLOBL splitAVX25<>(SB), RODATA|NOPTR, $32
+DATA splitAVX25<>+32(SB)/8, $0x8080808080808080
+DATA splitAVX25<>+40(SB)/8, $0x0e0b080502808080
+DATA splitAVX25<>+48(SB)/8, $0x8080808080808080
+DATA splitAVX25<>+56(SB)/8, $0x0e0b080502808080
+GLOBL splitAVX25<>(SB), RODATA|NOPTR, $64
 
 DATA splitAVX26<>+0(SB)/8, $0x8080800e0b080502
 DATA splitAVX26<>+8(SB)/8, $0x8080808080808080
 DATA splitAVX26<>+16(SB)/8, $0x8080800e0b080502
 DATA splitAVX26<>+24(SB)/8, $0x8080808080808080
-GLOBL splitAVX26<>(SB), RODATA|NOPTR, $32
+DATA splitAVX26<>+32(SB)/8, $0x8080800e0b080502
+DATA splitAVX26<>+40(SB)/8, $0x8080808080808080
+DATA splitAVX26<>+48(SB)/8, $0x8080800e0b080502
+DATA splitAVX26<>+56(SB)/8, $0x8080808080808080
+GLOBL splitAVX26<>(SB), RODATA|NOPTR, $64
 
 DATA splitAVX27<>+0(SB)/8, $0x0704018080808080
 DATA splitAVX27<>+8(SB)/8, $0x8080808080800d0a
 DATA splitAVX27<>+16(SB)/8, $0x0704018080808080
 DATA splitAVX27<>+24(SB)/8, $0x8080808080800d0a
-GLOBL splitAVX27<>(SB), RODATA|NOPTR, $32
+DATA splitAVX27<>+32(SB)/8, $0x0704018080808080
+DATA splitAVX27<>+40(SB)/8, $0x8080808080800d0a
+DATA splitAVX27<>+48(SB)/8, $0x0704018080808080
+DATA splitAVX27<>+56(SB)/8, $0x8080808080800d0a
+GLOBL splitAVX27<>(SB), RODATA|NOPTR, $64
 
 DATA splitAVX28<>+0(SB)/8, $0x8080808080808080
 DATA splitAVX28<>+8(SB)/8, $0x0f0c090603008080
 DATA splitAVX28<>+16(SB)/8, $0x8080808080808080
 DATA splitAVX28<>+24(SB)/8, $0x0f0c090603008080
-GLOBL splitAVX28<>(SB), RODATA|NOPTR, $32
+DATA splitAVX28<>+32(SB)/8, $0x8080808080808080
+DATA splitAVX28<>+40(SB)/8, $0x0f0c090603008080
+DATA splitAVX28<>+48(SB)/8, $0x8080808080808080
+DATA splitAVX28<>+56(SB)/8, $0x0f0c090603008080
+GLOBL splitAVX28<>(SB), RODATA|NOPTR, $64
 
 // func joinAVX2(rgb []uint8, red []uint8, green []uint8, blue []uint8)
 // Requires: AVX, AVX2
@@ -1341,7 +2251,7 @@ TEXT ·joinAVX2(SB), NOSPLIT, $0-96
 	XORQ    DI, DI
 
 loop:
-	VPXOR          Y9, Y9, Y9
+	VXORPS         Y9, Y9, Y9
 	VBROADCASTI128 (CX)(DI*1), Y10
 	VPSHUFB        Y0, Y10, Y10
 	VPOR           Y10, Y9, Y9
@@ -1352,7 +2262,7 @@ loop:
 	VPSHUFB        Y2, Y10, Y10
 	VPOR           Y10, Y9, Y9
 	VMOVDQU        X9, (AX)
-	VPXOR          Y9, Y9, Y9
+	VXORPS         Y9, Y9, Y9
 	VBROADCASTI128 (CX)(DI*1), Y10
 	VPSHUFB        Y3, Y10, Y10
 	VPOR           Y10, Y9, Y9
@@ -1363,7 +2273,7 @@ loop:
 	VPSHUFB        Y5, Y10, Y10
 	VPOR           Y10, Y9, Y9
 	VMOVDQU        X9, 16(AX)
-	VPXOR          Y9, Y9, Y9
+	VXORPS         Y9, Y9, Y9
 	VBROADCASTI128 (CX)(DI*1), Y10
 	VPSHUFB        Y6, Y10, Y10
 	VPOR           Y10, Y9, Y9
@@ -1385,55 +2295,91 @@ DATA joinAVX20<>+0(SB)/8, $0x8002808001808000
 DATA joinAVX20<>+8(SB)/8, $0x0580800480800380
 DATA joinAVX20<>+16(SB)/8, $0x8002808001808000
 DATA joinAVX20<>+24(SB)/8, $0x0580800480800380
-GLOBL joinAVX20<>(SB), RODATA|NOPTR, $32
+DATA joinAVX20<>+32(SB)/8, $0x8002808001808000
+DATA joinAVX20<>+40(SB)/8, $0x0580800480800380
+DATA joinAVX20<>+48(SB)/8, $0x8002808001808000
+DATA joinAVX20<>+56(SB)/8, $0x0580800480800380
+GLOBL joinAVX20<>(SB), RODATA|NOPTR, $64
 
 DATA joinAVX21<>+0(SB)/8, $0x0280800180800080
 DATA joinAVX21<>+8(SB)/8, $0x8080048080038080
 DATA joinAVX21<>+16(SB)/8, $0x0280800180800080
 DATA joinAVX21<>+24(SB)/8, $0x8080048080038080
-GLOBL joinAVX21<>(SB), RODATA|NOPTR, $32
+DATA joinAVX21<>+32(SB)/8, $0x0280800180800080
+DATA joinAVX21<>+40(SB)/8, $0x8080048080038080
+DATA joinAVX21<>+48(SB)/8, $0x0280800180800080
+DATA joinAVX21<>+56(SB)/8, $0x8080048080038080
+GLOBL joinAVX21<>(SB), RODATA|NOPTR, $64
 
 DATA joinAVX22<>+0(SB)/8, $0x8080018080008080
 DATA joinAVX22<>+8(SB)/8, $0x8004808003808002
 DATA joinAVX22<>+16(SB)/8, $0x8080018080008080
 DATA joinAVX22<>+24(SB)/8, $0x8004808003808002
-GLOBL joinAVX22<>(SB), RODATA|NOPTR, $32
+DATA joinAVX22<>+32(SB)/8, $0x8080018080008080
+DATA joinAVX22<>+40(SB)/8, $0x8004808003808002
+DATA joinAVX22<>+48(SB)/8, $0x8080018080008080
+DATA joinAVX22<>+56(SB)/8, $0x8004808003808002
+GLOBL joinAVX22<>(SB), RODATA|NOPTR, $64
 
 DATA joinAVX23<>+0(SB)/8, $0x8080078080068080
 DATA joinAVX23<>+8(SB)/8, $0x800a808009808008
 DATA joinAVX23<>+16(SB)/8, $0x8080078080068080
 DATA joinAVX23<>+24(SB)/8, $0x800a808009808008
-GLOBL joinAVX23<>(SB), RODATA|NOPTR, $32
+DATA joinAVX23<>+32(SB)/8, $0x8080078080068080
+DATA joinAVX23<>+40(SB)/8, $0x800a808009808008
+DATA joinAVX23<>+48(SB)/8, $0x8080078080068080
+DATA joinAVX23<>+56(SB)/8, $0x800a808009808008
+GLOBL joinAVX23<>(SB), RODATA|NOPTR, $64
 
 DATA joinAVX24<>+0(SB)/8, $0x8007808006808005
 DATA joinAVX24<>+8(SB)/8, $0x0a80800980800880
 DATA joinAVX24<>+16(SB)/8, $0x8007808006808005
 DATA joinAVX24<>+24(SB)/8, $0x0a80800980800880
-GLOBL joinAVX24<>(SB), RODATA|NOPTR, $32
+DATA joinAVX24<>+32(SB)/8, $0x8007808006808005
+DATA joinAVX24<>+40(SB)/8, $0x0a80800980800880
+DATA joinAVX24<>+48(SB)/8, $0x8007808006808005
+DATA joinAVX24<>+56(SB)/8, $0x0a80800980800880
+GLOBL joinAVX24<>(SB), RODATA|NOPTR, $64
 
 DATA joinAVX25<>+0(SB)/8, $0x0780800680800580
 DATA joinAVX25<>+8(SB)/8, $0x8080098080088080
 DATA joinAVX25<>+16(SB)/8, $0x0780800680800580
 DATA joinAVX25<>+24(SB)/8, $0x8080098080088080
-GLOBL joinAVX25<>(SB), RODATA|NOPTR, $32
+DATA joinAVX25<>+32(SB)/8, $0x0780800680800580
+DATA joinAVX25<>+40(SB)/8, $0x8080098080088080
+DATA joinAVX25<>+48(SB)/8, $0x0780800680800580
+DATA joinAVX25<>+56(SB)/8, $0x8080098080088080
+GLOBL joinAVX25<>(SB), RODATA|NOPTR, $64
 
 DATA joinAVX26<>+0(SB)/8, $0x0d80800c80800b80
 DATA joinAVX26<>+8(SB)/8, $0x80800f80800e8080
 DATA joinAVX26<>+16(SB)/8, $0x0d80800c80800b80
 DATA joinAVX26<>+24(SB)/8, $0x80800f80800e8080
-GLOBL joinAVX26<>(SB), RODATA|NOPTR, $32
+DATA joinAVX26<>+32(SB)/8, $0x0d80800c80800b80
+DATA joinAVX26<>+40(SB)/8, $0x80800f80800e8080
+DATA joinAVX26<>+48(SB)/8, $0x0d80800c80800b80
+DATA joinAVX26<>+56(SB)/8, $0x80800f80800e8080
+GLOBL joinAVX26<>(SB), RODATA|NOPTR, $64
 
 DATA joinAVX27<>+0(SB)/8, $0x80800c80800b8080
 DATA joinAVX27<>+8(SB)/8, $0x800f80800e80800d
 DATA joinAVX27<>+16(SB)/8, $0x80800c80800b8080
 DATA joinAVX27<>+24(SB)/8, $0x800f80800e80800d
-GLOBL joinAVX27<>(SB), RODATA|NOPTR, $32
+DATA joinAVX27<>+32(SB)/8, $0x80800c80800b8080
+DATA joinAVX27<>+40(SB)/8, $0x800f80800e80800d
+DATA joinAVX27<>+48(SB)/8, $0x80800c80800b8080
+DATA joinAVX27<>+56(SB)/8, $0x800f80800e80800d
+GLOBL joinAVX27<>(SB), RODATA|NOPTR, $64
 
 DATA joinAVX28<>+0(SB)/8, $0x800c80800b80800a
 DATA joinAVX28<>+8(SB)/8, $0x0f80800e80800d80
 DATA joinAVX28<>+16(SB)/8, $0x800c80800b80800a
 DATA joinAVX28<>+24(SB)/8, $0x0f80800e80800d80
-GLOBL joinAVX28<>(SB), RODATA|NOPTR, $32
+DATA joinAVX28<>+32(SB)/8, $0x800c80800b80800a
+DATA joinAVX28<>+40(SB)/8, $0x0f80800e80800d80
+DATA joinAVX28<>+48(SB)/8, $0x800c80800b80800a
+DATA joinAVX28<>+56(SB)/8, $0x0f80800e80800d80
+GLOBL joinAVX28<>(SB), RODATA|NOPTR, $64
 
 // func quantiseAVX2(strip []uint8, width int, tables *int16)
 // Requires: AVX, AVX2
@@ -1489,7 +2435,7 @@ loop:
 	XORQ      SI, SI
 
 pass:
-	VPXOR        Y11, Y11, Y11
+	VXORPS       Y11, Y11, Y11
 	VPBROADCASTD (DX)(SI*1), Y12
 	VPMULHRSW    Y12, Y3, Y12
 	VPADDW       Y12, Y11, Y11
@@ -1515,7 +2461,7 @@ pass:
 	VPMULHRSW    Y12, Y10, Y12
 	VPADDW       Y12, Y11, Y11
 	VMOVDQU      Y11, (SP)
-	VPXOR        Y11, Y11, Y11
+	VXORPS       Y11, Y11, Y11
 	VPBROADCASTD 32(DX)(SI*1), Y12
 	VPMULHRSW    Y12, Y3, Y12
 	VPADDW       Y12, Y11, Y11
@@ -1541,7 +2487,7 @@ pass:
 	VPMULHRSW    Y12, Y10, Y12
 	VPADDW       Y12, Y11, Y11
 	VMOVDQU      Y11, 32(SP)
-	VPXOR        Y11, Y11, Y11
+	VXORPS       Y11, Y11, Y11
 	VPBROADCASTD 64(DX)(SI*1), Y12
 	VPMULHRSW    Y12, Y3, Y12
 	VPADDW       Y12, Y11, Y11
@@ -1567,7 +2513,7 @@ pass:
 	VPMULHRSW    Y12, Y10, Y12
 	VPADDW       Y12, Y11, Y11
 	VMOVDQU      Y11, 64(SP)
-	VPXOR        Y11, Y11, Y11
+	VXORPS       Y11, Y11, Y11
 	VPBROADCASTD 96(DX)(SI*1), Y12
 	VPMULHRSW    Y12, Y3, Y12
 	VPADDW       Y12, Y11, Y11
@@ -1593,7 +2539,7 @@ pass:
 	VPMULHRSW    Y12, Y10, Y12
 	VPADDW       Y12, Y11, Y11
 	VMOVDQU      Y11, 96(SP)
-	VPXOR        Y11, Y11, Y11
+	VXORPS       Y11, Y11, Y11
 	VPBROADCASTD 128(DX)(SI*1), Y12
 	VPMULHRSW    Y12, Y3, Y12
 	VPADDW       Y12, Y11, Y11
@@ -1619,7 +2565,7 @@ pass:
 	VPMULHRSW    Y12, Y10, Y12
 	VPADDW       Y12, Y11, Y11
 	VMOVDQU      Y11, 128(SP)
-	VPXOR        Y11, Y11, Y11
+	VXORPS       Y11, Y11, Y11
 	VPBROADCASTD 160(DX)(SI*1), Y12
 	VPMULHRSW    Y12, Y3, Y12
 	VPADDW       Y12, Y11, Y11
@@ -1645,7 +2591,7 @@ pass:
 	VPMULHRSW    Y12, Y10, Y12
 	VPADDW       Y12, Y11, Y11
 	VMOVDQU      Y11, 160(SP)
-	VPXOR        Y11, Y11, Y11
+	VXORPS       Y11, Y11, Y11
 	VPBROADCASTD 192(DX)(SI*1), Y12
 	VPMULHRSW    Y12, Y3, Y12
 	VPADDW       Y12, Y11, Y11
@@ -1671,7 +2617,7 @@ pass:
 	VPMULHRSW    Y12, Y10, Y12
 	VPADDW       Y12, Y11, Y11
 	VMOVDQU      Y11, 192(SP)
-	VPXOR        Y11, Y11, Y11
+	VXORPS       Y11, Y11, Y11
 	VPBROADCASTD 224(DX)(SI*1), Y12
 	VPMULHRSW    Y12, Y3, Y3
 	VPADDW       Y3, Y11, Y11
@@ -2068,7 +3014,7 @@ row:
 	RET
 
 // func blendRowsAVX2(dst []uint8, src []uint8, stride int, weights []int16)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, CMOV
 TEXT ·blendRowsAVX2(SB), NOSPLIT, $0-80
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         dst_len+8(FP), CX
@@ -2076,30 +3022,113 @@ TEXT ·blendRowsAVX2(SB), NOSPLIT, $0-80
 	MOVQ         stride+48(FP), BX
 	MOVQ         weights_base+56(FP), SI
 	MOVQ         weights_len+64(FP), DI
+	CMPB         ·wide+0(SB), $0x00
+	JE           narrow
+	CMPQ         CX, $0x00000040
+	JLT          narrow
+	MOVL         $0x00002000, R8
+	VMOVQ        R8, X0
+	VPBROADCASTD X0, Z0
+	VXORPS       Z1, Z1, Z1
+	LEAQ         -64(CX), R8
+	XORQ         R9, R9
+
+loopWide:
+	CMPQ      R9, R8
+	CMOVQGT   R8, R9
+	VMOVDQU64 Z0, Z2
+	VMOVDQU64 Z0, Z3
+	VMOVDQU64 Z0, Z4
+	VMOVDQU64 Z0, Z5
+	LEAQ      (DX)(R9*1), R10
+	MOVQ      SI, R11
+	MOVQ      DI, R12
+
+pairWide:
+	CMPQ         R12, $0x01
+	JL           storeWide
+	JE           singleWide
+	VPBROADCASTD (R11), Z6
+	VMOVDQU64    (R10), Z7
+	VPUNPCKLBW   (R10)(BX*1), Z7, Z8
+	VPUNPCKHBW   (R10)(BX*1), Z7, Z7
+	VPUNPCKLBW   Z1, Z8, Z9
+	VPMADDWD     Z6, Z9, Z9
+	VPADDD       Z9, Z2, Z2
+	VPUNPCKHBW   Z1, Z8, Z8
+	VPMADDWD     Z6, Z8, Z8
+	VPADDD       Z8, Z3, Z3
+	VPUNPCKLBW   Z1, Z7, Z8
+	VPMADDWD     Z6, Z8, Z8
+	VPADDD       Z8, Z4, Z4
+	VPUNPCKHBW   Z1, Z7, Z7
+	VPMADDWD     Z6, Z7, Z6
+	VPADDD       Z6, Z5, Z5
+	LEAQ         (R10)(BX*2), R10
+	ADDQ         $0x04, R11
+	SUBQ         $0x02, R12
+	JMP          pairWide
+
+singleWide:
+	VPBROADCASTW (R11), Z6
+	VMOVDQU64    (R10), Z7
+	VPUNPCKLBW   Z1, Z7, Z8
+	VPUNPCKHBW   Z1, Z7, Z7
+	VPUNPCKLBW   Z1, Z8, Z9
+	VPMADDWD     Z6, Z9, Z9
+	VPADDD       Z9, Z2, Z2
+	VPUNPCKHBW   Z1, Z8, Z8
+	VPMADDWD     Z6, Z8, Z8
+	VPADDD       Z8, Z3, Z3
+	VPUNPCKLBW   Z1, Z7, Z8
+	VPMADDWD     Z6, Z8, Z8
+	VPADDD       Z8, Z4, Z4
+	VPUNPCKHBW   Z1, Z7, Z7
+	VPMADDWD     Z6, Z7, Z6
+	VPADDD       Z6, Z5, Z5
+
+storeWide:
+	VPSRAD    $0x0e, Z2, Z2
+	VPSRAD    $0x0e, Z3, Z3
+	VPSRAD    $0x0e, Z4, Z4
+	VPSRAD    $0x0e, Z5, Z5
+	VPACKSSDW Z5, Z4, Z4
+	VPACKSSDW Z3, Z2, Z2
+	VPACKUSWB Z4, Z2, Z2
+	VMOVUPS   Z2, (AX)(R9*1)
+	ADDQ      $0x00000040, R9
+	CMPQ      R9, CX
+	JLT       loopWide
+	VZEROUPPER
+	RET
+
+narrow:
 	MOVL         $0x00002000, R8
 	VMOVQ        R8, X0
 	VPBROADCASTD X0, Y0
-	VPXOR        Y1, Y1, Y1
-	XORQ         R8, R8
-	SUBQ         $0x20, CX
+	VXORPS       Y1, Y1, Y1
+	LEAQ         -32(CX), R8
+	XORQ         R9, R9
 
-block:
-	VMOVDQA Y0, Y2
-	VMOVDQA Y0, Y3
-	VMOVDQA Y0, Y4
-	VMOVDQA Y0, Y5
-	LEAQ    (DX)(R8*1), R9
-	MOVQ    SI, R10
-	MOVQ    DI, R11
+loop:
+	CMPQ    R9, R8
+	CMOVQGT R8, R9
+	VMOVDQU Y0, Y2
+	VMOVDQU Y0, Y3
+	VMOVDQU Y0, Y4
+	VMOVDQU Y0, Y5
+	LEAQ    (DX)(R9*1), R10
+	MOVQ    SI, R11
+	MOVQ    DI, R12
 
 pair:
-	CMPQ         R11, $0x01
+	CMPQ         R12, $0x01
 	JL           store
 	JE           single
-	VPBROADCASTD (R10), Y6
-	VMOVDQU      (R9), Y7
-	VPUNPCKLBW   (R9)(BX*1), Y7, Y8
-	VPUNPCKHBW   (R9)(BX*1), Y7, Y7
+	VPBROADCASTD (R11), Y6
+	VMOVDQU      (R10), Y7
+	VPUNPCKLBW   (R10)(BX*1), Y7, Y8
+	VPUNPCKHBW   (R10)(BX*1), Y7, Y7
 	VPUNPCKLBW   Y1, Y8, Y9
 	VPMADDWD     Y6, Y9, Y9
 	VPADDD       Y9, Y2, Y2
@@ -2110,16 +3139,16 @@ pair:
 	VPMADDWD     Y6, Y8, Y8
 	VPADDD       Y8, Y4, Y4
 	VPUNPCKHBW   Y1, Y7, Y7
-	VPMADDWD     Y6, Y7, Y7
-	VPADDD       Y7, Y5, Y5
-	LEAQ         (R9)(BX*2), R9
-	ADDQ         $0x04, R10
-	SUBQ         $0x02, R11
+	VPMADDWD     Y6, Y7, Y6
+	VPADDD       Y6, Y5, Y5
+	LEAQ         (R10)(BX*2), R10
+	ADDQ         $0x04, R11
+	SUBQ         $0x02, R12
 	JMP          pair
 
 single:
-	VPBROADCASTW (R10), Y6
-	VMOVDQU      (R9), Y7
+	VPBROADCASTW (R11), Y6
+	VMOVDQU      (R10), Y7
 	VPUNPCKLBW   Y1, Y7, Y8
 	VPUNPCKHBW   Y1, Y7, Y7
 	VPUNPCKLBW   Y1, Y8, Y9
@@ -2132,27 +3161,205 @@ single:
 	VPMADDWD     Y6, Y8, Y8
 	VPADDD       Y8, Y4, Y4
 	VPUNPCKHBW   Y1, Y7, Y7
-	VPMADDWD     Y6, Y7, Y7
-	VPADDD       Y7, Y5, Y5
+	VPMADDWD     Y6, Y7, Y6
+	VPADDD       Y6, Y5, Y5
 
 store:
 	VPSRAD    $0x0e, Y2, Y2
 	VPSRAD    $0x0e, Y3, Y3
 	VPSRAD    $0x0e, Y4, Y4
 	VPSRAD    $0x0e, Y5, Y5
-	VPACKSSDW Y3, Y2, Y2
 	VPACKSSDW Y5, Y4, Y4
+	VPACKSSDW Y3, Y2, Y2
 	VPACKUSWB Y4, Y2, Y2
-	VMOVDQU   Y2, (AX)(R8*1)
-
-	// The last block overlaps the one before it.
-	CMPQ    R8, CX
-	JE      done
-	ADDQ    $0x20, R8
-	CMPQ    R8, CX
-	CMOVQGT CX, R8
-	JMP     block
-
-done:
+	VMOVUPS   Y2, (AX)(R9*1)
+	ADDQ      $0x00000020, R9
+	CMPQ      R9, CX
+	JLT       loop
 	VZEROUPPER
 	RET
+
+// func softenAVX2(dst []uint8, src []uint8, stride int, weights []uint8)
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, CMOV
+TEXT ·softenAVX2(SB), NOSPLIT, $0-80
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         dst_len+8(FP), CX
+	MOVQ         src_base+24(FP), DX
+	MOVQ         stride+48(FP), BX
+	MOVQ         weights_base+56(FP), SI
+	MOVQ         weights_len+64(FP), DI
+	CMPB         ·wide+0(SB), $0x00
+	JE           narrow
+	CMPQ         CX, $0x00000040
+	JLT          narrow
+	MOVL         $0x80808080, R8
+	VMOVQ        R8, X0
+	VPBROADCASTD X0, Z0
+	MOVL         $0x00800080, R8
+	VMOVQ        R8, X1
+	VPBROADCASTD X1, Z1
+	VXORPS       Z2, Z2, Z2
+	VPBROADCASTB (SI), Z3
+	VPSRLW       $0x08, Z3, Z3
+	LEAQ         -64(CX), R8
+	XORQ         R9, R9
+
+loopWide:
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	LEAQ       (DX)(R9*1), R10
+	VPADDB     (R10), Z0, Z4
+	VPUNPCKLBW Z2, Z4, Z5
+	VPMADDUBSW Z5, Z3, Z5
+	VPUNPCKHBW Z2, Z4, Z4
+	VPMADDUBSW Z4, Z3, Z4
+	MOVQ       $0x00000001, R11
+
+pairWide:
+	VPBROADCASTW (SI)(R11*1), Z6
+	VPADDB       (R10)(BX*1), Z0, Z7
+	VPADDB       (R10)(BX*2), Z0, Z8
+	VPUNPCKLBW   Z8, Z7, Z9
+	VPMADDUBSW   Z9, Z6, Z9
+	VPADDW       Z9, Z5, Z5
+	VPUNPCKHBW   Z8, Z7, Z7
+	VPMADDUBSW   Z7, Z6, Z6
+	VPADDW       Z6, Z4, Z4
+	LEAQ         (R10)(BX*2), R10
+	ADDQ         $0x02, R11
+	CMPQ         R11, DI
+	JLT          pairWide
+	VPMULHRSW    Z1, Z4, Z4
+	VPMULHRSW    Z1, Z5, Z5
+	VPACKSSWB    Z4, Z5, Z4
+	VPADDB       Z0, Z4, Z4
+	VMOVUPS      Z4, (AX)(R9*1)
+	ADDQ         $0x00000040, R9
+	CMPQ         R9, CX
+	JLT          loopWide
+	VZEROUPPER
+	RET
+
+narrow:
+	MOVL         $0x80808080, R8
+	VMOVQ        R8, X0
+	VPBROADCASTD X0, Y0
+	MOVL         $0x00800080, R8
+	VMOVQ        R8, X1
+	VPBROADCASTD X1, Y1
+	VXORPS       Y2, Y2, Y2
+	VPBROADCASTB (SI), Y3
+	VPSRLW       $0x08, Y3, Y3
+	LEAQ         -32(CX), R8
+	XORQ         R9, R9
+
+loop:
+	CMPQ       R9, R8
+	CMOVQGT    R8, R9
+	LEAQ       (DX)(R9*1), R10
+	VPADDB     (R10), Y0, Y4
+	VPUNPCKLBW Y2, Y4, Y5
+	VPMADDUBSW Y5, Y3, Y5
+	VPUNPCKHBW Y2, Y4, Y4
+	VPMADDUBSW Y4, Y3, Y4
+	MOVQ       $0x00000001, R11
+
+pair:
+	VPBROADCASTW (SI)(R11*1), Y6
+	VPADDB       (R10)(BX*1), Y0, Y7
+	VPADDB       (R10)(BX*2), Y0, Y8
+	VPUNPCKLBW   Y8, Y7, Y9
+	VPMADDUBSW   Y9, Y6, Y9
+	VPADDW       Y9, Y5, Y5
+	VPUNPCKHBW   Y8, Y7, Y7
+	VPMADDUBSW   Y7, Y6, Y6
+	VPADDW       Y6, Y4, Y4
+	LEAQ         (R10)(BX*2), R10
+	ADDQ         $0x02, R11
+	CMPQ         R11, DI
+	JLT          pair
+	VPMULHRSW    Y1, Y4, Y4
+	VPMULHRSW    Y1, Y5, Y5
+	VPACKSSWB    Y4, Y5, Y4
+	VPADDB       Y0, Y4, Y4
+	VMOVUPS      Y4, (AX)(R9*1)
+	ADDQ         $0x00000020, R9
+	CMPQ         R9, CX
+	JLT          loop
+	VZEROUPPER
+	RET
+
+// func penAVX2(dst []uint8, stride int, width int, height int, numbers *float32)
+// Requires: AVX, AVX2
+TEXT ·penAVX2(SB), NOSPLIT, $0-56
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         stride+24(FP), CX
+	MOVQ         width+32(FP), DX
+	MOVQ         height+40(FP), BX
+	MOVQ         numbers+48(FP), SI
+	VBROADCASTSS (SI), Y0
+	VBROADCASTSS 4(SI), Y1
+	VBROADCASTSS 8(SI), Y2
+	VBROADCASTSS 12(SI), Y3
+	VBROADCASTSS 16(SI), Y4
+	VBROADCASTSS 20(SI), Y5
+	VBROADCASTSS 24(SI), Y6
+	VBROADCASTSS 28(SI), Y7
+	VBROADCASTSS 32(SI), Y8
+
+row:
+	XORQ SI, SI
+
+loop:
+	VMOVQ        SI, X9
+	VPBROADCASTD X9, Y9
+	VPADDD       lanes<>+0(SB), Y9, Y9
+	VCVTDQ2PS    Y9, Y10
+	VADDPS       Y0, Y10, Y10
+	VMULPS       Y4, Y10, Y11
+	VMULPS       Y5, Y1, Y12
+	VADDPS       Y11, Y12, Y11
+	VXORPS       Y12, Y12, Y12
+	VMAXPS       Y12, Y11, Y11
+	VMINPS       floatOne<>+0(SB), Y11, Y11
+	VMULPS       Y2, Y11, Y12
+	VSUBPS       Y12, Y10, Y10
+	VMULPS       Y10, Y10, Y10
+	VMULPS       Y3, Y11, Y11
+	VSUBPS       Y11, Y1, Y11
+	VMULPS       Y11, Y11, Y11
+	VADDPS       Y10, Y11, Y10
+	VSQRTPS      Y10, Y10
+	VSUBPS       Y10, Y6, Y10
+	VMULPS       Y7, Y10, Y10
+	VMINPS       Y8, Y10, Y10
+	VCVTTPS2DQ   Y10, Y10
+	VMOVQ        DX, X11
+	VPBROADCASTD X11, Y11
+	VPCMPGTD     Y9, Y11, Y9
+	VPAND        Y10, Y9, Y9
+	VEXTRACTI128 $0x01, Y9, X10
+	VPACKSSDW    X10, X9, X10
+	VPACKUSWB    X10, X10, X10
+	VMOVQ        (AX)(SI*1), X9
+	VPMAXUB      X9, X10, X10
+	VMOVQ        X10, (AX)(SI*1)
+	ADDQ         $0x00000008, SI
+	CMPQ         SI, DX
+	JLT          loop
+	VADDPS       floatOne<>+0(SB), Y1, Y1
+	ADDQ         CX, AX
+	DECQ         BX
+	JNZ          row
+	VZEROUPPER
+	RET
+
+DATA floatOne<>+0(SB)/8, $0x3f8000003f800000
+DATA floatOne<>+8(SB)/8, $0x3f8000003f800000
+DATA floatOne<>+16(SB)/8, $0x3f8000003f800000
+DATA floatOne<>+24(SB)/8, $0x3f8000003f800000
+DATA floatOne<>+32(SB)/8, $0x3f8000003f800000
+DATA floatOne<>+40(SB)/8, $0x3f8000003f800000
+DATA floatOne<>+48(SB)/8, $0x3f8000003f800000
+DATA floatOne<>+56(SB)/8, $0x3f8000003f800000
+GLOBL floatOne<>(SB), RODATA|NOPTR, $64

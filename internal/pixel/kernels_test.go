@@ -15,9 +15,13 @@ import (
 
 // agree runs a kernel with and without assembly, and returns the result if it is the same.
 func agree(t *rapid.T, kernel func() []uint8) []uint8 {
-	first, was := kernel(), accelerated
+	first, was, wasWide := kernel(), accelerated, wide
+	defer func() { accelerated, wide = was, wasWide }()
+	wide = false
+	if narrow := kernel(); !bytes.Equal(first, narrow) {
+		t.Fatalf("AVX-512 gives\n%v\nAVX2 gives\n%v", first, narrow)
+	}
 	accelerated = false
-	defer func() { accelerated = was }()
 	if plain := kernel(); !bytes.Equal(first, plain) {
 		t.Fatalf("assembly gives\n%v\nplain Go gives\n%v", first, plain)
 	}
@@ -142,20 +146,20 @@ func TestMarkBelowAgrees(t *testing.T) {
 func TestCompressionKernelsAgree(t *testing.T) {
 	testenv.Property(t, func(t *rapid.T) {
 		data, r := drawLevels(t, 1+drawRandom(t).IntN(20_000)), drawRandom(t)
-		var codes [256]Code
-		for i := range codes {
+		var codes Codes
+		for i := range 256 {
 			n := min(MaxCodeBits, 1+r.IntN(2*MaxCodeBits))
-			codes[i] = NewCode(r.Uint64N(1<<n), n)
+			codes.Set(uint8(i), uint16(r.IntN(1<<n)), n)
 		}
 		cut := r.IntN(len(data))
 		agree(t, func() []uint8 {
-			if got, want := Adler32(data), adler32.Checksum(data); got != want {
+			if got, want := Adler32(Adler32(1, data[:len(data)/3]), data[len(data)/3:]), adler32.Checksum(data); got != want {
 				t.Fatalf("Adler32 is %x, want %x", got, want)
 			}
 			flags := make([]uint8, (len(data)-1)/Chunk)
 			Repeats(flags, data)
 			var w BitWriter
-			w.Reset(2 * len(data))
+			w.Reserve(2 * len(data))
 			w.WriteSymbols(data[:cut], &codes)
 			w.WriteSymbols(data[cut:], &codes)
 			return append(flags, w.Bytes()...)

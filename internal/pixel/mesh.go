@@ -1,6 +1,11 @@
 package pixel
 
-import "foxing/page"
+import (
+	"math"
+	"math/bits"
+
+	"foxing/page"
+)
 
 // MeshStep is the distance in pixels between the nodes of a [Mesh].
 const MeshStep = warpStep
@@ -13,8 +18,11 @@ type Mesh struct {
 	Shifts []page.Point
 
 	width, height int
-	nodes, next   []int32
-	framed        []uint8
+	guesses       []page.Point
+	// For one row of pixels, x and y of each column of nodes in the frame, and their steps to the next row.
+	u, v, stepU, stepV []int32
+	plans              []int32 // three for each cell, which only the assembly reads
+	misfits            []uint8
 }
 
 // Reset makes the mesh one that moves nothing on a plane of this size.
@@ -25,16 +33,21 @@ func (m *Mesh) Reset(width, height int) {
 	clear(m.Shifts)
 }
 
-// shift returns the shift at a point; outside the mesh it is that at the edge.
-func (m *Mesh) shift(x, y float32) (dx, dy float32) {
-	column, right := cellOf(x, m.Columns)
-	row, down := cellOf(y, m.Rows)
-	above := m.Shifts[row*m.Columns+column:]
-	below := above[m.Columns:]
+// improve takes one step of the search for where each point ends up, by a share of the way. Outside
+// the mesh, the shift is that at its edge.
+func (m *Mesh) improve(guesses, from []page.Point, share float32) {
 	// The conversion stops arm64 from fusing operations, which would round differently.
 	lerp := func(a, b, t float32) float32 { return a + float32((b-a)*t) }
-	return lerp(lerp(above[0].X, above[1].X, right), lerp(below[0].X, below[1].X, right), down),
-		lerp(lerp(above[0].Y, above[1].Y, right), lerp(below[0].Y, below[1].Y, right), down)
+	columns, rows, shifts := m.Columns, m.Rows, m.Shifts
+	from = from[:len(guesses)]
+	for i, at := range guesses {
+		column, right := cellOf(at.X, columns)
+		row, down := cellOf(at.Y, rows)
+		above, below := (*[2]page.Point)(shifts[row*columns+column:]), (*[2]page.Point)(shifts[(row+1)*columns+column:])
+		dx := lerp(lerp(above[0].X, above[1].X, right), lerp(below[0].X, below[1].X, right), down)
+		dy := lerp(lerp(above[0].Y, above[1].Y, right), lerp(below[0].Y, below[1].Y, right), down)
+		guesses[i] = page.Point{X: lerp(at.X, from[i].X-dx, share), Y: lerp(at.Y, from[i].Y-dy, share)}
+	}
 }
 
 func cellOf(position float32, nodes int) (cell int, share float32) {
@@ -48,80 +61,107 @@ func cellOf(position float32, nodes int) (cell int, share float32) {
 	return cell, position - float32(cell)
 }
 
-// Move returns where a point of the source ends up.
-func (m *Mesh) Move(from page.Point) page.Point {
+// Move sends points of the source to where they end up. Taking each step for all of them lets the
+// processor work on several at once.
+func (m *Mesh) Move(points []page.Point) {
 	// Each step leaves the share of the error that is the shift's slope, which is mostly a tenth or
 	// less. Where the slope is steep, later half steps stop the search from swinging.
-	const closeEnough, fullSteps, maxSteps = 0.25, 4, 64
-	x, y := from.X, from.Y
-	for step := range maxSteps {
-		dx, dy := m.shift(x, y)
-		dx, dy = from.X-dx-x, from.Y-dy-y
-		if float32(dx*dx)+float32(dy*dy) < closeEnough*closeEnough {
-			return page.Point{X: x + dx, Y: y + dy}
+	const closeEnough, fullSteps, maxSteps = 0.35, 3, 64
+	m.guesses = append(append(m.guesses[:0], points...), points...)
+	from, before := m.guesses[:len(points)], m.guesses[len(points):]
+	m.improve(before, from, 1)
+	copy(points, before)
+	m.improve(points, from, 1)
+	for i := range points {
+		for step, last := 0, before[i]; step < maxSteps; step++ {
+			if dx, dy := points[i].X-last.X, points[i].Y-last.Y; float32(dx*dx)+float32(dy*dy) < closeEnough*closeEnough {
+				break
+			}
+			share := float32(1)
+			if step >= fullSteps {
+				share = 0.5
+			}
+			last = points[i]
+			m.improve(points[i:i+1], from[i:], share)
 		}
-		if step >= fullSteps {
-			dx, dy = float32(dx/2), float32(dy/2)
-		}
-		x, y = x+dx, y+dy
 	}
-	return page.Point{X: x, Y: y}
 }
 
-// meshBits is the precision of a pixel's source: a node's, and three more bits along each axis.
-const meshBits = phaseBits + 6
+const (
+	meshBits = phaseBits + 3 // the precision of a pixel's source: a node's, and the steps between two
+	// The assembly takes a group of cells at once, and reads each from three rows of a block. The
+	// frame round a plane is so wide that a cell outside it reads nothing else.
+	cellGroup           = 8 * MeshStep
+	frameSide, frameTop = Block, 3
+)
 
 // Warp resamples a plane in place, bilinearly. What comes from outside it has the level border.
-func (m *Mesh) Warp(plane []uint8, border uint8) {
-	// A frame of one pixel, and room for the assembly, which loads three rows of a block each.
-	framed := page.Image{Pix: m.framed}
-	framed.Reshape(m.width+1+Block, m.height+4, 1)
-	framed.Fill(border)
-	m.framed = framed.Pix
+// The frame is room to work in.
+func (m *Mesh) Warp(plane []uint8, border uint8, frame *page.Image) {
+	stride := m.width + frameSide
+	frame.Reshape(stride, m.height+2*frameTop+1, 1)
+	page.Image{Pix: frame.Pix[:frameTop*stride+frameSide]}.Fill(border)
+	page.Image{Pix: frame.Pix[(frameTop+m.height)*stride:]}.Fill(border)
 	for y := range m.height {
-		copy(framed.Row(y + 1)[1:], plane[y*m.width:][:m.width])
+		row := frame.Row(frameTop + y)
+		copy(row, frame.Pix[:frameSide])
+		copy(row[frameSide:], plane[y*m.width:])
 	}
-	from := sampler{framed.Pix, framed.Width, framed.Height, 1}
-	lastU, lastV, n := (m.width+1)<<meshBits, (m.height+1)<<meshBits, 0
-	if max(framed.Width, framed.Height) < warpMaxSide {
-		n = bulk(m.width, MeshStep)
-	}
+	padded := roundUp(m.width, cellGroup)
+	m.plans, m.misfits = resized(m.plans, 3*padded/MeshStep), resized(m.misfits, padded/cellGroup)
 	for y := range m.height {
-		nodes, row := m.nodesOf(y), plane[y*m.width:][:m.width]
-		if n > 0 {
-			remapAVX2(row[:n], framed.Pix, framed.Width, nodes, lastU, lastV)
+		if y%MeshStep == 0 {
+			m.startCells(y)
 		}
-		for x := n; x < m.width; x++ {
-			pair, t := nodes[x/MeshStep*2:], x%MeshStep
-			u, v := int(pair[0])*(MeshStep-t)+int(pair[2])*t, int(pair[1])*(MeshStep-t)+int(pair[3])*t
-			from.sample(row[x:x+1], min(max(u, 0), lastU)<<(unitBits-meshBits), min(max(v, 0), lastV)<<(unitBits-meshBits))
+		row := plane[y*m.width:]
+		if !accelerated || padded > len(row) || len(frame.Pix) > math.MaxInt32 {
+			for cell := range m.Columns - 1 {
+				m.warpCell(row[:m.width], *frame, cell, 0)
+			}
+			for i := range m.Columns {
+				m.u[i], m.v[i] = m.u[i]+m.stepU[i], m.v[i]+m.stepV[i]
+			}
+			continue
+		}
+		planCellsAVX2(m.plans, stride, stride, m.height+frameTop, m.u, m.v, m.stepU, m.stepV, m.misfits)
+		remapAVX2(row[:padded], frame.Pix, stride, m.plans) // what it writes past the row's end, the next rows replace
+		last := padded / MeshStep
+		m.u[last], m.v[last] = m.u[last]+m.stepU[last], m.v[last]+m.stepV[last]
+		for group, flags := range m.misfits {
+			for ; flags != 0; flags &= flags - 1 {
+				m.warpCell(row[:m.width], *frame, 8*group+bits.TrailingZeros8(flags), 1)
+			}
 		}
 	}
 }
 
-// nodesOf returns, for row y and each column of nodes, x and y in the framed plane. It must be
-// called for each row in turn.
-func (m *Mesh) nodesOf(y int) []int32 {
-	if y%MeshStep > 0 {
-		nodes, steps := m.nodes, m.next
-		for ; len(steps) >= 8 && len(nodes) >= 8; nodes, steps = nodes[8:], steps[8:] { // the compiler does not unroll
-			n, s := (*[8]int32)(nodes), (*[8]int32)(steps)
-			n[0], n[1], n[2], n[3] = n[0]+s[0], n[1]+s[1], n[2]+s[2], n[3]+s[3]
-			n[4], n[5], n[6], n[7] = n[4]+s[4], n[5]+s[5], n[6]+s[6], n[7]+s[7]
-		}
-		for i, step := range steps {
-			nodes[i] += step
-		}
-		return m.nodes
+// warpCell makes the pixels between two columns of nodes, which may have gone on to the next row.
+func (m *Mesh) warpCell(row []uint8, frame page.Image, cell int, ahead int32) {
+	line := func(nodes, steps []int32) (start, slope int) {
+		from, to := nodes[cell]-ahead*steps[cell], nodes[cell+1]-ahead*steps[cell+1]
+		return int(from), int((to - from) >> 3)
 	}
-	m.nodes, m.next = resized(m.nodes, 2*m.Columns), resized(m.next, 2*m.Columns)
-	source := func(place int, shift float32) int32 { return int32((place+1)*phases) + int32(shift*phases) }
+	u, du := line(m.u, m.stepU)
+	v, dv := line(m.v, m.stepV)
+	for x := cell * MeshStep; x < min((cell+1)*MeshStep, len(row)); x, u, v = x+1, u+du, v+dv {
+		corner := frame.Pix[min(max(v>>meshBits, 0), m.height+frameTop)*frame.Width+min(max(u>>meshBits, 0), frame.Width):]
+		above, below, right := corner[:2], corner[frame.Width:][:2], u>>(meshBits-phaseBits)&(phases-1)
+		upper, lower := int(above[0])*(phases-right)+int(above[1])*right, int(below[0])*(phases-right)+int(below[1])*right
+		row[x] = uint8((upper + times(lower-upper, v&(1<<meshBits-1)<<(15-meshBits)) + phases/2) >> phaseBits)
+	}
+}
+
+// startCells sets the nodes for row y, which is the first of its cells.
+func (m *Mesh) startCells(y int) {
+	count := roundUp(m.width, cellGroup)/MeshStep + 1
+	m.u, m.v, m.stepU, m.stepV = resized(m.u, count), resized(m.v, count), resized(m.stepU, count), resized(m.stepV, count)
+	source := func(place int, shift float32) int32 { return int32(place*phases) + int32(shift*phases) }
 	shifts := m.Shifts[y/MeshStep*m.Columns:]
-	for i, above := range shifts[:m.Columns] {
-		below, x := shifts[m.Columns+i], i*MeshStep
-		u, v := source(x, above.X), source(y, above.Y)
-		m.nodes[2*i], m.nodes[2*i+1] = u*MeshStep, v*MeshStep
-		m.next[2*i], m.next[2*i+1] = source(x, below.X)-u, source(y+MeshStep, below.Y)-v
+	for i := range count {
+		column := min(i, m.Columns-1)
+		above, below, x := shifts[column], shifts[m.Columns+column], frameSide+i*MeshStep
+		u, v := source(x, above.X), source(frameTop+y, above.Y)
+		m.u[i], m.v[i] = u*MeshStep, v*MeshStep
+		m.stepU[i], m.stepV[i] = source(x, below.X)-u, source(frameTop+y+MeshStep, below.Y)-v
 	}
-	return m.nodes
 }

@@ -10,8 +10,8 @@ const (
 	lobes = 3 // of the Lanczos window, as in Pillow
 	// weightBits leaves room in an int16 for weights above 1, which the negative lobes cause.
 	weightBits = 14
-	// rowLanes is how many bytes are blended at once, and so how many rows make a band.
-	rowLanes = 32
+	// rowLanes is the most bytes that are blended at once, and so how many rows make a band.
+	rowLanes = 64
 )
 
 // Resizer scales images up or down with a Lanczos filter. The zero value is ready. It keeps its
@@ -121,7 +121,7 @@ func blended(sum int32) uint8 { return uint8(min(max((sum+1<<(weightBits-1))>>we
 
 // blendRows sets dst to the weighted sum of successive rows of src.
 func blendRows(dst, src []uint8, stride int, weights []int16) {
-	if accelerated && len(dst) >= rowLanes {
+	if accelerated && len(dst) >= Chunk {
 		_ = src[(len(weights)-1)*stride+len(dst)-1]
 		blendRowsAVX2(dst, src, stride, weights)
 		return

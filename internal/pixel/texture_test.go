@@ -68,7 +68,7 @@ func TestPlaneKernelsAgree(t *testing.T) {
 		field := &reused
 		got := agree(t, func() []uint8 {
 			out := slices.Concat(plane, plane, plane)
-			mesh.Warp(out[:len(plane)], 200)
+			mesh.Warp(out[:len(plane)], 200, new(page.Image))
 			new(Quantiser).Apply(out[len(plane):2*len(plane)], width, quality)
 			var g Gaussian
 			g.Reset(cell)

@@ -20,33 +20,51 @@ const (
 	sampleChunks = 192
 )
 
-// plan is an image's filtered rows, cut into literal bytes and runs, with the code for them.
+// plan is some of an image's filtered rows, cut into literal bytes and runs, with the code for all.
 type plan struct {
+	filter  byte
+	step    int // between the rows that the code was fitted to
 	rows    []byte
 	repeats []byte // one flag per chunk; the chunks start at rows[1]
 	spans   []span
 	counts  [symbols]uint16
 	sampled int // bytes behind counts
 	lengths lengths
-	bits    int // estimated size
+	bits    int // estimated size of those rows
 }
 
 // span is a number of literal chunks, then a number of repeating ones.
 type span struct{ literal, run int }
 
+// bandBytes bounds the rows that are filtered at once, so that they stay in the cache. A page of
+// 368×368 in colour is one band.
+const bandBytes = 400 << 10
+
+func bandRows(im page.Image) int { return max(bandBytes/(1+im.Width*im.Channels), 1) }
+
+// prepare fits the code to one band's worth of rows, from all over the image.
 func (p *plan) prepare(im page.Image, filter byte) {
-	stride := 1 + im.Width*im.Channels
-	p.rows = resized(p.rows, stride*im.Height)
-	for y := range im.Height {
-		row := p.rows[y*stride:][:stride]
-		row[0] = filter
-		if filter == filterUp && y > 0 {
-			pixel.Subtract(row[1:], im.Row(y), im.Row(y-1))
-		} else {
-			copy(row[1:], im.Row(y))
-		}
+	p.filter, p.step = filter, (im.Height-1)/bandRows(im)+1
+	p.fit(p.load(im, 0, im.Height, p.step))
+}
+
+// load filters every few rows from the top up to the end, and returns the number of literal chunks.
+func (p *plan) load(im page.Image, top, end, step int) int {
+	p.rows = p.rows[:0]
+	for y := top; y < end; y += step {
+		p.rows = appendFiltered(p.rows, im, y, p.filter)
 	}
-	p.fit(p.findRuns())
+	return p.findRuns()
+}
+
+func appendFiltered(rows []byte, im page.Image, y int, filter byte) []byte {
+	rows, row := append(rows, filter), im.Row(y)
+	if filter == filterNone || y == 0 {
+		return append(rows, row...)
+	}
+	rows = slices.Grow(rows, len(row))[:len(rows)+len(row)]
+	pixel.Subtract(rows[len(rows)-len(row):], row, im.Row(y-1))
+	return rows
 }
 
 // findRuns returns the number of literal chunks.
@@ -144,10 +162,12 @@ var opening = [...]struct {
 // nibble returns the four-bit code of a code length. It is its own inverse.
 func nibble(length uint8) uint8 { return bits.Reverse8(length) >> 4 }
 
-// deflate returns the rows as a zlib stream, valid until w is next used.
-func (p *plan) deflate(w *pixel.BitWriter) []byte {
+// deflate appends the image to dst as a zlib stream.
+func (p *plan) deflate(dst []byte, im page.Image) []byte {
 	const headerBytes = 256
-	w.Reset(len(p.rows)*maxBits/8 + headerBytes)
+	var w pixel.BitWriter
+	w.Reset(dst)
+	w.Reserve(headerBytes + p.bits*p.step/7) // an eighth more than expected, so that it seldom grows again
 	for _, field := range opening {
 		w.Write(pixel.NewCode(field.value, field.bits))
 	}
@@ -157,9 +177,9 @@ func (p *plan) deflate(w *pixel.BitWriter) []byte {
 	w.Write(pixel.NewCode(oneBitDistances, 8))
 
 	codes, _ := p.lengths.codes()
-	var literals [256]pixel.Code
-	for b := range literals {
-		literals[b] = pixel.NewCode(uint64(codes[b]), int(p.lengths[b]))
+	var literals pixel.Codes
+	for b := range 256 {
+		literals.Set(uint8(b), codes[b], int(p.lengths[b]))
 	}
 	var matches [longestRun + 1]pixel.Code
 	for run := 1; run <= longestRun; run++ {
@@ -169,18 +189,26 @@ func (p *plan) deflate(w *pixel.BitWriter) []byte {
 		matches[run] = pixel.NewCode(uint64(codes[symbol])|uint64(extra)<<n, n+extraBits+1)
 	}
 
-	w.Write(literals[p.rows[0]])
-	rest := p.rows[1:]
-	for _, s := range p.spans {
-		w.WriteSymbols(rest[:s.literal*chunk], &literals)
-		for run := s.run; run > 0; run -= longestRun {
-			w.Write(matches[min(run, longestRun)])
+	sum := uint32(1)
+	for top, height := 0, bandRows(im); top < im.Height; top += height {
+		if p.step > 1 {
+			p.load(im, top, min(top+height, im.Height), 1)
 		}
-		rest = rest[(s.literal+s.run)*chunk:]
+		w.Reserve(len(p.rows)*maxBits/8 + headerBytes)
+		w.WriteSymbols(p.rows[:1], &literals)
+		rest := p.rows[1:]
+		for _, s := range p.spans {
+			w.WriteSymbols(rest[:s.literal*chunk], &literals)
+			for run := s.run; run > 0; run -= longestRun {
+				w.Write(matches[min(run, longestRun)])
+			}
+			rest = rest[(s.literal+s.run)*chunk:]
+		}
+		w.WriteSymbols(rest, &literals)
+		sum = pixel.Adler32(sum, p.rows)
 	}
-	w.WriteSymbols(rest, &literals)
 	w.Write(pixel.NewCode(uint64(codes[endOfBlock]), int(p.lengths[endOfBlock])))
-	return binary.BigEndian.AppendUint32(w.Bytes(), pixel.Adler32(p.rows))
+	return binary.BigEndian.AppendUint32(w.Bytes(), sum)
 }
 
 // oneBitDistances gives both distance codes the length 1, as two nibbles.

@@ -10,7 +10,6 @@ import (
 	"hash/crc32"
 	"slices"
 
-	"foxing/internal/pixel"
 	"foxing/page"
 )
 
@@ -30,7 +29,6 @@ const (
 type Encoder struct {
 	plain, up plan
 	colours   colourIndex
-	bits      pixel.BitWriter
 }
 
 // Encode appends the image, which must have at least one pixel, to dst as a PNG file. An RGB image
@@ -43,11 +41,7 @@ func (e *Encoder) Encode(dst []byte, im page.Image) []byte {
 			colourType, im = typePaletted, indexed
 		}
 	}
-	best := e.choose(im)
-	compressed := best.deflate(&e.bits)
-
-	const overhead = 1024 // the signature, the chunks' frames and a full palette
-	dst = append(slices.Grow(dst, len(compressed)+overhead), signature...)
+	dst = append(dst, signature...)
 	var header [13]byte
 	binary.BigEndian.PutUint32(header[0:], uint32(im.Width))
 	binary.BigEndian.PutUint32(header[4:], uint32(im.Height))
@@ -56,7 +50,9 @@ func (e *Encoder) Encode(dst []byte, im page.Image) []byte {
 	if colourType == typePaletted {
 		dst = appendChunk(dst, "PLTE", e.colours.palette)
 	}
-	return appendChunk(appendChunk(dst, "IDAT", compressed), "IEND", nil)
+	start := len(dst)
+	dst = e.choose(im).deflate(openChunk(dst, "IDAT"), im)
+	return appendChunk(closeChunk(dst, start), "IEND", nil)
 }
 
 // choose filters the image. Sharp type on even paper is smallest with no filter, as a filter writes
@@ -74,10 +70,15 @@ func (e *Encoder) choose(im page.Image) *plan {
 }
 
 func appendChunk(dst []byte, kind string, data []byte) []byte {
-	dst = binary.BigEndian.AppendUint32(dst, uint32(len(data)))
-	start := len(dst)
-	dst = append(append(dst, kind...), data...)
-	return binary.BigEndian.AppendUint32(dst, crc32.ChecksumIEEE(dst[start:]))
+	return closeChunk(append(openChunk(dst, kind), data...), len(dst))
+}
+
+func openChunk(dst []byte, kind string) []byte { return append(append(dst, 0, 0, 0, 0), kind...) }
+
+// closeChunk gives its length and checksum to the chunk that was opened at start.
+func closeChunk(dst []byte, start int) []byte {
+	binary.BigEndian.PutUint32(dst[start:], uint32(len(dst)-start-8))
+	return binary.BigEndian.AppendUint32(dst, crc32.ChecksumIEEE(dst[start+4:]))
 }
 
 // resized returns n elements, in the same memory where they fit.

@@ -16,7 +16,7 @@ func (e element) number(text string) float32 {
 	whole := 0 // nearly all are small whole numbers, and a page has a hundred thousand
 	for i := 0; i < len(text) && i < 8 && '0' <= text[i] && text[i] <= '9'; i++ {
 		whole = 10*whole + int(text[i]-'0')
-		if i == len(text)-1 {
+		if rest := text[i+1:]; rest == "" || rest == ".0" {
 			return float32(whole)
 		}
 	}

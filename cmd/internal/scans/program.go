@@ -135,7 +135,7 @@ Examples:
 	scans search index "sale of household furniture"
 	scans layout newspapers --overlay --out layouts
 	scans crop newspapers --out crops`,
-		Commands: &commands,
-		TuneHeap: cli.KeepHeapSmall,
+		Commands:   &commands,
+		HeapGrowth: 32,
 	}
 }

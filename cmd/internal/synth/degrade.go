@@ -63,6 +63,5 @@ func (c *degradeCommand) Run(ctx context.Context) error {
 		}
 		return serve.Degrade(ctx, os.Stdin, os.Stdout, options)
 	}
-	cli.KeepHeapSmall()
 	return cli.FinishFiles(scan.Degrade(ctx, options))
 }

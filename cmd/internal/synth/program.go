@@ -27,8 +27,8 @@ Examples:
 
 	synth generate --out parquet
 	synth preview parquet --labels --out sheet.png`,
-		Commands: &commands,
-		Options:  []kong.Option{cli.Choices("name", recipe.Names())},
-		TuneHeap: func() { limitHeapGrowth(struct{}{}) },
+		Commands:   &commands,
+		Options:    []kong.Option{cli.Choices("name", recipe.Names())},
+		HeapGrowth: 48,
 	}
 }

@@ -103,9 +103,8 @@ func fours(name string, bytes ...int) operand.Mem {
 	return stored(name, func(i int) int { return bytes[i%4] })
 }
 
-// bilinear returns the code that samples src at eight positions in 16.16 fixed point, into dst. With
-// roomy, a block of three rows may be read from any position, which is mostly enough and beats gathering.
-func bilinear(roomy bool) func(u, v reg.VecVirtual, dst operand.Mem) {
+// bilinear returns the code that samples src at eight positions in 16.16 fixed point, into dst.
+func bilinear() func(u, v reg.VecVirtual, dst operand.Mem) {
 	upper, lower, strideBytes := base("src"), build.GP64(), number("stride")
 	// Two bytes early, so that the lower pair lands in the high half of each lane.
 	build.LEAQ(at(upper, strideBytes, 1).Offset(-2), lower)
@@ -118,41 +117,10 @@ func bilinear(roomy bool) func(u, v reg.VecVirtual, dst operand.Mem) {
 		build.VPGATHERDD(apply(build.VPCMPEQD, offsets, offsets), at(from, offsets, 1), result)
 		return result
 	}
-	shuffle := func(x, y, corners reg.VecVirtual) {
-		// The positions lie on a straight line, so the highest is at one end.
-		left, top := apply(build.VPBROADCASTD, x.AsX()), apply(build.VPBROADCASTD, y.AsX())
-		top = apply(build.VPMINSD, top, apply(build.VPERMD, y, table("lastLane", func(i int) int { return []int{7, 0, 0, 0}[i%4] })))
-		right, down := apply(build.VPSUBD, left, x), apply(build.VPSUBD, top, y)
-		far := apply(build.VPMAXUD, right, apply(build.VPSLLD, operand.U8(3), down))
-		far = apply(build.VPSUBD, fours("fourteen", 14, 0, 0, 0), apply(build.VPMAXUD, fours("fourteen"), far))
-		build.VPTEST(far, far)
-		build.JNZ(operand.LabelRef("gather"))
-
-		row, column := build.GP64(), build.GP64()
-		build.VMOVD(top.AsX(), row.As32())
-		build.VMOVD(x.AsX(), column.As32())
-		build.IMULQ(strideBytes, row)
-		build.ADDQ(upper, column)
-		build.ADDQ(column, row)
-		picks := apply(build.VPSHUFB, stored("lowByte", func(i int) int { return i &^ 3 }), right)
-		picks = apply(build.VPADDB, fours("neighbours", 0, 1, 0, 1), picks)
-		var rows [3]reg.VecVirtual
-		for k, from := range []operand.Mem{{Base: row}, at(row, strideBytes, 1), at(row, strideBytes, 2)} {
-			rows[k] = apply(build.VPSHUFB, picks, apply(build.VBROADCASTI128, from))
-		}
-		pair := func(k int) reg.VecVirtual { return apply(build.VPBLENDW, operand.U8(0xaa), rows[k+1], rows[k]) }
-		build.VBLENDVPS(apply(build.VPSLLD, operand.U8(31), down), pair(1), pair(0), corners)
-		build.JMP(operand.LabelRef("blend"))
-		build.Label("gather")
-	}
 	return func(u, v reg.VecVirtual, dst operand.Mem) {
 		x, y, corners := apply(build.VPSRLD, operand.U8(16), u), apply(build.VPSRLD, operand.U8(16), v), build.YMM()
-		if roomy {
-			shuffle(x, y, corners)
-		}
 		offsets := apply(build.VPADDD, x, apply(build.VPMULLD, stride, y))
 		build.VPBLENDW(operand.U8(0xaa), gather(lower, offsets), gather(upper, offsets), corners)
-		build.Label("blend")
 
 		// 255f + 64 is the pair of bytes (64-f, f).
 		right := apply(build.VPSRLW, operand.U8(10), apply(build.VPSHUFB, lowWord, u))
@@ -167,9 +135,9 @@ func bilinear(roomy bool) func(u, v reg.VecVirtual, dst operand.Mem) {
 	}
 }
 
-func laneNumbers() reg.VecVirtual {
-	return table("lanes", func(i int) int { return []int{i / 4, 0, 0, 0}[i%4] })
-}
+func laneNumber(i int) int { return []int{i / 4, 0, 0, 0}[i%4] }
+
+func laneNumbers() reg.VecVirtual { return table("lanes", laneNumber) }
 
 func warp() {
 	function("warpAVX2", "func(dst, src []uint8, stride, u, v, du, dv int)")
@@ -180,30 +148,12 @@ func warp() {
 		position[k] = apply(build.VPADDD, spread(build.VPBROADCASTD, number(axis)), apply(build.VPMULLD, lanes, delta))
 		step[k] = apply(build.VPSLLD, operand.U8(3), delta)
 	}
-	sample := bilinear(false)
+	sample := bilinear()
 	loop(length("dst"), 8, func(i reg.GPVirtual) {
 		sample(position[0], position[1], at(dst, i, 1))
 		for k := range position {
 			build.VPADDD(step[k], position[k], position[k])
 		}
-	})
-	finish()
-}
-
-func remap() {
-	function("remapAVX2", "func(dst, src []uint8, stride int, nodes []int32, lastU, lastV int)")
-	dst, nodes, lanes := base("dst"), base("nodes"), laneNumbers()
-	last := []reg.VecVirtual{spread(build.VPBROADCASTD, number("lastU")), spread(build.VPBROADCASTD, number("lastV"))}
-	sample := bilinear(true)
-	loop(length("dst"), 8, func(i reg.GPVirtual) {
-		position := func(axis int) reg.VecVirtual {
-			// A node takes eight bytes, as do the pixels up to the next.
-			from := apply(build.VPBROADCASTD, at(nodes, i, 1).Offset(4*axis))
-			run := apply(build.VPSUBD, from, apply(build.VPBROADCASTD, at(nodes, i, 1).Offset(8+4*axis)))
-			p := apply(build.VPADDD, apply(build.VPSLLD, operand.U8(3), from), apply(build.VPMULLD, lanes, run))
-			return apply(build.VPSLLD, operand.U8(4), apply(build.VPMINSD, last[axis], apply(build.VPMAXSD, zero(), p)))
-		}
-		sample(position(0), position(1), at(dst, i, 1))
 	})
 	finish()
 }

@@ -1,4 +1,4 @@
-// Command gen writes the AVX2 kernels of package pixel. Run it with go generate.
+// Command gen writes the AVX2 kernels of package pixel, some with a branch for AVX-512. Run it with go generate.
 //
 // Every kernel expects its caller to have checked all lengths, and to pass at least one whole step.
 package main
@@ -29,6 +29,8 @@ func main() {
 	adler()
 	repeats()
 	pack()
+	packWide()
+	planCells()
 	remap()
 	hash()
 	weave()
@@ -43,6 +45,8 @@ func main() {
 	transpose()
 	stamp()
 	blendRows()
+	soften()
+	pen()
 	build.Generate()
 }
 
@@ -75,19 +79,22 @@ func at(slice, i reg.Register, size uint8) operand.Mem {
 func loop(n reg.Register, step uint32, body func(i reg.GPVirtual)) {
 	i := build.GP64()
 	build.XORQ(i, i)
-	build.Label("loop")
+	build.Label(label("loop"))
 	body(i)
 	build.ADDQ(operand.U32(step), i)
 	build.CMPQ(i, n)
-	build.JLT(operand.LabelRef("loop"))
+	build.JLT(operand.LabelRef(label("loop")))
 }
 
-// apply emits an instruction whose result goes to a new 256-bit register. Avo's instructions have
+// apply emits an instruction whose result goes to a new register. Avo's instructions have
 // many signatures, hence the reflection.
 func apply(instruction any, operands ...operand.Op) reg.VecVirtual {
-	result := build.YMM()
+	result := vector()
 	var arguments []reflect.Value
 	for _, op := range append(operands, result) {
+		if whole, ok := op.(reg.VecVirtual); ok && !wide && whole.Size() == 64 {
+			op = whole.AsY()
+		}
 		arguments = append(arguments, reflect.ValueOf(op))
 	}
 	reflect.ValueOf(instruction).Call(arguments)
@@ -111,14 +118,20 @@ func constant(value uint32) reg.VecVirtual {
 func words(value uint16) reg.VecVirtual { return constant(uint32(value) * 0x10001) }
 
 func zero() reg.VecVirtual {
-	y := build.YMM()
-	build.VPXOR(y, y, y)
+	y := vector()
+	build.VXORPS(y, y, y)
 	return y
 }
 
+func copied(from operand.Op) reg.VecVirtual {
+	return apply(either(build.VMOVDQU, build.VMOVDQU64), from)
+}
+
+func store(y reg.VecVirtual, to operand.Mem) { build.VMOVUPS(y, to) }
+
 var tables = map[string]operand.Mem{}
 
-// table loads a register with the 32 bytes that entry gives.
+// table loads a register with the bytes that entry gives.
 func table(name string, entry func(i int) int) reg.VecVirtual {
 	return apply(build.VMOVDQU, stored(name, entry))
 }
@@ -130,7 +143,7 @@ func stored(name string, entry func(i int) int) operand.Mem {
 	}
 	data := build.GLOBL(name, build.RODATA|build.NOPTR)
 	tables[name] = data
-	for word := range 4 {
+	for word := range 8 {
 		var value uint64
 		for i := range 8 {
 			value |= uint64(uint8(entry(8*word+i))) << (8 * i)

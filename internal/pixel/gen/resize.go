@@ -10,68 +10,81 @@ const weightBits = 14
 
 func blendRows() {
 	function("blendRowsAVX2", "func(dst, src []uint8, stride int, weights []int16)")
-	dst, last := base("dst"), length("dst")
+	dst, n := base("dst"), length("dst")
 	src, stride := base("src"), number("stride")
 	weights, taps := base("weights"), length("weights")
-	rounding, zero, x := constant(1<<(weightBits-1)), zero(), build.GP64()
-	build.XORQ(x, x)
-	build.SUBQ(operand.Imm(32), last)
-
-	build.Label("block")
-	var sums [4]reg.VecVirtual
-	for i := range sums {
-		sums[i] = build.YMM()
-		build.VMOVDQA(rounding, sums[i])
-	}
-	row, weight, left := build.GP64(), build.GP64(), build.GP64()
-	build.LEAQ(operand.Mem{Base: src, Index: x, Scale: 1}, row)
-	build.MOVQ(weights, weight)
-	build.MOVQ(taps, left)
-	// add interleaves two rows, so that one multiply-add applies a pair of weights.
-	add := func(second operand.Op, pair reg.VecVirtual) {
-		first, low, high := build.YMM(), build.YMM(), build.YMM()
-		build.VMOVDQU(operand.Mem{Base: row}, first)
-		build.VPUNPCKLBW(second, first, low)
-		build.VPUNPCKHBW(second, first, high)
-		for i, bytes := range []reg.VecVirtual{low, high} {
-			for j, widen := range []func(...operand.Op){build.VPUNPCKLBW, build.VPUNPCKHBW} {
-				words := build.YMM()
-				widen(zero, bytes, words)
-				build.VPMADDWD(pair, words, words)
-				build.VPADDD(words, sums[2*i+j], sums[2*i+j])
+	twice(n, 64, func() {
+		rounding, zero := constant(1<<(weightBits-1)), zero()
+		eachRegister(n, func(x reg.GPVirtual) {
+			var sums [4]reg.VecVirtual
+			for i := range sums {
+				sums[i] = copied(rounding)
 			}
-		}
-	}
-	pair := build.YMM()
-	build.Label("pair")
-	build.CMPQ(left, operand.Imm(1))
-	build.JL(operand.LabelRef("store"))
-	build.JE(operand.LabelRef("single"))
-	build.VPBROADCASTD(operand.Mem{Base: weight}, pair)
-	add(operand.Mem{Base: row, Index: stride, Scale: 1}, pair)
-	build.LEAQ(operand.Mem{Base: row, Index: stride, Scale: 2}, row)
-	build.ADDQ(operand.Imm(4), weight)
-	build.SUBQ(operand.Imm(2), left)
-	build.JMP(operand.LabelRef("pair"))
-	build.Label("single")
-	build.VPBROADCASTW(operand.Mem{Base: weight}, pair)
-	add(zero, pair)
+			row, weight, left := build.GP64(), build.GP64(), build.GP64()
+			build.LEAQ(at(src, x, 1), row)
+			build.MOVQ(weights, weight)
+			build.MOVQ(taps, left)
+			// add interleaves two rows, so that one multiply-add applies a pair of weights.
+			add := func(second operand.Op, pair reg.VecVirtual) {
+				first := copied(operand.Mem{Base: row})
+				for i, bytes := range []reg.VecVirtual{apply(build.VPUNPCKLBW, second, first), apply(build.VPUNPCKHBW, second, first)} {
+					for j, widen := range []any{build.VPUNPCKLBW, build.VPUNPCKHBW} {
+						build.VPADDD(apply(build.VPMADDWD, pair, apply(widen, zero, bytes)), sums[2*i+j], sums[2*i+j])
+					}
+				}
+			}
+			build.Label(label("pair"))
+			build.CMPQ(left, operand.Imm(1))
+			build.JL(operand.LabelRef(label("store")))
+			build.JE(operand.LabelRef(label("single")))
+			add(at(row, stride, 1), apply(build.VPBROADCASTD, operand.Mem{Base: weight}))
+			build.LEAQ(at(row, stride, 2), row)
+			build.ADDQ(operand.Imm(4), weight)
+			build.SUBQ(operand.Imm(2), left)
+			build.JMP(operand.LabelRef(label("pair")))
+			build.Label(label("single"))
+			add(zero, apply(build.VPBROADCASTW, operand.Mem{Base: weight}))
 
-	build.Label("store")
-	for _, sum := range sums {
-		build.VPSRAD(operand.Imm(weightBits), sum, sum)
-	}
-	build.VPACKSSDW(sums[1], sums[0], sums[0])
-	build.VPACKSSDW(sums[3], sums[2], sums[2])
-	build.VPACKUSWB(sums[2], sums[0], sums[0])
-	build.VMOVDQU(sums[0], operand.Mem{Base: dst, Index: x, Scale: 1})
-	build.Comment("The last block overlaps the one before it.")
-	build.CMPQ(x, last)
-	build.JE(operand.LabelRef("done"))
-	build.ADDQ(operand.Imm(32), x)
-	build.CMPQ(x, last)
-	build.CMOVQGT(last, x)
-	build.JMP(operand.LabelRef("block"))
-	build.Label("done")
-	finish()
+			build.Label(label("store"))
+			for _, sum := range sums {
+				build.VPSRAD(operand.Imm(weightBits), sum, sum)
+			}
+			store(apply(build.VPACKUSWB, apply(build.VPACKSSDW, sums[3], sums[2]), apply(build.VPACKSSDW, sums[1], sums[0])), at(dst, x, 1))
+		})
+	})
+}
+
+// soften is blendRows for an odd number of weights that are bytes and sum to 256, which halves the work.
+// Levels are moved down by 128, since the instruction takes one of its factors as signed.
+func soften() {
+	function("softenAVX2", "func(dst, src []uint8, stride int, weights []uint8)")
+	dst, n := base("dst"), length("dst")
+	src, stride := base("src"), number("stride")
+	weights, taps := base("weights"), length("weights")
+	twice(n, 64, func() {
+		sign, half, zero := words(0x8080), words(128), zero()
+		signed := func(from operand.Mem) reg.VecVirtual { return apply(build.VPADDB, from, sign) }
+		firstWeight := apply(build.VPSRLW, operand.U8(8), apply(build.VPBROADCASTB, operand.Mem{Base: weights}))
+		eachRegister(n, func(x reg.GPVirtual) {
+			row, tap := build.GP64(), build.GP64()
+			build.LEAQ(at(src, x, 1), row)
+			first, halves := signed(operand.Mem{Base: row}), []any{build.VPUNPCKLBW, build.VPUNPCKHBW}
+			var sums [2]reg.VecVirtual
+			for i, interleave := range halves {
+				sums[i] = apply(build.VPMADDUBSW, apply(interleave, zero, first), firstWeight)
+			}
+			build.MOVQ(operand.U32(1), tap)
+			build.Label(label("pair"))
+			pair, upper, lower := apply(build.VPBROADCASTW, at(weights, tap, 1)), signed(at(row, stride, 1)), signed(at(row, stride, 2))
+			for i, interleave := range halves {
+				build.VPADDW(apply(build.VPMADDUBSW, apply(interleave, lower, upper), pair), sums[i], sums[i])
+			}
+			build.LEAQ(at(row, stride, 2), row)
+			build.ADDQ(operand.Imm(2), tap)
+			build.CMPQ(tap, taps)
+			build.JLT(operand.LabelRef(label("pair")))
+			levels := apply(build.VPACKSSWB, apply(build.VPMULHRSW, half, sums[1]), apply(build.VPMULHRSW, half, sums[0]))
+			store(apply(build.VPADDB, sign, levels), at(dst, x, 1))
+		})
+	})
 }

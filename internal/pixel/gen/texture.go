@@ -16,7 +16,14 @@ func shiftedUp(bits uint8, y reg.VecVirtual) reg.VecVirtual {
 	return apply(build.VPSLLW, operand.U8(bits), y)
 }
 
-func storeBytes(y reg.VecVirtual, to operand.Mem) { build.VMOVDQU(narrow(build.VPACKUSWB, y), to) }
+// storeBytes clamps words to bytes.
+func storeBytes(y reg.VecVirtual, to operand.Mem) {
+	if wide {
+		build.VPMOVUSWB(apply(build.VPMAXSW, zero(), y), to)
+	} else {
+		build.VMOVDQU(narrow(build.VPACKUSWB, y), to)
+	}
+}
 
 func hash() {
 	function("hashAVX2", "func(dst []uint8, start, key int)")
@@ -36,79 +43,90 @@ func hash() {
 }
 
 func weave() {
-	function("weaveAVX2", "func(dst []uint8, sums, before []int16, rows *[4]*int16, weights *[4]int16)")
+	function("weaveAVX2", "func(dst []uint8, sums, before []int16, rows *[4][]int16, weights *[4]int16)")
 	dst, sums, before, pointers, source := base("dst"), base("sums"), base("before"), number("rows"), number("weights")
 	var rows [4]reg.GPVirtual
-	var weights [4]reg.VecVirtual
 	for tap := range rows {
 		rows[tap] = build.GP64()
-		build.MOVQ(operand.Mem{Base: pointers, Disp: 8 * tap}, rows[tap])
-		weights[tap] = apply(build.VPBROADCASTW, operand.Mem{Base: source, Disp: 2 * tap})
+		build.MOVQ(operand.Mem{Base: pointers, Disp: 24 * tap}, rows[tap])
 	}
-	loop(length("dst"), block, func(i reg.GPVirtual) {
-		sum := zero()
-		for tap := range rows {
-			build.VPADDW(apply(build.VPMULHRSW, at(rows[tap], i, 2), weights[tap]), sum, sum)
+	eachBlock(length("dst"), func() func(reg.GPVirtual) {
+		var weights [4]reg.VecVirtual
+		for tap := range weights {
+			weights[tap] = apply(build.VPBROADCASTW, operand.Mem{Base: source, Disp: 2 * tap})
 		}
-		build.VPADDSW(at(before, i, 2), sum, sum)
-		build.VMOVDQU(sum, at(sums, i, 2))
-		storeBytes(apply(build.VPSRAW, operand.U8(4), sum), at(dst, i, 1))
+		return func(i reg.GPVirtual) {
+			term := func(tap int) reg.VecVirtual { return apply(build.VPMULHRSW, at(rows[tap], i, 2), weights[tap]) }
+			sum := apply(build.VPADDW, apply(build.VPADDW, term(0), term(1)), apply(build.VPADDW, term(2), term(3)))
+			sum = apply(build.VPADDSW, at(before, i, 2), sum)
+			store(sum, at(sums, i, 2))
+			storeBytes(apply(build.VPSRAW, operand.U8(4), sum), at(dst, i, 1))
+		}
 	})
-	finish()
 }
 
 func mix() {
 	function("mixAVX2", "func(dst, mask []uint8, level, share int)")
-	dst, mask, level, share := base("dst"), base("mask"), word("level"), word("share")
-	loop(length("dst"), block, func(i reg.GPVirtual) {
-		before, cover := widened(dst, i), widened(mask, i)
-		cover = apply(build.VPOR, shiftedUp(7, cover), apply(build.VPSRLW, operand.U8(1), cover))
-		change := apply(build.VPMULHRSW, apply(build.VPMULHRSW, share, cover), apply(build.VPSUBW, before, level))
-		storeBytes(apply(build.VPADDW, before, change), at(dst, i, 1))
+	dst, mask := base("dst"), base("mask")
+	eachBlock(length("dst"), func() func(reg.GPVirtual) {
+		level, share := word("level"), word("share")
+		return func(i reg.GPVirtual) {
+			before, cover := widened(dst, i), widened(mask, i)
+			cover = apply(build.VPADDW, shiftedUp(7, cover), apply(build.VPSRLW, operand.U8(1), cover))
+			change := apply(build.VPMULHRSW, apply(build.VPMULHRSW, share, cover), apply(build.VPSUBW, before, level))
+			storeBytes(apply(build.VPADDW, before, change), at(dst, i, 1))
+		}
 	})
-	finish()
 }
 
 func ramp() {
 	function("rampAVX2", "func(dst, src []uint8, from, to, gain int)")
-	dst, src, from, to, gain := base("dst"), base("src"), word("from"), word("to"), word("gain")
-	loop(length("dst"), block, func(i reg.GPVirtual) {
-		rise := apply(build.VPMULHRSW, gain, shiftedUp(7, apply(build.VPSUBW, from, widened(src, i))))
-		storeBytes(apply(build.VPADDSW, to, rise), at(dst, i, 1))
+	dst, src := base("dst"), base("src")
+	eachBlock(length("dst"), func() func(reg.GPVirtual) {
+		from, to, gain := word("from"), word("to"), word("gain")
+		return func(i reg.GPVirtual) {
+			rise := apply(build.VPMULHRSW, gain, shiftedUp(7, apply(build.VPSUBW, from, widened(src, i))))
+			storeBytes(apply(build.VPADDSW, to, rise), at(dst, i, 1))
+		}
 	})
-	finish()
 }
 
 func offset() {
 	function("offsetAVX2", "func(dst, plus, minus []uint8)")
 	dst, plus, minus := base("dst"), base("plus"), base("minus")
-	loop(length("dst"), block, func(i reg.GPVirtual) {
-		storeBytes(apply(build.VPSUBW, widened(minus, i), apply(build.VPADDW, widened(plus, i), widened(dst, i))), at(dst, i, 1))
+	eachBlock(length("dst"), func() func(reg.GPVirtual) {
+		return func(i reg.GPVirtual) {
+			storeBytes(apply(build.VPSUBW, widened(minus, i), apply(build.VPADDW, widened(plus, i), widened(dst, i))), at(dst, i, 1))
+		}
 	})
-	finish()
 }
 
 func press() {
 	function("pressAVX2", "func(dst, relief, pressure []uint8, paper, depth, cut, gain int)")
 	dst, relief, pressure := base("dst"), base("relief"), base("pressure")
-	paper, depth, cut, gain := word("paper"), word("depth"), word("cut"), word("gain")
-	loop(length("dst"), block, func(i reg.GPVirtual) {
-		dark := shiftedUp(7, apply(build.VPSUBUSW, widened(relief, i), paper))
-		taken := apply(build.VPSUBUSW, cut, apply(build.VPMULHRSW, dark, shiftedUp(4, widened(pressure, i))))
-		ink := apply(build.VPMINSW, depth, apply(build.VPMULHRSW, gain, shiftedUp(3, taken)))
-		storeBytes(apply(build.VPSUBW, ink, apply(build.VPMAXSW, paper, widened(dst, i))), at(dst, i, 1))
+	eachBlock(length("dst"), func() func(reg.GPVirtual) {
+		paper, depth, cut, gain := word("paper"), word("depth"), word("cut"), word("gain")
+		return func(i reg.GPVirtual) {
+			dark := shiftedUp(7, apply(build.VPSUBUSW, widened(relief, i), paper))
+			taken := apply(build.VPSUBUSW, cut, apply(build.VPMULHRSW, dark, shiftedUp(4, widened(pressure, i))))
+			ink := apply(build.VPMINSW, depth, apply(build.VPMULHRSW, gain, shiftedUp(3, taken)))
+			storeBytes(apply(build.VPSUBW, ink, apply(build.VPMAXSW, paper, widened(dst, i))), at(dst, i, 1))
+		}
 	})
-	finish()
 }
 
 func moments() {
 	function("momentsAVX2", "func(a, b []uint8, stride, width, height int, sums *[8]int32)")
 	a, b, stride, ones := base("a"), base("b"), number("stride"), words(1)
+	// Words come line by line, which on a large page no cache foresees.
+	below := number("stride")
+	build.SHLQ(operand.U8(5), below)
 	inside := apply(build.VPCMPGTW, table("wordLanes", func(i int) int { return i / 2 * (1 - i%2) }), word("width"))
 	sums := []reg.VecVirtual{zero(), zero(), zero(), zero(), zero()}
 	loop(number("height"), 1, func(reg.GPVirtual) {
 		row := func(from reg.GPVirtual) reg.VecVirtual {
 			levels := apply(build.VPAND, inside, apply(build.VPMOVZXBW, operand.Mem{Base: from}))
+			build.PREFETCHT1(at(from, below, 1))
 			build.ADDQ(stride, from)
 			return levels
 		}

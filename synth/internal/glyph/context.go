@@ -13,7 +13,9 @@ import (
 type contextRules struct {
 	ligatures []tables.LigatureSubs
 	chains    []chain
-	always    bool // Apple's state machines, which are not looked into
+	firsts    []tables.Coverage // the glyphs at which these, kerning or composition can start
+	kerned    bool              // by an old "kern" table
+	always    bool              // Apple's state machines, which are not looked into
 }
 
 type chain struct{ first, second tables.Coverage } // a nil second stands for any glyph
@@ -27,7 +29,14 @@ func newContextRules(f *font.Font, switched []harfbuzz.Feature) contextRules {
 	for _, feature := range switched {
 		features = append(features, feature.Tag.String())
 	}
-	rules := contextRules{always: len(f.Morx) > 0 || len(f.Kerx) > 0}
+	rules := contextRules{always: len(f.Morx) > 0 || len(f.Kerx) > 0, kerned: len(f.Kern) > 0}
+	for _, i := range defaultLookups(f.GSUB.Layout, len(f.GSUB.Lookups), append(features, "ccmp")) {
+		for _, subtable := range f.GSUB.Lookups[i].Subtables {
+			if _, single := subtable.(tables.SingleSubs); !single {
+				rules.firsts = append(rules.firsts, subtable.Cov())
+			}
+		}
+	}
 	for _, i := range defaultLookups(f.GSUB.Layout, len(f.GSUB.Lookups), features) {
 		for _, subtable := range f.GSUB.Lookups[i].Subtables {
 			switch subtable := subtable.(type) {
@@ -42,6 +51,7 @@ func newContextRules(f *font.Font, switched []harfbuzz.Feature) contextRules {
 	}
 	for _, i := range defaultLookups(f.GPOS.Layout, len(f.GPOS.Lookups), features) {
 		for _, subtable := range f.GPOS.Lookups[i].Subtables {
+			rules.firsts = append(rules.firsts, subtable.Cov())
 			switch subtable := subtable.(type) {
 			case tables.ChainedContextualPos:
 				rules.addChain(subtable.Data, subtable.Cov())
@@ -106,6 +116,11 @@ func (c *contextRules) looksFurther(first, second uint16) bool {
 		}
 	}
 	return c.always
+}
+
+// starts reports whether any rule that involves a glyph's neighbours can start at it.
+func (c *contextRules) starts(id uint16) bool {
+	return c.always || c.kerned || slices.ContainsFunc(c.firsts, func(first tables.Coverage) bool { return covers(first, id) })
 }
 
 func covers(coverage tables.Coverage, id uint16) bool {

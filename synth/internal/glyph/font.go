@@ -22,6 +22,7 @@ type Font struct {
 	evenness                        float64 // what sizes are multiplied by
 
 	pairs    [pairSlots / blockSlots]atomic.Pointer[block]
+	alone    [(math.MaxUint16 + 1) / blockSlots]atomic.Pointer[block]
 	coverage [(math.MaxUint16 + 1) / 32 / blockSlots]atomic.Pointer[block] // two bits for each character
 	context  contextRules
 	shapes   memory[shapes]
@@ -91,10 +92,10 @@ func (f *Font) CapHeight() float64 {
 
 // Has reports whether the font can set the character. Some fonts map letters to empty glyphs or boxes.
 func (f *Font) Has(r rune) bool {
-	if r > math.MaxUint16 {
+	if uint32(r) > math.MaxUint16 {
 		return f.draws(r)
 	}
-	word, shift := slot(f.coverage[:], uint32(r/32)), r%32*2
+	word, shift := slot(f.coverage[:], uint32(r)/32), uint32(r)%32*2
 	const known, present = 1, 2
 	state := word.Load() >> shift
 	if state&known == 0 {
