@@ -52,6 +52,10 @@ typesetting:
     - Special Elite Regular
     - TeX Gyre Cursor Bold
     # Blackletter
+    - Zeitungs-Fraktur
+    - Schmale Fraktur
+    - Alte Fraktur
+    - Kleine Fraktur
     - UnifrakturMaguntia
     - UnifrakturCook Bold
     - Blankenburg_UNZ1A
@@ -59,6 +63,20 @@ typesetting:
     - Frank Ruehl CLM Medium
     - David CLM Medium
     - Hadasim CLM Regular
+  display_fonts: [Condensed Roman, Fat Face, Grotesque, Condensed Grotesque, Clarendon, Fette Fraktur, Schmalfette Fraktur]
+  roman_fonts: [Old Standard TT Regular, Latin Modern Roman 7 Regular]
+  cuts:
+    - {name: Zeitungs-Fraktur, from: UnifrakturMaguntia, letters: TeX Gyre Termes Math, width: 0.95, weight: 0.008, extenders: 0.7}
+    - {name: Schmale Fraktur, from: UnifrakturMaguntia, letters: TeX Gyre Schola Math, width: 0.85, weight: 0.01, extenders: 0.8}
+    - {name: Alte Fraktur, from: UnifrakturMaguntia, letters: TeX Gyre Schola Math, width: 1.04}
+    - {name: Kleine Fraktur, from: UnifrakturMaguntia, letters: TeX Gyre Termes Math, width: 1.08, extenders: 0.6}
+    - {name: Fette Fraktur, from: UnifrakturMaguntia, letters: TeX Gyre Bonum Math, width: 1.2, weight: 0.03, extenders: 0.7}
+    - {name: Schmalfette Fraktur, from: UnifrakturMaguntia, letters: TeX Gyre Termes Math, width: 0.78, weight: 0.03, extenders: 0.7}
+    - {name: Condensed Roman, from: Latin Modern Roman Bold, width: 0.62, weight: 0.012}
+    - {name: Fat Face, from: Latin Modern Roman Bold, width: 1.05, weight: 0.055}
+    - {name: Grotesque, from: Liberation Sans Bold, width: 1.08, weight: 0.012}
+    - {name: Condensed Grotesque, from: Liberation Sans Bold, width: 0.62, weight: 0.02}
+    - {name: Clarendon, from: STIX Two Text Bold, width: 1.12, extenders: 0.8}
   size: [20, 46]
   margin: 12
   inset_chance: 0.3
@@ -74,6 +92,12 @@ typesetting:
     rules: 0.3
     headlines: 0.7
     headline_size: [1, 1.4]
+    decks: 0.1
+    other_sizes: 0.2
+    adverts: 0.05
+    tables: 0.05
+    small_e: 0.15
+    roman: 0.006
     small_capitals: 0.3
     italics: 0.02
     letterspacing: 0.004
@@ -87,6 +111,7 @@ typesetting:
       figures: 0.04
       capitals: 0.025
       oddments: 0.06
+    labels: {convention: umlauts}
 
 # Applied from top to bottom. Lengths are ems.
 degrade:

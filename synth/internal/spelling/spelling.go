@@ -3,6 +3,7 @@
 package spelling
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -74,7 +75,7 @@ func (r Rules) LastParting(word []rune, limit int) int {
 		for ; start < len(word) && (unicode.IsLetter(word[start]) || word[start] == SmallE && len(letters) > 0); start++ {
 			if last := len(letters) - 1; word[start] == SmallE {
 				letters[last] = withUmlaut(letters[last])
-			} else {
+			} else if r.Language != German || !silentH(word, start) {
 				letters, places = append(letters, plain(word[start])), append(places, start)
 			}
 		}
@@ -95,6 +96,18 @@ func (r Rules) LastParting(word []rune, limit int) int {
 	}
 	return best
 }
+
+// silentH reports the h of Theil, Eigenthum and their kin. German lost it in 1901, so the patterns
+// would part the th.
+func silentH(word []rune, at int) bool {
+	if word[at] != 'h' || at == 0 || plain(word[at-1]) != 't' {
+		return false
+	}
+	rest := string(word[at+1:])
+	return slices.ContainsFunc(oldStems, func(stem string) bool { return strings.HasPrefix(rest, stem) })
+}
+
+var oldStems = strings.Fields("eil eid um üm ät ür ier")
 
 // usualWord is a length that few words pass, so that room for one can be on the stack.
 const usualWord = 48

@@ -153,7 +153,7 @@ func TestGermanAgreesWithTranscribedPages(t *testing.T) {
 		}
 		t.Logf("up to %s: long s wrong in %d of %d words, of which %d have an s; hyphens wrong in %d of %d", set, wrongS, words, withS, wrongBreaks, breaks)
 	}
-	if words < 600 || breaks < 200 || 50*wrongS > words || 20*wrongBreaks > breaks {
-		t.Error("under 98% of the words agree in their s, or under 95% of the hyphens")
+	if words < 600 || breaks < 200 || 50*wrongS > words || 50*wrongBreaks > breaks {
+		t.Error("under 98% of the words agree in their s, or in their hyphens")
 	}
 }

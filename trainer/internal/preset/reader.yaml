@@ -12,7 +12,7 @@ network:
   layer_norm_eps: 1.0e-5
 
 pretrain:
-  steps: 7000
+  steps: 10000
   batch: 16
   optimiser: muon           # for the matrices, in place of adamw
   learning_rate: 5.0e-3
