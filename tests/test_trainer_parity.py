@@ -25,6 +25,7 @@ SIZES = {
     "decoder_intermediate_size": 64,
 }
 NETWORK = SIZES | {"image_size": 368, "mask_ratio": 0.28, "norm_pix_loss": True}
+BRIEF = ["--steps", 1, "--batch", 1]
 BACKENDS = {
     "go": ["--device", "cpu"],
     "go, accumulating": ["--device", "cpu", "--accumulate", 2],
@@ -168,3 +169,49 @@ def test_a_new_model_has_the_positions_of_mae(run, setting, tmp_path):
     theirs = by_row.roll(ours.config.hidden_size // 2, dims=1)[None]  # MAE puts the column first
     torch.testing.assert_close(ours.vit.embeddings.position_embeddings, theirs)
     torch.testing.assert_close(ours.decoder.decoder_pos_embed, theirs)
+
+
+def test_the_head_for_letters_agrees(run, setting, tmp_path):
+    """Works the cells out from the dataset's own columns, and the loss with transformers' encoder."""
+    pages, warm, out = tmp_path / "pages", tmp_path / "warm", tmp_path / "run"
+    run("synth", "generate", "--recipe", "phd", "--letters", "--count", 8, "--out", pages)
+    flags = ["pretrain", "--model", setting / "model.yaml", "--data", pages, "--letters", "--steps", 1]
+    run("trainer", *flags, "--no-patch-loss", "--out", warm)
+    assert json.loads((warm / "config.json").read_text())["mask_ratio"] == 0
+    run("trainer", *flags, "--init", warm, "--learning-rate", 1e-12, "--record-batches", "--out", out)
+
+    model, report = ViTMAEForPreTraining.from_pretrained(out, output_loading_info=True)
+    assert not report["missing_keys"]
+    assert all(name.startswith("letter_head.") for name in report["unexpected_keys"])
+    head = load_file(out / "model.safetensors")
+    alphabet = "\0\1 " + json.loads((out / "config.json").read_text())["foxing"]["letters"]
+    batch = next(batches(tmp_path, out))
+    encoded = model.vit(**batch)
+
+    def layer(name, x):
+        return x @ head[f"letter_head.{name}.weight"].T + head[f"letter_head.{name}.bias"]
+
+    cells = layer("cells", encoded.last_hidden_state[:, 1:]).unflatten(-1, (2, 4, -1))
+    logits, losses = layer("classes", torch.nn.functional.gelu(cells)).log_softmax(-1), {}
+    letters = pq.read_table(pages / "train-00000.parquet")["letters"].to_pylist()
+    for i, row in enumerate(json.loads((out / "batches.jsonl").read_text())["rows"]):
+        for box in letters[row["index"]]:
+            for k, char in enumerate(box["text"]):
+                x = box["x0"] + (box["x1"] - box["x0"]) * (2 * k + 1) // (2 * len(box["text"]))
+                y = (box["y0"] + box["y1"]) // 2
+                if (patch := y // 16 * 23 + x // 16) not in row["masked"]:
+                    cell = i, int(encoded.ids_restore[i, patch]), y % 16 // 8, x % 16 // 4
+                    losses.setdefault(cell, -logits[cell][alphabet.index(char)].item())
+    assert len(losses) > 500
+    logged = json.loads((out / "metrics.jsonl").read_text())["loss"]
+    assert logged == pytest.approx(model(**batch).loss.item() + np.mean(list(losses.values())), rel=1e-5)
+
+    scores = json.loads(run("trainer", "eval", out, "--data", pages, "--split", "train").stdout)
+    assert 0 <= scores["letter_accuracy"] < scores["constant_letter_accuracy"] < 0.2
+    # The next stage may have no letters.
+    run(
+        "trainer", "pretrain", "--init", warm, "--data", setting / "pages", *BRIEF, "--out", tmp_path / "next"
+    )
+    assert "letter_head.cells.weight" not in load_file(tmp_path / "next/model.safetensors")
+    flags = ["--model", "phd-tiny", "--letters", "--data", setting / "pages", "--out", tmp_path / "none"]
+    assert "no column of letters" in run("trainer", "pretrain", *flags, status=1).stderr

@@ -7,6 +7,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -62,18 +63,23 @@ func cudaGraph(t *testing.T, name string, sample feed.Sample) string {
 func TestEveryLayerOnAGPUHasFlashAttentionAndBF16Products(t *testing.T) {
 	strip := feed.Sample{Image: page.NewImage(8176, 16, 1), Labels: feed.Labels{TextPatches: 300, Tokens: []int32{1, 2, 3}}}
 	for _, test := range []struct {
-		name   string
-		sample feed.Sample
-		layers int
+		name           string
+		sample         feed.Sample
+		layers, padded int
 	}{
-		{"phd", feed.Sample{Image: page.NewImage(368, 368, 1)}, 12 + 8},
-		{"ptp", strip, 12 + 8 + 12},
-		{"screenshot-lm", strip, 24},
+		{"phd", feed.Sample{Image: page.NewImage(368, 368, 1)}, 12 + 8, 0},
+		{"ptp", strip, 12 + 8 + 12, 12 + 8},
+		{"screenshot-lm", strip, 24, 0},
 	} {
 		graph := cudaGraph(t, test.name, test.sample)
 		forward, backward := strings.Count(graph, `fmhaSoftmax"`), strings.Count(graph, `fmhaSoftmaxBackward"`)
 		if forward != test.layers || backward != test.layers {
 			t.Errorf("%s has %d flash calls forward and %d backward, not %d", test.name, forward, backward, test.layers)
+		}
+		// Keys and values are guarded on their way in, and their gradients on the way out.
+		guards := len(regexp.MustCompile(`stablehlo.select.*-> tensor<1x\d+x\d+x8xbf16>`).FindAllString(graph, -1))
+		if guards < 4*test.padded {
+			t.Errorf("%s guards its padded keys in %d places, not %d", test.name, guards, 4*test.padded)
 		}
 		products := strings.Split(graph, `"stablehlo.dot_general"`)[1:]
 		for _, product := range products {

@@ -119,6 +119,7 @@ func (from *origin) matchPreset(given, holder string, data feed.Data) error {
 		return err
 	}
 	wanted := from.preset.Network
+	from.network.Config.PaddedFlash = wanted.PaddedFlash
 	if wanted.Family.IsText() != stored.Family.IsText() {
 		return fmt.Errorf("%s holds a %s network, but the model %s is a %s", holder, stored.Family, given, wanted.Family)
 	} else if stored.Family.IsText() {

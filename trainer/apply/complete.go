@@ -61,6 +61,9 @@ func Complete(ctx context.Context, options CompleteOptions) error {
 		return err
 	}
 	defer m.Close()
+	if !m.Config.PatchLoss {
+		return fmt.Errorf("%s was trained without the patch loss, so it cannot fill in patches", options.Checkpoint)
+	}
 	samples, err := options.samples(scan, targets, m.Config.ImageSide)
 	if err != nil {
 		return err

@@ -50,8 +50,7 @@ func Open(options Options) (*Device, error) {
 		d.Name = "XLA on the CPU"
 		d.backend, err = openXLACPU(d.Replicas)
 	case "cuda":
-		d.Name, d.GPU, d.DType = "CUDA", true, dtypes.BFloat16
-		d.backend, err = openCUDA()
+		err = d.openCUDA(options.Precision)
 	default:
 		err = fmt.Errorf("unknown device %q: use auto, cpu, cuda or xla-cpu", kind)
 	}

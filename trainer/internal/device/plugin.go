@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/gomlx/compute"
+	"github.com/gomlx/compute/dtypes"
 
 	"foxing/internal/option"
 )
@@ -99,11 +100,21 @@ func cudaFolder(plugin string) string {
 	return ""
 }
 
-func openCUDA() (compute.Backend, error) {
+func (d *Device) openCUDA(precision string) error {
 	plugin, err := findPlugin(cudaPlugin, cudaInstall)
 	if err != nil {
-		return nil, option.Errorf("cannot use the GPU: %w (or pass {Device|--device} cpu)", err)
+		return option.Errorf("cannot use the GPU: %w (or pass {Device|--device} cpu)", err)
 	}
+	d.Name, d.GPU, d.DType = "CUDA", true, dtypes.BFloat16
+	if oldest, found := oldestCard(); found {
+		if d.Name = oldest.String(); oldest.major < firstWithBF16 {
+			d.DType = dtypes.Float32 // which also keeps attention out of cuDNN
+		}
+	}
+	if precision == "bf16" && d.DType != dtypes.BFloat16 {
+		return option.Errorf("%s is too old for bf16; leave out {Precision|--precision}", d.Name)
+	}
+	d.Name += ", " + versionsBeside(plugin)
 	flags := cudaFlags
 	if folder := cudaFolder(plugin); folder != "" {
 		flags += " --xla_gpu_cuda_data_dir=" + folder
@@ -111,15 +122,15 @@ func openCUDA() (compute.Backend, error) {
 	// go-xla would look for CUDA only where its own installer puts it. The user's flags come last and win.
 	err = errors.Join(os.Setenv("GOPJRT_CUDA_CHECKS", "0"), os.Setenv("XLA_FLAGS", flags+" "+os.Getenv("XLA_FLAGS")))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	// TF32 would round f32 products to 10 bits, and f32 is what users pick to get exact results.
-	b, err := openXLA(plugin+",tf32=false,memory_fraction=0.92", nil)
+	d.backend, err = openXLA(plugin+",tf32=false,memory_fraction=0.92", nil)
 	if err != nil {
-		return nil, option.Errorf("cannot use the GPU through %s: %w\nCheck the driver with nvidia-smi and install "+
+		return option.Errorf("cannot use the GPU through %s: %w\nCheck the driver with nvidia-smi and install "+
 			"the libraries with: %s (or pass {Device|--device} cpu)", plugin, err, cudaInstall)
 	}
-	return b, nil
+	return nil
 }
 
 // cudaFlags tune XLA's compiler for transformers. It aborts on a flag that it does not know, so

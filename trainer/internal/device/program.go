@@ -47,7 +47,7 @@ func (p *Program) Run(inputs ...Array) (outputs []Array, err error) {
 	case strings.Contains(strings.ToLower(err.Error()), "out of memory"):
 		return nil, option.Errorf("the device is out of memory; work on fewer samples at once ({Accumulate|--accumulate}, {Batch|--batch}): %w", err)
 	}
-	return nil, fmt.Errorf("computing the %s: %w", p.name, err)
+	return nil, fmt.Errorf("computing the %s on %s: %w", p.name, p.device, err)
 }
 
 func (p *Program) run(inputs []Array) []Array {

@@ -111,11 +111,21 @@ func fusedAttention(q, k, v *Node, scale float64, s span) *Node {
 	if s.lengths != nil {
 		// Every query is computed, so that no row of the result is left undefined.
 		config.QuerySeqLen, config.KVSeqLen = graph.AddScalar(graph.ZerosLike(s.lengths), size(q, 1)), s.lengths
+		if fuses(q, compute.OpTypeFusedScaledDotProductAttentionVJP) {
+			k, v = withoutPadding(k, s.lengths), withoutPadding(v, s.lengths)
+		}
 	}
 	if s.texts != nil {
 		config.Mask = graph.InsertAxes(s.together(), 2)
 	}
 	return nn.FusedScaledDotProductAttention(q, k, v, compute.AttentionAxesLayoutBSHD, &config)
+}
+
+// withoutPadding zeroes x [batch, position, ...] past each length, and so its gradient there. cuDNN
+// leaves that part of the gradient unwritten, and older plugins hand it on as they find it.
+func withoutPadding(x, lengths *Node) *Node {
+	position := graph.Iota(x.Graph(), shapes.Make(dtypes.Int32, size(x, 0), size(x, 1)), 1)
+	return graph.Where(graph.LessThan(position, graph.InsertAxes(lengths, -1)), x, graph.ZerosLike(x))
 }
 
 // HiddenScore is low enough for softmax to give exactly 0.

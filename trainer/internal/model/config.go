@@ -83,6 +83,9 @@ type Config struct {
 	EmbeddingNorm    bool    `yaml:"embedding_layernorm"`
 	NormalisePatches bool    `yaml:"norm_pix_loss"`
 
+	// PaddedFlash lets fine-tuning on pages use cuDNN's attention. Checkpoints do not keep it.
+	PaddedFlash bool `yaml:"padded_flash"`
+
 	// A pixel enters as (level/255 − mean) / deviation.
 	Mean      [Channels]float32 `yaml:"image_mean"`
 	Deviation [Channels]float32 `yaml:"image_std"`

@@ -77,7 +77,7 @@ func (m *imageEncoder) apply(p *Pass, patches, positions *Node, s span) *Node {
 
 func (m *imageEncoder) encode(p *Pass, patches, lengths *Node, pick func(*Node) *Node) *Node {
 	// Fine-tuning on padded pages has ended in CUDA launch failures, and cuDNN's padded kernels are the suspect.
-	s := span{lengths: withFirst(lengths), pick: pick, noFlash: p.Training() && !m.config.Strips()}
+	s := span{lengths: withFirst(lengths), pick: pick, noFlash: p.Training() && !m.config.Strips() && !m.config.PaddedFlash}
 	return m.apply(p, patches, head(p.weight(m.positions), 1+size(patches, 1)), s)
 }
 

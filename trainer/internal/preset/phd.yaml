@@ -16,6 +16,7 @@ network: # the keys of Hugging Face's ViTMAEConfig
   masking: rectangles # or spans, or uniform
   mask_ratio: 0.28
   norm_pix_loss: true
+  padded_flash: false # true fine-tunes with cuDNN's attention, which is faster but has crashed
   image_mean: [0, 0, 0] # pixels enter as level / 255
   image_std: [1, 1, 1]
 
