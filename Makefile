@@ -136,7 +136,7 @@ linter: go
 
 # Augraphy brings its own OpenCV and Numba, so the peers get an environment of their own.
 .tools/bench/installed: requirements/bench.txt
-	scripts/install-packages python3-venv fonts-liberation libpangoft2-1.0-0 libgl1 libglib2.0-0
+	scripts/install-packages python3-venv fonts-liberation libpangoft2-1.0-0 libgl1 libegl1 libglib2.0-0
 	python3 -m venv .tools/bench
 	.tools/bench/bin/pip install --quiet -r requirements/bench.txt
 	touch $@

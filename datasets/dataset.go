@@ -90,6 +90,7 @@ type Output struct {
 	Folder    string
 	Stream    io.Writer    // receives an Arrow IPC stream
 	Format    store.Format // of the shards in Folder; the default is Parquet
+	SmallPNG  bool         // compress images harder, which takes longer
 	Overwrite bool         // delete the dataset that Foxing wrote in Folder, instead of resuming or refusing
 
 	Channels  int    // 1 or 3 (the default); images are converted as needed

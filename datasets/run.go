@@ -31,6 +31,8 @@ func (o *Output) Check() error {
 		return option.Errorf("{Format|--format} is %q; it must be parquet, arrow, webdataset or files", o.Format)
 	case o.Stream != nil && o.Format != "" && o.Format != store.Arrow:
 		return option.Errorf("a stream is always Arrow: {Format|--format} %s needs {a Folder|--out DIR}", o.Format)
+	case o.SmallPNG && (o.Stream != nil || o.Format == store.Arrow):
+		return option.Errorf("Arrow holds bare pixels: {SmallPNG|--small-png} needs {a Folder|--out DIR} in another format")
 	case o.Channels != 0 && o.Channels != 1 && o.Channels != 3:
 		return option.Errorf("{Channels|--channels} is %d; it must be 1 or 3", o.Channels)
 	case o.ShardSize < 0:
@@ -79,7 +81,7 @@ func (d *Dataset[Unit, Row]) manifest(output Output) *store.Manifest {
 	tools := map[string]string{"foxing": Version}
 	maps.Copy(tools, d.Tools)
 	return &store.Manifest{
-		FormatVersion: store.FormatVersion, Kind: d.Kind, Format: format,
+		FormatVersion: store.FormatVersion, Kind: d.Kind, Format: format, SmallPNG: output.SmallPNG,
 		Width: d.Width, Height: d.Height, Channels: cmp.Or(output.Channels, 3),
 		Seed: output.Seed, ShardSize: cmp.Or(output.ShardSize, d.ShardSize, defaultShardSize),
 		Start: d.Start, Count: d.Count,

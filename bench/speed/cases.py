@@ -47,6 +47,32 @@ DETECTED_PAGES = {
 }
 
 
+def headline(b: Bench) -> None:
+    """The default recipe and the hardest comparisons. Each alternates with its peer."""
+    case, novel = b.table.case, b.data / "text/gutenberg/1342-0.txt"
+    pillow = b.peer("Pillow", 1000, "pillow", "--text", b.wikitext, "--font", SERIF)
+    case("`newsprint`, Parquet", b.generate("newsprint", *b.one_font), 500, "pages", pillow, repeat=True)
+    clean = b.generate("clean", *b.one_font, "--channels", 1, pipe=True)
+    case("`clean`, grey pipe", clean, 5000, "pages", b.skia("pages", b.wikitext, SERIF), repeat=True)
+    pixel = b.generate("pixel", "--text", novel, "--fonts", SANS, "--channels", 1, pipe=True)
+    case("`pixel`, grey pipe, a novel", pixel, 5000, "strips", b.skia("strips", novel, SANS), repeat=True)
+    case("`broadsheet`, 3000×4000", b.generate("broadsheet", *b.books), 2, "pages", repeat=True)
+
+    name, columns, count = CROP_PAGES["grey JPEG"]
+    scan = b.data / "pages" / name
+    flags = ["--layout", "files", "--channels=1"]
+    crops = b.rows("scans", lambda n: ["crop", b.inputs.copies([scan], n), *flags], pipe=True)
+    raw = opencv(b, "OpenCV, raw", scan, columns, "--raw")
+    case("`scans crop`, grey JPEG with ALTO, grey pipe", crops, count, "pages", raw, repeat=True)
+
+    latin = Peer("one Latin face", rate_of(b, b.generate("phd", *b.one_font), 10_000))
+    chinese = b.generate("phd", "--text", b.data / "text/udhr/udhr_cmn_hans.txt")
+    case("`phd`, Chinese", chinese, 500, "pages", latin, repeat=True)
+    files = len(list(FONTS.glob("truetype/*/*.ttf")))
+    many = b.generate("phd", *b.books, "--fonts", FONTS / "truetype")
+    case(f"`phd`, {files} fonts", many, 400, "pages", latin, repeat=True)
+
+
 def pages(b: Bench) -> None:
     case, same = b.table.case, ["--text", b.wikitext, "--font", SERIF]
     pillow, raw = (
@@ -60,7 +86,10 @@ def pages(b: Bench) -> None:
         return b.generate("phd", *b.one_font, *flags, pipe=pipe)
 
     parquet = case("`phd`, Parquet", phd(), 2500, "pages", pillow, weasyprint, augraphy, repeat=True)
-    png_size(b, b.baseline(500, "pillow", *same)["png_bytes_per_sample"])
+    theirs = b.baseline(500, "pillow", *same)["png_bytes_per_sample"]
+    png_size(b, theirs)
+    case("`phd --small-png`, Parquet", phd("--small-png"), 300, "pages", pillow)
+    png_size(b, theirs)
     grey = case("`phd`, grey pipe", phd("--channels", 1, pipe=True), 2500, "pages", raw, repeat=True)
     pillow, raw = once(pillow), once(raw)
     case("`phd`, RGB pipe", phd(pipe=True), 1500, "pages", raw)
@@ -82,20 +111,21 @@ def pages(b: Bench) -> None:
     case("`phd`, other books, built-in faces", b.generate("phd", *b.books), 2000, "pages", one_font)
     piped = b.generate("phd", *b.books, "--channels", 1, pipe=True)
     case("The same, grey pipe", piped, 2000, "pages", earlier("one font", grey))
-    for name, file in {"Arabic": "udhr_arb.txt", "Chinese": "udhr_cmn_hans.txt"}.items():
-        case(
-            f"`phd`, {name}", b.generate("phd", "--text", b.data / "text/udhr" / file), 500, "pages", one_font
-        )
-    files = len(list(FONTS.glob("truetype/*/*.ttf")))
-    many = b.generate("phd", *b.books, "--fonts", FONTS / "truetype")
-    case(f"`phd`, {files} fonts", many, 400, "pages", one_font)
+    arabic = b.generate("phd", "--text", b.data / "text/udhr/udhr_arb.txt")
+    case("`phd`, Arabic", arabic, 500, "pages", one_font)
 
-    case("`newsprint`, Parquet", b.generate("newsprint", *b.one_font), 500, "pages", pillow, augraphy)
-    case("`newsprint`, other books, its own fonts", b.generate("newsprint", *b.books), 300, "pages", pillow)
+    case(
+        "`newsprint`, other books, its own fonts",
+        b.generate("newsprint", *b.books),
+        300,
+        "pages",
+        pillow,
+        augraphy,
+    )
     for export in ("page", "alto", "lines"):
         exported = b.generate("newsprint", *b.books, "--export", export, "--enlarge", "1")
         case(f"`newsprint --export {export} --enlarge 1`", exported, 100, "pages")
-    case("`broadsheet`, 3000×4000", b.generate("broadsheet", *b.books), 2, "pages")
+    case("`fraktur`, Parquet", b.generate("fraktur", *b.books), 300, "pages", pillow)
 
 
 def png_size(b: Bench, theirs: float) -> None:
@@ -140,6 +170,11 @@ def peer_crops(image: Path, columns: int, least: int) -> int:
     return math.ceil(least / each) * each
 
 
+def opencv(b: Bench, title: str, image: Path, columns: int, *flags: object) -> Peer:
+    count = peer_crops(image, columns, least=400)
+    return b.peer(title, count, "crops", "--image", image, "--columns", columns, *flags)
+
+
 def scans(b: Bench) -> None:
     case, copies, pages = b.table.case, b.inputs.copies, b.data / "pages"
 
@@ -149,25 +184,14 @@ def scans(b: Bench) -> None:
     def layout(images: list[Path], *flags: object) -> Job:
         return b.units("scans", lambda n: ["layout", copies(images, n), *flags])
 
-    def opencv(title: str, image: Path, columns: int, *flags: object) -> Peer:
-        count = peer_crops(image, columns, least=400)
-        return b.peer(title, count, "crops", "--image", image, "--columns", columns, *flags)
-
     for kind, (name, columns, count) in CROP_PAGES.items():
-        peer = opencv("OpenCV", pages / name, columns)
+        peer = opencv(b, "OpenCV", pages / name, columns)
         case(f"`scans crop`, layouts given, {kind}", crop(pages / name, "files"), count, "pages", peer)
     name, columns, count = CROP_PAGES["grey JPEG"]
-    peer = opencv("OpenCV, raw", pages / name, columns, "--raw")
-    case(
-        "The grey JPEG, grey pipe",
-        crop(pages / name, "files", "--channels=1", pipe=True),
-        count,
-        "pages",
-        peer,
-    )
+    peer = opencv(b, "OpenCV, raw", pages / name, columns, "--raw")
     case("The grey JPEG, RGB pipe", crop(pages / name, "files", pipe=True), count, "pages", peer)
     api = b.rows(API, lambda n: ["crop", copies([pages / name], n)])
-    case("The grey JPEG, Go API, Parquet", api, count, "pages", opencv("OpenCV", pages / name, columns))
+    case("The grey JPEG, Go API, Parquet", api, count, "pages", opencv(b, "OpenCV", pages / name, columns))
     for kind, name in DETECTED_PAGES.items():
         case(f"`scans crop`, layouts detected, {kind}", crop(b.data / name, "detect"), 1, "pages")
     case(
@@ -327,5 +351,6 @@ def effects(b: Bench) -> None:
 
 
 GROUPS = {
-    group.__name__: group for group in (pages, strips, scans, tasks, reading, scale, corpus, trainer, effects)
+    group.__name__: group
+    for group in (headline, pages, strips, scans, tasks, reading, scale, corpus, trainer, effects)
 }

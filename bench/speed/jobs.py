@@ -78,6 +78,10 @@ class Bench:
     def peer(self, name: str, count: int, *flags: object, python: object = sys.executable) -> Peer:
         return Peer(name, lambda: 1000 / self.baseline(count, *flags, python=python)["cpu_ms_per_sample"])
 
+    def skia(self, unit: str, text: Path, font: Path) -> Peer:
+        command = [sys.executable, ROOT / "bench/speed/skia_baseline.py", text, font]
+        return Peer("Skia", lambda: report_of(measure(command))[unit])
+
 
 def report_of(cost: Cost) -> dict[str, Any]:
     return json.loads(next(line for line in cost.said.splitlines() if line.startswith("{")))

@@ -49,6 +49,7 @@ type Manifest struct {
 	FormatVersion int    `json:"format_version"`
 	Kind          string `json:"kind"` // such as "synthetic pages"
 	Format        Format `json:"format"`
+	SmallPNG      bool   `json:"small_png,omitempty"`
 	Width         int    `json:"width"` // of every image; 0 where sizes vary
 	Height        int    `json:"height"`
 	Channels      int    `json:"channels"`

@@ -25,6 +25,7 @@ func CheckWorkers(workers int) error {
 type OutputFlags struct {
 	Out       string        `group:"Output" short:"o" placeholder:"DIR|-" bucket:"" help:"The dataset's folder, which may be in s3:// or gs://, or - for an Arrow stream on stdout, which is the default when stdout is a pipe."`
 	Format    string        `group:"Output" placeholder:"NAME" help:"The format of a folder's shards: parquet (the default), arrow, webdataset (tar files) or files (PNG and JSON side by side)."`
+	SmallPNG  bool          `group:"Output" name:"small-png" help:"Compress images harder. Pages of phd take half the space, and four times as long."`
 	Channels  int           `group:"Output" placeholder:"1|3" help:"1 for grey images, 3 for RGB (default: 3)."`
 	Seed      uint64        `group:"Output" placeholder:"N" help:"Seed of all random choices (default: 0)."`
 	Workers   int           `group:"Output" placeholder:"N" help:"Parallel workers (default: the CPUs available). Never changes the output."`
@@ -37,7 +38,7 @@ type OutputFlags struct {
 // Output checks the flags and returns what they mean. Call it before any slow work.
 func (f *OutputFlags) Output() (datasets.Output, error) {
 	out := datasets.Output{
-		Folder: f.Out, Format: store.Format(f.Format), Overwrite: f.Overwrite,
+		Folder: f.Out, Format: store.Format(f.Format), SmallPNG: f.SmallPNG, Overwrite: f.Overwrite,
 		Channels: f.Channels, Seed: f.Seed, Workers: f.Workers, ShardSize: f.ShardSize, Part: f.Part,
 		Warnings: os.Stderr,
 	}

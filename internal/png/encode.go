@@ -1,14 +1,17 @@
 // Package png writes and reads the PNG files of a dataset.
 //
-// The encoder is made for pages of text. Searching for matches gains little on them, so it codes
+// The encoder is made for pages of text. Searching for matches is slow, so it codes
 // bytes one by one with a Huffman code fitted to a sample of the page, and uses matches only for
 // long runs. The decoder is fast for these files and leaves all others to image/png.
 package png
 
 import (
+	"bytes"
 	"encoding/binary"
 	"hash/crc32"
 	"slices"
+
+	"github.com/klauspost/compress/zlib"
 
 	"foxing/page"
 )
@@ -27,7 +30,12 @@ const (
 
 // Encoder keeps buffers between images. The zero value is ready; it serves one goroutine.
 type Encoder struct {
+	// Small searches for matches after all. That halves a page whose letters are all alike, and gains
+	// little once each has been aged by itself.
+	Small bool
+
 	plain, up plan
+	searcher  *zlib.Writer
 	colours   colourIndex
 }
 
@@ -51,7 +59,11 @@ func (e *Encoder) Encode(dst []byte, im page.Image) []byte {
 		dst = appendChunk(dst, "PLTE", e.colours.palette)
 	}
 	start := len(dst)
-	dst = e.choose(im).deflate(openChunk(dst, "IDAT"), im)
+	if dst = openChunk(dst, "IDAT"); e.Small {
+		dst = e.search(dst, im)
+	} else {
+		dst = e.choose(im).deflate(dst, im)
+	}
 	return appendChunk(closeChunk(dst, start), "IEND", nil)
 }
 
@@ -67,6 +79,22 @@ func (e *Encoder) choose(im page.Image) *plan {
 		return &e.up
 	}
 	return &e.plain
+}
+
+// search appends the image as a zlib stream with matches.
+func (e *Encoder) search(dst []byte, im page.Image) []byte {
+	const level = 5 // 7 saves 3% more, and takes half as long again
+	out, best := bytes.NewBuffer(dst), e.choose(im)
+	if e.searcher == nil {
+		e.searcher, _ = zlib.NewWriterLevel(nil, level) // the level is valid
+	}
+	e.searcher.Reset(out)
+	for top, height := 0, bandRows(im); top < im.Height; top += height {
+		best.load(im, top, min(top+height, im.Height), 1)
+		_, _ = e.searcher.Write(best.rows) // a buffer takes all
+	}
+	_ = e.searcher.Close()
+	return out.Bytes()
 }
 
 func appendChunk(dst []byte, kind string, data []byte) []byte {

@@ -87,7 +87,7 @@ func NewEncoder[Row any](schema *Schema) *Encoder[Row] {
 	if schema.rowType != reflect.TypeFor[Row]() {
 		panic(fmt.Sprintf("shard: the schema is that of %s, not of %s", schema.rowType, reflect.TypeFor[Row]()))
 	}
-	return &Encoder[Row]{Schema: schema}
+	return &Encoder[Row]{Schema: schema, png: png.Encoder{Small: schema.manifest.SmallPNG}}
 }
 
 // splitName is what Hugging Face allows, and is safe in a file's name.

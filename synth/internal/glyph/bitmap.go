@@ -1,6 +1,9 @@
 package glyph
 
 import (
+	"encoding/binary"
+	"math/bits"
+
 	"foxing/internal/pixel"
 	"foxing/page"
 )
@@ -19,8 +22,9 @@ const faint = 24
 
 // InkIn returns the bounds of the ink inside part of the bitmap, whose corner is at left and top.
 func (b *Bitmap) InkIn(part page.Box, left, top int32) (ink page.Box) {
+	var room [pixel.StampWidth]uint8
 	b.Rows(part, left, top, func(x, y int32, cover []uint8) {
-		if first, last := inked(cover); first < last {
+		if first, last := inked(append(room[:0], cover...), len(cover)); first < last {
 			ink = ink.Union(page.Box{X0: x + int32(first), Y0: y, X1: x + int32(last), Y1: y + 1})
 		}
 	})
@@ -32,7 +36,7 @@ func (b *Bitmap) DrawIn(im page.Image, part page.Box, left, top int32) {
 	b.Rows(part, left, top, func(x, y int32, cover []uint8) {
 		row := im.Pix[int(y)*im.Width+int(x):][:len(cover)]
 		for i, ink := range cover {
-			row[i] -= min(row[i], ink)
+			row[i] = uint8(max(int(row[i])-int(ink), 0)) // on bytes, Go would branch
 		}
 	})
 }
@@ -49,14 +53,19 @@ func (b *Bitmap) Rows(part page.Box, left, top int32, visit func(x, y int32, cov
 	}
 }
 
-// inked returns the stretch of a row that lies between its faint ends.
-func inked(row []uint8) (first, last int) {
-	last = len(row)
-	for first < last && row[first] < faint {
-		first++
-	}
-	for first < last && row[last-1] < faint {
-		last--
+// inked returns the stretch of a row of so many pixels that lies between its faint ends. It takes
+// eight at a time, and may read as many past the end.
+func inked(row []uint8, width int) (first, last int) {
+	const ones, tops = 0x0101_0101_0101_0101, 0x8080_8080_8080_8080
+	first = width
+	for x := 0; x < width; x += 8 {
+		levels := binary.LittleEndian.Uint64(row[x:x+8]) & firstBytes(width-x)
+		if solid := (levels&^tops + (0x80-faint)*ones | levels) & tops; solid != 0 {
+			first, last = min(first, x+bits.TrailingZeros64(solid)/8), x+bits.Len64(solid)/8
+		}
 	}
 	return first, last
 }
+
+// firstBytes returns the mask of so many bytes of a word, which may be none or more than all.
+func firstBytes(count int) uint64 { return 1<<(8*max(count, 0)) - 1 }

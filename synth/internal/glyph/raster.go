@@ -1,6 +1,7 @@
 package glyph
 
 import (
+	"encoding/binary"
 	"image"
 	"image/draw"
 	"math"
@@ -48,7 +49,7 @@ func (r *Rasteriser) draw(o *outline, scale point) (*[Phases]Bitmap, int) {
 		start = end
 	}
 	size := width * Phases * height
-	r.fine = image.Alpha{Pix: slices.Grow(r.fine.Pix[:0], size)[:size], Stride: width * Phases, Rect: r.vector.Bounds()}
+	r.fine = image.Alpha{Pix: slices.Grow(r.fine.Pix[:0], size+slack)[:size], Stride: width * Phases, Rect: r.vector.Bounds()}
 	r.vector.Draw(&r.fine, r.fine.Rect, image.Opaque, image.Point{})
 
 	r.covers = r.covers[:0]
@@ -64,18 +65,24 @@ func (r *Rasteriser) draw(o *outline, scale point) (*[Phases]Bitmap, int) {
 	return bitmaps, headerBytes + len(r.covers)
 }
 
+// slack is the bytes past the end of a buffer that are read along with its last ones.
+const slack = 2 * pixel.StampWidth
+
 // shifted sums the fine samples into pixels, moved right by so many samples, and trims them.
 func (r *Rasteriser) shifted(phase, width, height int) Bitmap {
-	r.pixels = slices.Grow(r.pixels[:0], width*height)[:width*height]
-	pixels, fine := r.pixels, r.fine.Pix
+	r.pixels = slices.Grow(r.pixels[:0], width*height+slack)[:width*height+slack]
+	pixels, fine := r.pixels, r.fine.Pix[:len(r.fine.Pix)+slack]
+	for at := 1; at < width*height; at += 4 { // in words of four, for this is a tenth of a run with many fonts
+		const lowBytes, lowPairs = 0x00ff_00ff_00ff_00ff, 0x0000_ffff_0000_ffff
+		samples := binary.LittleEndian.Uint64(fine[at*Phases-phase:])
+		means := (samples&lowBytes + samples>>8&lowBytes) >> 1 & lowBytes
+		means = (means | means>>8) & lowPairs
+		binary.LittleEndian.PutUint32(pixels[at:], uint32(means|means>>16))
+	}
 	var ink page.Box
 	r.rows = r.rows[:0]
 	for y := range height {
-		row, samples := pixels[y*width+1:(y+1)*width], fine[(y*width+1)*Phases-phase:]
-		for x := range row {
-			row[x] = uint8((uint16(samples[Phases*x]) + uint16(samples[Phases*x+1])) / Phases)
-		}
-		if first, last := inked(row); first < last {
+		if first, last := inked(pixels[y*width+1:], width-1); first < last {
 			span := page.Box{X0: int32(first + 1), Y0: int32(y), X1: int32(last + 1), Y1: int32(y + 1)}
 			ink, r.rows = ink.Union(span), append(r.rows, span)
 		}
@@ -85,12 +92,12 @@ func (r *Rasteriser) shifted(phase, width, height int) Bitmap {
 	}
 	x0, y0, x1, y1 := int(ink.X0), int(ink.Y0), int(ink.X1), int(ink.Y1)
 	start := len(r.covers)
-	r.covers = append(r.covers, make([]uint8, (x1-x0+pixel.StampWidth-1)/pixel.StampWidth*pixel.StampWidth*(y1-y0))...)
-	to := r.covers[start:]
 	for x := x0; x < x1; x += pixel.StampWidth {
+		left, right := firstBytes(x1-x), firstBytes(x1-x-8)
 		for y := y0; y < y1; y++ {
-			copy(to, pixels[y*width+x:y*width+min(x+pixel.StampWidth, x1)])
-			to = to[pixel.StampWidth:]
+			from := (*[pixel.StampWidth]uint8)(pixels[y*width+x:])
+			r.covers = binary.LittleEndian.AppendUint64(r.covers, binary.LittleEndian.Uint64(from[:])&left)
+			r.covers = binary.LittleEndian.AppendUint64(r.covers, binary.LittleEndian.Uint64(from[8:])&right)
 		}
 	}
 	return Bitmap{r.covers[start:], int16(x0), int16(y0), int16(x1 - x0), int16(y1 - y0), page.BevelsOf(ink, r.rows...)}

@@ -22,7 +22,9 @@ type Parsed struct {
 	Bytes  int64 // an estimate of its memory
 	Glyphs int   // how many it has
 
-	glyphs *glyphTable // nil where Font has the outlines
+	glyphs  *glyphTable    // nil where Font has the outlines
+	box     []font.Segment // that stands for a missing glyph
+	boxRead sync.Once
 }
 
 // unshaped are the large tables of a TrueType font that shaping never reads: outlines, their
@@ -143,9 +145,10 @@ func (p *Parsed) Draws(face *font.Face, r rune) bool {
 	if !ok || id == 0 || id > math.MaxUint16 {
 		return false
 	}
-	outline, sound := p.Outline(nil, face, uint16(id))
-	box, _ := p.Outline(nil, face, 0)
-	return !sound || len(outline) > 1 && !sameShape(outline, box)
+	p.boxRead.Do(func() { p.box, _ = p.Outline(nil, face, 0) })
+	var room [128]font.Segment
+	outline, sound := p.Outline(room[:0], face, uint16(id))
+	return !sound || len(outline) > 1 && !sameShape(outline, p.box)
 }
 
 // sameShape reports whether two outlines differ at most in where they lie.

@@ -115,9 +115,13 @@ func (t *glyphTable) knots(knots []knot, table []byte, id uint16, parts *int) (_
 	origin = float32(glyph.XMin - t.metrics.SideBearing(id))
 	switch data := glyph.Data.(type) {
 	case tables.SimpleGlyph:
-		for i, p := range data.Points {
-			at := font.SegmentPoint{X: float32(p.X), Y: float32(p.Y)}
-			knots = append(knots, knot{at, p.Flag&1 != 0, slices.Contains(data.EndPtsOfContours, uint16(i))})
+		for _, p := range data.Points {
+			knots = append(knots, knot{font.SegmentPoint{X: float32(p.X), Y: float32(p.Y)}, p.Flag&1 != 0, false})
+		}
+		for _, end := range data.EndPtsOfContours {
+			if int(end) < len(data.Points) {
+				knots[first+int(end)].last = true
+			}
 		}
 	case tables.CompositeGlyph:
 		for _, part := range data.Glyphs {
