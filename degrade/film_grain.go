@@ -17,12 +17,12 @@ func (g *filmGrain) apply(j *job) bool {
 	const middle = 128
 	j.field.Reset(j.Width, middle)
 	j.grain(j.uniform("size", g.Size), j.amount("deviation", g.Deviation))
-	even := sized(&j.line, j.Width)
+	even := sized(&j.line, j.bandRows()*j.Width)
 	page.Image{Pix: even}.Fill(middle)
-	for y := range j.Height {
-		grain := j.field.Row(y)
+	for y, band := range j.bands(j.grey()) {
+		grain := j.fieldOver(y, band)
 		for _, plane := range j.planes() {
-			pixel.Offset(plane.Row(y), grain, even)
+			pixel.Offset(plane.Pix[y*j.Width:][:len(band)], grain, even)
 		}
 	}
 	return true

@@ -35,7 +35,7 @@ func (s *inkSpread) apply(j *job) bool {
 	for c := range presses { // half ink stays half ink
 		presses[c] = pixel.Press{Paper: paper[c], Ink: ink[c], Gain: gain, Cut: level(float64(paper[c]-ink[c]) * (1 - 1/gain) / 2)}
 	}
-	j.soften(reach, func(c, y int, row, soft []uint8) { presses[c].Print(row, soft, j.field.Row(y)) })
+	j.soften(reach, func(c, y int, band, soft []uint8) { presses[c].Print(band, soft, j.fieldOver(y, band)) })
 
 	// A straight edge moves out to where its blurred form, times the weight, is half ink.
 	if weight > 1 {

@@ -1,6 +1,8 @@
 package degrade
 
 import (
+	"iter"
+
 	"foxing/internal/pixel"
 	"foxing/page"
 )
@@ -60,23 +62,39 @@ func (j *job) grey() page.Image {
 	return page.Image{Pix: parted[n:][:n], Width: j.Width, Height: j.Height, Channels: 1}
 }
 
-// soften blurs each plane by a deviation in pixels, and hands over each row beside its blurred form.
-// That lags behind the blur, so a row may be changed.
-func (j *job) soften(deviation float64, use func(channel, y int, row, soft []uint8)) {
+// bandRows is how many rows are worked on at once. A call for each would cost as much as its pixels.
+func (j *job) bandRows() int {
+	const bandBytes = 4096
+	return max(bandBytes/j.Width, 1)
+}
+
+// bands yields the first row of each band of a plane, and its pixels.
+func (j *job) bands(plane page.Image) iter.Seq2[int, []uint8] {
+	return func(yield func(int, []uint8) bool) {
+		for y, rows := 0, j.bandRows(); y < j.Height && yield(y, plane.Pix[y*j.Width:min(y+rows, j.Height)*j.Width]); {
+			y += rows
+		}
+	}
+}
+
+// fieldOver returns the job's field for a band.
+func (j *job) fieldOver(y int, band []uint8) []uint8 { return j.field.Rows(y, len(band)/j.Width) }
+
+// soften blurs each plane by a deviation in pixels, and hands over each band beside its blurred form.
+// That lags behind the blur, so a band may be changed.
+func (j *job) soften(deviation float64, use func(channel, y int, band, soft []uint8)) {
 	j.gaussian.Reset(deviation)
-	lag, waiting := j.gaussian.Reach(), &j.copied
-	waiting.Reshape(j.Width, lag+1, 1)
+	rows := j.bandRows()
+	lag, waiting := (j.gaussian.Reach()+rows-1)/rows, &j.copied
+	waiting.Reshape(j.Width*rows, lag+1, 1)
 	for c, plane := range j.planes() {
-		for y, slot := 0, 0; y < j.Height+lag; y++ {
-			if y < j.Height {
-				j.gaussian.Row(waiting.Row(slot), plane.Pix, y)
+		blurred := 0 // bands
+		for y, band := range j.bands(plane) {
+			for ; blurred <= y/rows+lag && blurred*rows < j.Height; blurred++ {
+				top := blurred * rows
+				j.gaussian.Rows(waiting.Row(blurred % (lag + 1))[:min(rows, j.Height-top)*j.Width], plane.Pix, j.Width, top)
 			}
-			if slot++; slot > lag {
-				slot = 0
-			}
-			if y >= lag {
-				use(c, y-lag, plane.Row(y-lag), waiting.Row(slot))
-			}
+			use(c, y, band, waiting.Row(y / rows % (lag + 1))[:len(band)])
 		}
 	}
 }
@@ -98,7 +116,7 @@ func (d dye) of(j *job, channel int) float64 {
 	return d[channel]
 }
 
-// stain darkens row y under a mask that starts at column x.
+// stain darkens the page under a mask that starts at column x of row y.
 func (j *job) stain(x, y int, mask []uint8, d dye, darkness float64) {
 	for c := range j.Channels {
 		pixel.Mix(j.Pix[(c*j.Height+y)*j.Width+x:][:len(mask)], mask, 0, darkness*d.of(j, c))
@@ -107,12 +125,12 @@ func (j *job) stain(x, y int, mask []uint8, d dye, darkness float64) {
 
 // stainByField darkens the whole page under the job's field.
 func (j *job) stainByField(d dye, darkness float64) {
-	for y := range j.Height {
-		j.stain(0, y, j.field.Row(y), d, darkness)
+	for y, band := range j.bands(j.grey()) {
+		j.stain(0, y, j.fieldOver(y, band), d, darkness)
 	}
 }
 
-// cover moves row y towards a colour, under a mask that starts at column x.
+// cover moves the page towards a colour, under such a mask.
 func (j *job) cover(x, y int, mask []uint8, to [3]uint8, opacity float64) {
 	for c := range j.Channels {
 		pixel.Mix(j.Pix[(c*j.Height+y)*j.Width+x:][:len(mask)], mask, to[c], opacity)
@@ -120,6 +138,8 @@ func (j *job) cover(x, y int, mask []uint8, to [3]uint8, opacity float64) {
 }
 
 // thin takes from a mask in proportion to the job's field.
-func (j *job) thin(x, y int, mask []uint8) { pixel.Mix(mask, j.field.Row(y)[x:], 0, 1) }
+func (j *job) thin(x, y int, mask []uint8) {
+	pixel.Mix(mask, j.field.Rows(y, (x+len(mask)-1)/j.Width+1)[x:], 0, 1)
+}
 
 func greyOf(level uint8) [3]uint8 { return [3]uint8{level, level, level} }

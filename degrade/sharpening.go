@@ -14,13 +14,14 @@ func newSharpening() effect { return &sharpening{Amount: span(0.4, 1.4), Radius:
 
 func (s *sharpening) apply(j *job) bool {
 	const middle = 128
-	amount, detail, even := j.amount("amount", s.Amount), sized(&j.mask, 2*j.Width)[:j.Width], j.mask[j.Width:2*j.Width]
+	amount, even := j.amount("amount", s.Amount), sized(&j.line, j.bandRows()*j.Width)
 	fill(even, middle)
-	j.soften(j.uniform("radius", s.Radius)*j.em(), func(_, _ int, row, soft []uint8) {
+	j.soften(j.uniform("radius", s.Radius)*j.em(), func(_, _ int, band, soft []uint8) {
+		detail := sized(&j.mask, len(band))
 		copy(detail, even)
-		pixel.Offset(detail, row, soft)
+		pixel.Offset(detail, band, soft)
 		pixel.Ramp(detail, detail, middle, middle, amount)
-		pixel.Offset(row, detail, even)
+		pixel.Offset(band, detail, even)
 	})
 	return true
 }

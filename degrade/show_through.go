@@ -27,13 +27,19 @@ func (s *showThrough) apply(j *job) bool {
 	down := note(j, "down", int(j.draw(0, j.em())))
 	j.field.Reset(j.Width, 60)
 	j.clouds(j.draw(0.6, 3), 60)
-	soft, mask := sized(&j.line, j.Width), sized(&j.mask, j.Width)
-	for y := down; y < j.Height; y++ {
-		j.gaussian.Row(soft, back.Pix, y-down)
-		pixel.Mirror(mask, soft, 1)
+	for y, band := range j.bands(back) {
+		size := min(len(band), (j.Height-down-y)*j.Width)
+		if size <= 0 {
+			break
+		}
+		soft, mask := sized(&j.line, size), sized(&j.mask, size)
+		j.gaussian.Rows(soft, back.Pix, j.Width, y)
+		for at := 0; at < size; at += j.Width {
+			pixel.Mirror(mask[at:], soft[at:][:j.Width], 1)
+		}
 		pixel.Ramp(mask, mask, page.White, 0, -1.5) // makes up for the blur
-		j.thin(0, y, mask)
-		j.stain(0, y, mask, dye{0.9, 1, 1.15}, darkness)
+		j.thin(0, y+down, mask)
+		j.stain(0, y+down, mask, dye{0.9, 1, 1.15}, darkness)
 	}
 	return true
 }

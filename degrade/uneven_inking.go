@@ -21,10 +21,9 @@ func (u *unevenInking) apply(j *job) bool {
 	j.field.Reset(j.Width, pixel.EvenPressure)
 	j.clouds(j.uniform("size", u.Size), pixel.EvenPressure*j.amount("patches", u.Patches))
 	j.field.AddClouds(j.random.Uint64(), 0.4*j.em(), 0.7*j.em(), pixel.EvenPressure*j.amount("letters", u.Letters))
-	for y := range j.Height {
-		pressure := j.field.Row(y)
-		for c, plane := range j.planes() {
-			pixel.Press{Paper: paper[c], Ink: ink[c], Gain: 1}.Print(plane.Row(y), plane.Row(y), pressure)
+	for c, plane := range j.planes() {
+		for y, band := range j.bands(plane) {
+			pixel.Press{Paper: paper[c], Ink: ink[c], Gain: 1}.Print(band, band, j.fieldOver(y, band))
 		}
 	}
 	return true

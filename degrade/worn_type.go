@@ -20,10 +20,10 @@ func (w *wornType) apply(j *job) bool {
 	j.field.Reset(j.Width, height/max(j.amount("wear", w.Wear)+0.12, 0.2)-63)
 	j.clouds(0.7, letters)
 	j.grain(j.uniform("size", w.Size), chips)
-	mask := sized(&j.mask, j.Width)
-	for y := range j.Height {
+	for y, band := range j.bands(j.grey()) {
+		mask := sized(&j.mask, len(band))
 		// Only ink wears, so that the texture of a scan's paper stays.
-		pixel.Ramp(mask, j.planes()[j.Channels/2].Row(y), paper[j.Channels/2], 0, -8)
+		pixel.Ramp(mask, band, paper[j.Channels/2], 0, -8)
 		j.thin(0, y, mask)
 		j.cover(0, y, mask, paper, 1)
 	}

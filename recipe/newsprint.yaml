@@ -56,7 +56,7 @@ typesetting:
 # Applied from top to bottom. Lengths are ems. docs/effects.md lists every setting, with pictures.
 degrade:
   # Warps in a row are made in one pass, so those of the paper and the camera come first too.
-  - {effect: wandering_type, probability: 0.85, baseline: [0.008, 0.03], spacing: [0.018, 0.045]}
+  - {effect: wandering_type, probability: 0.95, baseline: [0.015, 0.04], spacing: [0.03, 0.055]}
   - {effect: wavy_lines, probability: 0.25}
   - {effect: perspective, probability: 0.5, degrees: [-0.7, 0.7], taper: [-0.025, 0.025], squeeze: [-0.08, 0.1]}
 

@@ -67,10 +67,6 @@ func (c *Compositor) stampPiece(p *page.Page, piece *piece, baseline int) (ink p
 	if piece.rtl {
 		origin, tracking = origin+c.letterGaps(piece)*tracking, -tracking
 	}
-	if !c.sway.moves && !piece.overprint {
-		done := c.stampPlain(p, glyphs, piece, origin, tracking, int32(baseline), &ink)
-		glyphs, origin = glyphs[done:], origin+glyph.Fixed(done)*tracking
-	}
 	var letter *page.Letter // the one in hand
 	var across glyph.Fixed
 	base := baseline
@@ -111,41 +107,6 @@ func (c *Compositor) stampPiece(p *page.Page, piece *piece, baseline int) (ink p
 	return ink, nil
 }
 
-// stampPlain is the loop of stampPiece for as long as each glyph is a letter by itself, has been drawn
-// before and lies on the page, as nearly all do. It returns how many those are.
-func (c *Compositor) stampPlain(p *page.Page, glyphs []glyph.Glyph, piece *piece, origin, tracking glyph.Fixed, baseline int32, ink *page.Box) int {
-	strike, source, width, height := piece.strike, int32(c.Offset+piece.Start), int32(p.Width), int32(p.Height)
-	first, done := len(p.Letters), 0
-	letters := slices.Grow(p.Letters, len(glyphs))[:first+len(glyphs)]
-	all := page.Box{X0: width, Y0: height}
-	for ; done < len(glyphs) && width >= pixel.StampWidth; done, origin = done+1, origin+tracking {
-		g, end := &glyphs[done], int32(piece.End-piece.Start)
-		if done+1 < len(glyphs) {
-			end = glyphs[done+1].At
-		}
-		bitmaps := strike.Known(g.ID)
-		if bitmaps == nil || end == g.At || g.Y != 0 {
-			break
-		}
-		x, phase := glyph.Locate(origin + glyph.Fixed(g.X)*strike.Unit)
-		b := &bitmaps[phase]
-		x0, y0 := x+int32(b.Left), baseline+int32(b.Top)
-		x1, y1 := x0+int32(b.Width), y0+int32(b.Height)
-		if x0|y0|(width-x1)|(height-1-y1)|int32(b.Width-1) < 0 {
-			break
-		}
-		letter := &letters[first+done] // filled in place, as copying a literal stalls
-		letter.Ink.X0, letter.Ink.Y0, letter.Ink.X1, letter.Ink.Y1 = x0, y0, x1, y1
-		letter.Bevels, letter.End, letter.Drift = b.Bevels, source+end, page.Point{}
-		all.X0, all.Y0, all.X1, all.Y1 = min(all.X0, x0), min(all.Y0, y0), max(all.X1, x1), max(all.Y1, y1)
-		c.mark(b, int(y0)*p.Width+int(x0))
-	}
-	if p.Letters = letters[:first+done]; done > 0 {
-		*ink = all
-	}
-	return done
-}
-
 // use notes a face that is drawn with.
 func (c *Compositor) use(face *fonts.Face) {
 	if !slices.Contains(c.used, face) {
@@ -174,13 +135,10 @@ func (c *Compositor) stampGlyph(p *page.Page, letter *page.Letter, bitmaps *[gly
 		return
 	}
 	letter.Add(box, b.Bevels)
-	c.mark(b, int(y)*p.Width+int(x))
-}
-
-func (c *Compositor) mark(b *glyph.Bitmap, offset int) {
-	band := int(b.Height) * pixel.StampWidth
-	for cover := b.Cover; len(cover) > 0; cover, offset = cover[band:], offset+pixel.StampWidth {
+	band, offset := int(b.Height)*pixel.StampWidth, int(y)*p.Width+int(x)
+	for cover := b.Cover; len(cover) > 0; cover = cover[band:] {
 		c.marks = append(c.marks, pixel.Mark{Cover: cover[:band], Offset: offset})
+		offset += pixel.StampWidth
 	}
 }
 

@@ -36,7 +36,7 @@ func TestCropsAreTheSameEverywhere(t *testing.T) {
 			crops++
 		}
 	}
-	if got := fmt.Sprintf("%d crops, %.8x", crops, hash.Sum(nil)); got != "56 crops, 83ceadf0bd8e9089" {
+	if got := fmt.Sprintf("%d crops, %.8x", crops, hash.Sum(nil)); got != "55 crops, 9db677c94afd5afd" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -43,7 +43,7 @@ var knobs = []knob{
 // The steps of a fitted recipe. $name stands for a knob's range.
 const (
 	typeSteps = `  # Type
-  - {effect: wandering_type, probability: 0.85, baseline: [0.008, 0.03], spacing: [0.018, 0.045]}
+  - {effect: wandering_type, probability: 0.95, baseline: [0.015, 0.04], spacing: [0.03, 0.055]}
   - {effect: uneven_inking, probability: 0.9, patches: [0.03, 0.12], letters: [0.05, 0.18]}
   - {effect: ink_spread, reach: $reach, weight: $weight, roughness: $roughness, contrast: $contrast}
   - {effect: worn_type, probability: 0.7, wear: $wear}

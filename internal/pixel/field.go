@@ -13,7 +13,7 @@ type Field struct {
 	width  int
 	layers []layer
 	base   []int16 // in sixteenths of a level
-	line   []uint8
+	band   []uint8
 }
 
 type layer struct {
@@ -63,7 +63,7 @@ var bSpline = func() (table [256][4]int16) {
 func (f *Field) Reset(width int, level float64) {
 	padded := roundUp(width, Block)
 	f.width, f.layers = width, f.layers[:0]
-	f.base, f.line = resized(f.base, padded), resized(f.line, padded)
+	f.base = resized(f.base, padded)
 	base := int16(fixed(level+0.5, 16))
 	for i := range f.base {
 		f.base[i] = base
@@ -99,7 +99,7 @@ func (f *Field) AddGrain(seed uint64, cellWidth, cellHeight, deviation float64) 
 	if max(cellWidth, cellHeight) > largestCell {
 		return
 	}
-	l, width := &f.layers[len(f.layers)-1], len(f.line)
+	l, width := &f.layers[len(f.layers)-1], len(f.base)
 	rows := 4 + pooledPixels/width
 	l.pool, l.pooled = resized(l.pool, rows*width), true
 	for row := range rows {
@@ -118,7 +118,7 @@ func (f *Field) add(across, down axis, gain float64) *layer {
 	l := &f.layers[len(f.layers)-1]
 	l.across, l.down, l.held, l.pooled = across, down, [4]int{-1, -1, -1, -1}, false
 	l.gain = int(math.Round(min(max(gain, -maxGain), maxGain) * (1 << 11)))
-	l.taps = resized(l.taps, len(f.line)/Block)
+	l.taps = resized(l.taps, len(f.base)/Block)
 	for k := range l.taps {
 		block, base := &l.taps[k], (across.start+k*Block*across.step)>>16
 		block.base = int64(base)
@@ -128,38 +128,50 @@ func (f *Field) add(across, down axis, gain float64) *layer {
 			block.weights[0][i], block.weights[1][i], block.weights[2][i], block.weights[3][i] = weights[0], weights[1], weights[2], weights[3]
 		}
 	}
-	first, _ := across.taps(len(f.line) - 1)
+	first, _ := across.taps(len(f.base) - 1)
 	l.cells = resized(l.cells, roundUp(first+4, hashStep)+Block)[:first+4]
-	l.pool, l.sums = resized(l.pool, len(l.rows)*len(f.line)), resized(l.sums, len(f.line))
+	l.pool, l.sums = resized(l.pool, len(l.rows)*len(f.base)), resized(l.sums, len(f.base))
 	l.row, l.rowsToAStep = -1, 1
 	return l
 }
 
-// Row returns row y, which the caller must not change. The field must have a layer. Neighbouring rows
+// Row returns row y, valid until the next call. The field must have a layer. Neighbouring rows
 // share most of their work, so ask for them in order.
-func (f *Field) Row(y int) []uint8 {
-	before, changed := f.base, false
-	for i := range f.layers {
-		l := &f.layers[i]
-		row := y &^ (l.rowsToAStep - 1)
-		if changed = changed || row != l.row; !changed {
-			before = l.sums
-			continue
-		}
-		l.row = row
-		first, spline := l.down.taps(row)
-		var weights [4]int16
-		for tap, weight := range spline {
-			slot := (first + tap) & 3
-			if l.held[slot] != first+tap {
-				l.load(first + tap)
+func (f *Field) Row(y int) []uint8 { return f.Rows(y, 1) }
+
+// Rows is [Field.Row] for several, end to end.
+func (f *Field) Rows(top, count int) []uint8 {
+	f.band = resized(f.band, count*f.width+Block)
+	for i := range count {
+		line, before, changed := f.band[i*f.width:][:len(f.base)], f.base, false
+		for k := range f.layers {
+			l := &f.layers[k]
+			row := (top + i) &^ (l.rowsToAStep - 1)
+			if changed = changed || row != l.row || i == 0 && k == len(f.layers)-1; changed {
+				l.addTo(line, before, row)
 			}
-			weights[slot] = int16(times(l.gain, int(weight)))
+			before = l.sums
 		}
-		weave(f.line, l.sums, before, &l.rows, &weights)
-		before = l.sums
+		if !changed {
+			copy(line[:f.width], f.band[(i-1)*f.width:])
+		}
 	}
-	return f.line[:f.width]
+	return f.band[:count*f.width]
+}
+
+// addTo works out the layer's sums at a row, and writes them to a line as levels.
+func (l *layer) addTo(line []uint8, before []int16, row int) {
+	first, spline := l.down.taps(row)
+	var weights [4]int16
+	for tap, weight := range spline {
+		slot := (first + tap) & 3
+		if l.held[slot] != first+tap {
+			l.load(first + tap)
+		}
+		weights[slot] = int16(times(l.gain, int(weight)))
+	}
+	l.row = row
+	weave(line, l.sums, before, &l.rows, &weights)
 }
 
 func (l *layer) load(row int) {

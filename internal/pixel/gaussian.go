@@ -1,12 +1,15 @@
 package pixel
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Gaussian blurs planes by any amount. The zero value is ready, and keeps its buffers.
 type Gaussian struct {
-	weights    []uint8 // out of Whole; none where the blur is too slight to show
-	exact      []float64
-	line, rows []uint8
+	weights     []uint8 // out of Whole; none where the blur is too slight to show
+	exact       []float64
+	lines, edge []uint8
 }
 
 // Reset sets the standard deviation, in pixels.
@@ -34,41 +37,46 @@ func (g *Gaussian) Reset(deviation float64) {
 // Reach returns how many rows above and below a row go into it.
 func (g *Gaussian) Reach() int { return len(g.weights) / 2 }
 
-// Row writes row y of the blurred plane, whose width is that of dst. Its edges are repeated outwards.
-func (g *Gaussian) Row(dst, plane []uint8, y int) {
-	width, reach := len(dst), g.Reach()
+// Rows fills dst with rows of the blurred plane, from row y down. Its edges are repeated outwards.
+func (g *Gaussian) Rows(dst, plane []uint8, width, y int) {
+	reach, rows := g.Reach(), len(dst)/width
 	if reach == 0 {
 		copy(dst, plane[y*width:])
 		return
 	}
-	rows := plane[max(y-reach, 0)*width:]
-	if y < reach || (y+reach+1)*width > len(plane) {
-		g.rows = resized(g.rows, len(g.weights)*width)
-		rows = g.rows
-		for i := range g.weights {
-			copy(rows[i*width:][:width], plane[min(max(y-reach+i, 0)*width, len(plane)-width):])
+	from := plane[max(y-reach, 0)*width:]
+	if y < reach || (y+rows+reach)*width > len(plane) {
+		g.edge = resized(g.edge, (rows+2*reach)*width)
+		from = g.edge
+		for i := range rows + 2*reach {
+			copy(from[i*width:][:width], plane[min(max(y-reach+i, 0)*width, len(plane)-width):])
 		}
 	}
-	g.line = resized(g.line, width+2*reach)
-	soften(g.line[reach:][:width], rows, width, g.weights)
-	for i := range reach {
-		g.line[i], g.line[reach+width+i] = g.line[reach], g.line[reach+width-1]
+	padded := width + 2*reach
+	g.lines = resized(g.lines, rows*padded)
+	g.blend(g.lines[reach:], from, width, rows, padded, width, width)
+	for line := range slices.Chunk(g.lines, padded) {
+		for i := range reach {
+			line[i], line[reach+width+i] = line[reach], line[reach+width-1]
+		}
 	}
-	soften(dst, g.line, 1, g.weights)
+	g.blend(dst, g.lines, width, rows, width, padded, 1)
 }
 
-// soften sets dst to the weighted sum of successive rows of src. There are three or more, and an odd number.
-func soften(dst, src []uint8, stride int, weights []uint8) {
-	if accelerated && len(dst) >= Chunk {
-		_ = src[(len(weights)-1)*stride+len(dst)-1]
-		softenAVX2(dst, src, stride, weights)
+// blend sets some rows of dst to weighted sums of pixels that lie a stride apart in src.
+func (g *Gaussian) blend(dst, src []uint8, width, rows, dstStep, srcStep, stride int) {
+	if accelerated && width >= Chunk {
+		_, _ = dst[(rows-1)*dstStep+width-1], src[(rows-1)*srcStep+(len(g.weights)-1)*stride+width-1]
+		softenAVX2(dst, src, width, rows, dstStep, srcStep, stride, g.weights)
 		return
 	}
-	for x := range dst {
-		sum := Whole / 2
-		for i, weight := range weights {
-			sum += int(weight) * int(src[i*stride+x])
+	for y := range rows {
+		for x := range width {
+			sum := Whole / 2
+			for i, weight := range g.weights {
+				sum += int(weight) * int(src[y*srcStep+i*stride+x])
+			}
+			dst[y*dstStep+x] = uint8(sum / Whole)
 		}
-		dst[x] = uint8(sum / Whole)
 	}
 }

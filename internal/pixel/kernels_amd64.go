@@ -59,6 +59,9 @@ func planCellsAVX2(plans []int32, stride int, lastLeft int, lastTop int, u []int
 func remapAVX2(dst []uint8, src []uint8, stride int, plans []int32)
 
 //go:noescape
+func improveAVX2(guesses *float32, from *float32, count int, shifts *float32, columns int, rows int, share float32)
+
+//go:noescape
 func hashAVX2(dst []uint8, start int, key int)
 
 //go:noescape
@@ -101,7 +104,7 @@ func stampEveryAVX2(dst []uint8, stride int, marks []struct {
 func blendRowsAVX2(dst []uint8, src []uint8, stride int, weights []int16)
 
 //go:noescape
-func softenAVX2(dst []uint8, src []uint8, stride int, weights []uint8)
+func softenAVX2(dst []uint8, src []uint8, width int, rows int, dstStep int, srcStep int, stride int, weights []uint8)
 
 //go:noescape
 func penAVX2(dst []uint8, stride int, width int, height int, numbers *float32)

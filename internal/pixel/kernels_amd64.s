@@ -1545,6 +1545,95 @@ DATA sixtyFourth<>+48(SB)/8, $0x0200020002000200
 DATA sixtyFourth<>+56(SB)/8, $0x0200020002000200
 GLOBL sixtyFourth<>(SB), RODATA|NOPTR, $64
 
+// func improveAVX2(guesses *float32, from *float32, count int, shifts *float32, columns int, rows int, share float32)
+// Requires: AVX, AVX2, SSE
+TEXT ·improveAVX2(SB), NOSPLIT, $0-52
+	MOVQ         guesses+0(FP), AX
+	MOVQ         from+8(FP), CX
+	MOVQ         shifts+24(FP), DX
+	MOVQ         columns+32(FP), BX
+	LEAQ         (DX)(BX*8), SI
+	MOVSS        share+48(FP), X0
+	VBROADCASTSS X0, X0
+	MOVQ         rows+40(FP), DI
+	VMOVQ        BX, X1
+	VPINSRD      $0x01, DI, X1, X1
+	VPSUBD       one<>+0(SB), X1, X1
+	VPSUBD       one<>+0(SB), X1, X2
+	VCVTDQ2PS    X1, X1
+	VXORPS       Y3, Y3, Y3
+	MOVQ         count+16(FP), DI
+	XORQ         R8, R8
+
+loop:
+	VMOVQ      (AX)(R8*8), X4
+	VSUBPS     floatHalf<>+0(SB), X4, X5
+	VMULPS     eighth<>+0(SB), X5, X5
+	VMAXPS     X3, X5, X5
+	VMINPS     X1, X5, X5
+	VCVTTPS2DQ X5, X6
+	VPMINSD    X2, X6, X6
+	VCVTDQ2PS  X6, X7
+	VSUBPS     X7, X5, X5
+	VMOVQ      X6, R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	IMULQ      BX, R10
+	ADDQ       R9, R10
+	VMOVUPS    (DX)(R10*8), X6
+	VMOVUPS    (SI)(R10*8), X7
+	VMOVDDUP   X5, X8
+	VMOVSHDUP  X8, X8
+	VSUBPS     X6, X7, X7
+	VMULPS     X8, X7, X7
+	VADDPS     X6, X7, X6
+	VMOVHLPS   X6, X6, X7
+	VMOVSLDUP  X5, X5
+	VSUBPS     X6, X7, X7
+	VMULPS     X5, X7, X5
+	VADDPS     X6, X5, X5
+	VMOVQ      (CX)(R8*8), X6
+	VSUBPS     X5, X6, X5
+	VSUBPS     X4, X5, X5
+	VMULPS     X0, X5, X5
+	VADDPS     X4, X5, X4
+	VMOVQ      X4, (AX)(R8*8)
+	ADDQ       $0x00000001, R8
+	CMPQ       R8, DI
+	JLT        loop
+	VZEROUPPER
+	RET
+
+DATA one<>+0(SB)/8, $0x0000000100000001
+DATA one<>+8(SB)/8, $0x0000000100000001
+DATA one<>+16(SB)/8, $0x0000000100000001
+DATA one<>+24(SB)/8, $0x0000000100000001
+DATA one<>+32(SB)/8, $0x0000000100000001
+DATA one<>+40(SB)/8, $0x0000000100000001
+DATA one<>+48(SB)/8, $0x0000000100000001
+DATA one<>+56(SB)/8, $0x0000000100000001
+GLOBL one<>(SB), RODATA|NOPTR, $64
+
+DATA eighth<>+0(SB)/8, $0x3e0000003e000000
+DATA eighth<>+8(SB)/8, $0x3e0000003e000000
+DATA eighth<>+16(SB)/8, $0x3e0000003e000000
+DATA eighth<>+24(SB)/8, $0x3e0000003e000000
+DATA eighth<>+32(SB)/8, $0x3e0000003e000000
+DATA eighth<>+40(SB)/8, $0x3e0000003e000000
+DATA eighth<>+48(SB)/8, $0x3e0000003e000000
+DATA eighth<>+56(SB)/8, $0x3e0000003e000000
+GLOBL eighth<>(SB), RODATA|NOPTR, $64
+
+DATA floatHalf<>+0(SB)/8, $0x3f0000003f000000
+DATA floatHalf<>+8(SB)/8, $0x3f0000003f000000
+DATA floatHalf<>+16(SB)/8, $0x3f0000003f000000
+DATA floatHalf<>+24(SB)/8, $0x3f0000003f000000
+DATA floatHalf<>+32(SB)/8, $0x3f0000003f000000
+DATA floatHalf<>+40(SB)/8, $0x3f0000003f000000
+DATA floatHalf<>+48(SB)/8, $0x3f0000003f000000
+DATA floatHalf<>+56(SB)/8, $0x3f0000003f000000
+GLOBL floatHalf<>(SB), RODATA|NOPTR, $64
+
 // func hashAVX2(dst []uint8, start int, key int)
 // Requires: AVX, AVX2
 TEXT ·hashAVX2(SB), NOSPLIT, $0-40
@@ -3179,113 +3268,130 @@ store:
 	VZEROUPPER
 	RET
 
-// func softenAVX2(dst []uint8, src []uint8, stride int, weights []uint8)
+// func softenAVX2(dst []uint8, src []uint8, width int, rows int, dstStep int, srcStep int, stride int, weights []uint8)
 // Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, CMOV
-TEXT ·softenAVX2(SB), NOSPLIT, $0-80
+TEXT ·softenAVX2(SB), NOSPLIT, $0-112
 	MOVQ         dst_base+0(FP), AX
-	MOVQ         dst_len+8(FP), CX
-	MOVQ         src_base+24(FP), DX
-	MOVQ         stride+48(FP), BX
-	MOVQ         weights_base+56(FP), SI
-	MOVQ         weights_len+64(FP), DI
+	MOVQ         width+48(FP), CX
+	MOVQ         rows+56(FP), DX
+	MOVQ         src_base+24(FP), BX
+	MOVQ         stride+80(FP), SI
+	MOVQ         weights_base+88(FP), DI
+	MOVQ         weights_len+96(FP), R8
 	CMPB         ·wide+0(SB), $0x00
 	JE           narrow
 	CMPQ         CX, $0x00000040
 	JLT          narrow
-	MOVL         $0x80808080, R8
-	VMOVQ        R8, X0
+	MOVL         $0x80808080, R9
+	VMOVQ        R9, X0
 	VPBROADCASTD X0, Z0
-	MOVL         $0x00800080, R8
-	VMOVQ        R8, X1
+	MOVL         $0x00800080, R9
+	VMOVQ        R9, X1
 	VPBROADCASTD X1, Z1
 	VXORPS       Z2, Z2, Z2
-	VPBROADCASTB (SI), Z3
+	VPBROADCASTB (DI), Z3
 	VPSRLW       $0x08, Z3, Z3
-	LEAQ         -64(CX), R8
-	XORQ         R9, R9
+
+rowWide:
+	LEAQ -64(CX), R9
+	XORQ R10, R10
 
 loopWide:
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	LEAQ       (DX)(R9*1), R10
-	VPADDB     (R10), Z0, Z4
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	LEAQ       (BX)(R10*1), R11
+	VPADDB     (R11), Z0, Z4
 	VPUNPCKLBW Z2, Z4, Z5
 	VPMADDUBSW Z5, Z3, Z5
 	VPUNPCKHBW Z2, Z4, Z4
 	VPMADDUBSW Z4, Z3, Z4
-	MOVQ       $0x00000001, R11
+	MOVQ       $0x00000001, R12
 
 pairWide:
-	VPBROADCASTW (SI)(R11*1), Z6
-	VPADDB       (R10)(BX*1), Z0, Z7
-	VPADDB       (R10)(BX*2), Z0, Z8
+	VPBROADCASTW (DI)(R12*1), Z6
+	VPADDB       (R11)(SI*1), Z0, Z7
+	VPADDB       (R11)(SI*2), Z0, Z8
 	VPUNPCKLBW   Z8, Z7, Z9
 	VPMADDUBSW   Z9, Z6, Z9
 	VPADDW       Z9, Z5, Z5
 	VPUNPCKHBW   Z8, Z7, Z7
 	VPMADDUBSW   Z7, Z6, Z6
 	VPADDW       Z6, Z4, Z4
-	LEAQ         (R10)(BX*2), R10
-	ADDQ         $0x02, R11
-	CMPQ         R11, DI
+	LEAQ         (R11)(SI*2), R11
+	ADDQ         $0x02, R12
+	CMPQ         R12, R8
 	JLT          pairWide
 	VPMULHRSW    Z1, Z4, Z4
 	VPMULHRSW    Z1, Z5, Z5
 	VPACKSSWB    Z4, Z5, Z4
 	VPADDB       Z0, Z4, Z4
-	VMOVUPS      Z4, (AX)(R9*1)
-	ADDQ         $0x00000040, R9
-	CMPQ         R9, CX
+	VMOVUPS      Z4, (AX)(R10*1)
+	ADDQ         $0x00000040, R10
+	CMPQ         R10, CX
 	JLT          loopWide
+	MOVQ         dstStep+64(FP), R9
+	ADDQ         R9, AX
+	MOVQ         srcStep+72(FP), R9
+	ADDQ         R9, BX
+	DECQ         DX
+	JNZ          rowWide
 	VZEROUPPER
 	RET
 
 narrow:
-	MOVL         $0x80808080, R8
-	VMOVQ        R8, X0
+	MOVL         $0x80808080, R9
+	VMOVQ        R9, X0
 	VPBROADCASTD X0, Y0
-	MOVL         $0x00800080, R8
-	VMOVQ        R8, X1
+	MOVL         $0x00800080, R9
+	VMOVQ        R9, X1
 	VPBROADCASTD X1, Y1
 	VXORPS       Y2, Y2, Y2
-	VPBROADCASTB (SI), Y3
+	VPBROADCASTB (DI), Y3
 	VPSRLW       $0x08, Y3, Y3
-	LEAQ         -32(CX), R8
-	XORQ         R9, R9
+
+row:
+	LEAQ -32(CX), R9
+	XORQ R10, R10
 
 loop:
-	CMPQ       R9, R8
-	CMOVQGT    R8, R9
-	LEAQ       (DX)(R9*1), R10
-	VPADDB     (R10), Y0, Y4
+	CMPQ       R10, R9
+	CMOVQGT    R9, R10
+	LEAQ       (BX)(R10*1), R11
+	VPADDB     (R11), Y0, Y4
 	VPUNPCKLBW Y2, Y4, Y5
 	VPMADDUBSW Y5, Y3, Y5
 	VPUNPCKHBW Y2, Y4, Y4
 	VPMADDUBSW Y4, Y3, Y4
-	MOVQ       $0x00000001, R11
+	MOVQ       $0x00000001, R12
 
 pair:
-	VPBROADCASTW (SI)(R11*1), Y6
-	VPADDB       (R10)(BX*1), Y0, Y7
-	VPADDB       (R10)(BX*2), Y0, Y8
+	VPBROADCASTW (DI)(R12*1), Y6
+	VPADDB       (R11)(SI*1), Y0, Y7
+	VPADDB       (R11)(SI*2), Y0, Y8
 	VPUNPCKLBW   Y8, Y7, Y9
 	VPMADDUBSW   Y9, Y6, Y9
 	VPADDW       Y9, Y5, Y5
 	VPUNPCKHBW   Y8, Y7, Y7
 	VPMADDUBSW   Y7, Y6, Y6
 	VPADDW       Y6, Y4, Y4
-	LEAQ         (R10)(BX*2), R10
-	ADDQ         $0x02, R11
-	CMPQ         R11, DI
+	LEAQ         (R11)(SI*2), R11
+	ADDQ         $0x02, R12
+	CMPQ         R12, R8
 	JLT          pair
 	VPMULHRSW    Y1, Y4, Y4
 	VPMULHRSW    Y1, Y5, Y5
 	VPACKSSWB    Y4, Y5, Y4
 	VPADDB       Y0, Y4, Y4
-	VMOVUPS      Y4, (AX)(R9*1)
-	ADDQ         $0x00000020, R9
-	CMPQ         R9, CX
+	VMOVUPS      Y4, (AX)(R10*1)
+	ADDQ         $0x00000020, R10
+	CMPQ         R10, CX
 	JLT          loop
+	MOVQ         dstStep+64(FP), R9
+	ADDQ         R9, AX
+	MOVQ         srcStep+72(FP), R9
+	ADDQ         R9, BX
+	DECQ         DX
+	JNZ          row
 	VZEROUPPER
 	RET
 

@@ -22,7 +22,8 @@ func repeatsAVX2(_, _ []uint8)                                            {}
 func splineAVX2(_ []int16, _ []uint8, _ *uint8)                           {}
 func planCellsAVX2(_ []int32, _, _, _ int, _, _, _, _ []int32, _ []uint8) {}
 func remapAVX2(_, _ []uint8, _ int, _ []int32)                            {}
-func softenAVX2(_, _ []uint8, _ int, _ []uint8)                           {}
+func improveAVX2(_, _ *float32, _ int, _ *float32, _, _ int, _ float32)   {}
+func softenAVX2(_, _ []uint8, _, _, _, _, _ int, _ []uint8)               {}
 func penAVX2(_ []uint8, _, _, _ int, _ *float32)                          {}
 func hashAVX2(_ []uint8, _, _ int)                                        {}
 func weaveAVX2(_ []uint8, _, _ []int16, _ *[4][]int16, _ *[4]int16)       {}

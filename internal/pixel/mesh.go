@@ -36,28 +36,29 @@ func (m *Mesh) Reset(width, height int) {
 // improve takes one step of the search for where each point ends up, by a share of the way. Outside
 // the mesh, the shift is that at its edge.
 func (m *Mesh) improve(guesses, from []page.Point, share float32) {
+	from = from[:len(guesses)]
+	if accelerated && len(guesses) > 0 {
+		improveAVX2(&guesses[0].X, &from[0].X, len(guesses), &m.Shifts[0].X, m.Columns, m.Rows, share)
+		return
+	}
 	// The conversion stops arm64 from fusing operations, which would round differently.
 	lerp := func(a, b, t float32) float32 { return a + float32((b-a)*t) }
-	columns, rows, shifts := m.Columns, m.Rows, m.Shifts
-	from = from[:len(guesses)]
 	for i, at := range guesses {
-		column, right := cellOf(at.X, columns)
-		row, down := cellOf(at.Y, rows)
-		above, below := (*[2]page.Point)(shifts[row*columns+column:]), (*[2]page.Point)(shifts[(row+1)*columns+column:])
-		dx := lerp(lerp(above[0].X, above[1].X, right), lerp(below[0].X, below[1].X, right), down)
-		dy := lerp(lerp(above[0].Y, above[1].Y, right), lerp(below[0].Y, below[1].Y, right), down)
+		column, right := cellOf(at.X, m.Columns)
+		row, down := cellOf(at.Y, m.Rows)
+		above, below := m.Shifts[row*m.Columns+column:], m.Shifts[(row+1)*m.Columns+column:]
+		dx := lerp(lerp(above[0].X, below[0].X, down), lerp(above[1].X, below[1].X, down), right)
+		dy := lerp(lerp(above[0].Y, below[0].Y, down), lerp(above[1].Y, below[1].Y, down), right)
 		guesses[i] = page.Point{X: lerp(at.X, from[i].X-dx, share), Y: lerp(at.Y, from[i].Y-dy, share)}
 	}
 }
 
 func cellOf(position float32, nodes int) (cell int, share float32) {
-	position = float32((position - 0.5) / MeshStep)
-	switch cell = int(position); {
-	case position < 0:
+	if position = float32((position - 0.5) / MeshStep); !(position > 0) {
 		return 0, 0
-	case cell > nodes-2:
-		return nodes - 2, 1
 	}
+	position = min(position, float32(nodes-1))
+	cell = min(int(position), nodes-2)
 	return cell, position - float32(cell)
 }
 

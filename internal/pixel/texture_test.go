@@ -2,6 +2,7 @@ package pixel
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"image/jpeg"
 	"math"
@@ -76,10 +77,21 @@ func TestPlaneKernelsAgree(t *testing.T) {
 			field.AddNoise(seed, cell, 2*cell, deviation)
 			field.AddShape(cell, cell, deviation, func(x, y float64) float64 { return math.Sin(x + y) })
 			for y := range height {
-				g.Row(out[2*len(plane)+y*width:][:width], plane, y)
+				g.Rows(out[2*len(plane)+y*width : 3*len(plane)][:min(3, height-y)*width], plane, width, y)
 				out = append(out, field.Row(y)...)
 			}
 			field = new(Field)
+			points := []page.Point{{X: -9, Y: 3}, {X: float32(cell), Y: float32(deviation)}, {X: float32(width) / 3, Y: float32(height) / 2}}
+			mesh.Move(points)
+			pen := Pen{X: -points[2].X, Y: -points[2].Y, WayX: float32(reach), WayY: float32(quality - 50), Reach: float32(cell), Slope: 90, Full: 240}
+			drawn := slices.Concat(plane, make([]uint8, 8))
+			pen.Draw(drawn, width, width, height)
+			g.Reset(cell / 20)
+			g.Rows(out[2*len(plane):][:width], plane, width, 0)
+			field.Reset(width, 100)
+			field.AddClouds(seed, cell, 9*cell, deviation)
+			field.AddGrain(seed, cell/4, cell/4, deviation)
+			out = slices.Concat(fmt.Append(out, points), drawn, field.Rows(height, 5))
 			return out
 		})
 		if reach == 0 && !bytes.Equal(got[:len(plane)], plane) {
@@ -104,10 +116,15 @@ func correlation(m Moments) float64 {
 }
 
 func TestNoiseHasItsDeviationAndNeverRepeats(t *testing.T) {
+	t.Run("noise", func(t *testing.T) { checkNoise(t, (*Field).AddNoise) })
+	t.Run("grain", func(t *testing.T) { checkNoise(t, (*Field).AddGrain) })
+}
+
+func checkNoise(t *testing.T, add func(*Field, uint64, float64, float64, float64)) {
 	const width, height, side = 3000, 1200, 96
 	var field Field
 	field.Reset(width, 128)
-	field.AddNoise(1, 2, 2, 20)
+	add(&field, 1, 2, 2, 20)
 	var plane []uint8
 	for y := range height {
 		plane = append(plane, field.Row(y)...)

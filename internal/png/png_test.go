@@ -66,7 +66,12 @@ func TestBothDecodersReadWhatWasEncoded(t *testing.T) {
 	)
 	testenv.Property(t, func(t *rapid.T) {
 		im := drawImage(t)
-		file := new(png.Encoder).Encode(nil, im)
+		if rapid.IntRange(0, 9).Draw(t, "tall") == 0 { // of several bands
+			copies := 1 + 1<<20/len(im.Pix)
+			im.Pix, im.Height = bytes.Repeat(im.Pix, copies), copies*im.Height
+		}
+		reused.Small = rapid.Bool().Draw(t, "small")
+		file := (&png.Encoder{Small: reused.Small}).Encode(nil, im)
 		if again := reused.Encode([]byte("x"), im); string(again) != "x"+string(file) {
 			t.Fatal("a used encoder appends other bytes than a new one")
 		}

@@ -104,9 +104,7 @@ func (s *Specimen) draw(r rune) *cell {
 	var blur pixel.Gaussian
 	blur.Reset(spread)
 	spreadOut := new(cell)
-	for y := range cellHeight {
-		blur.Row(spreadOut.row(y), c[:], y)
-	}
+	blur.Rows(spreadOut[:], c[:], len(c)/cellHeight, 0)
 	pixel.Ramp(spreadOut[:], spreadOut[:], 0, 0, 1.6)
 	return spreadOut.centred()
 }

@@ -90,9 +90,11 @@ func (p *pipeWriter) renew() {
 
 func (p *pipeWriter) Write(data []byte) (done int, _ error) {
 	for done < len(data) && p.plain == nil {
-		n := copy(p.page[p.filled:], data[done:])
-		if done, p.filled = done+n, p.filled+n; p.filled == hugePage {
-			if p.send(); p.plain == nil {
+		// The reader starts on half a pipeful while the rest is copied, so that this end seldom waits.
+		end := min(p.sent+pipeSize/2, hugePage)
+		n := copy(p.page[p.filled:end], data[done:])
+		if done, p.filled = done+n, p.filled+n; p.filled == end {
+			if p.send(); p.plain == nil && end == hugePage {
 				p.renew()
 			}
 		}

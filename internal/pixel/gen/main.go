@@ -32,6 +32,7 @@ func main() {
 	packWide()
 	planCells()
 	remap()
+	improve()
 	hash()
 	weave()
 	mix()
@@ -89,7 +90,10 @@ func loop(n reg.Register, step uint32, body func(i reg.GPVirtual)) {
 // apply emits an instruction whose result goes to a new register. Avo's instructions have
 // many signatures, hence the reflection.
 func apply(instruction any, operands ...operand.Op) reg.VecVirtual {
-	result := vector()
+	return applyTo(vector(), instruction, operands)
+}
+
+func applyTo(result reg.VecVirtual, instruction any, operands []operand.Op) reg.VecVirtual {
 	var arguments []reflect.Value
 	for _, op := range append(operands, result) {
 		if whole, ok := op.(reg.VecVirtual); ok && !wide && whole.Size() == 64 {

@@ -130,3 +130,39 @@ func sampleCells(scratch operand.Mem) func(k int) reg.VecVirtual {
 		return apply(build.VPMULHRSW, sixtyFourth, apply(build.VPADDW, upper, apply(build.VPMULHRSW, down, apply(build.VPSUBW, upper, lower))))
 	}
 }
+
+// improve has x and y of one point side by side, and those of two nodes.
+func improve() {
+	function("improveAVX2", "func(guesses, from *float32, count int, shifts *float32, columns, rows int, share float32)")
+	guesses, from, above, columns := number("guesses"), number("from"), number("shifts"), number("columns")
+	small := func(instruction any, operands ...operand.Op) reg.VecVirtual {
+		return applyTo(build.XMM(), instruction, operands)
+	}
+	below, share := build.GP64(), build.XMM()
+	build.LEAQ(at(above, columns, 8), below)
+	build.Load(build.Param("share"), share)
+	share = small(build.VBROADCASTSS, share)
+	one := fours("one", 1, 0, 0, 0)
+	lastNode := small(build.VPSUBD, one, small(build.VPINSRD, operand.U8(1), number("rows").As32(), small(build.VMOVQ, columns)))
+	lastCell, farthest, nothing := small(build.VPSUBD, one, lastNode), small(build.VCVTDQ2PS, lastNode), zero().AsX()
+	lerp := func(a, b, t reg.VecVirtual) reg.VecVirtual {
+		return small(build.VADDPS, a, small(build.VMULPS, t, small(build.VSUBPS, a, b)))
+	}
+	loop(number("count"), 1, func(i reg.GPVirtual) {
+		guess := small(build.VMOVQ, at(guesses, i, 8))
+		position := small(build.VMULPS, fours("eighth", 0, 0, 0, 0x3e), small(build.VSUBPS, fours("floatHalf", 0, 0, 0, 0x3f), guess))
+		position = small(build.VMINPS, farthest, small(build.VMAXPS, nothing, position))
+		cell := small(build.VPMINSD, lastCell, small(build.VCVTTPS2DQ, position))
+		shares := small(build.VSUBPS, small(build.VCVTDQ2PS, cell), position)
+		column, node := build.GP64(), build.GP64()
+		build.VMOVQ(cell, node)
+		build.MOVL(node.As32(), column.As32())
+		build.SHRQ(operand.U8(32), node)
+		build.IMULQ(columns, node)
+		build.ADDQ(column, node)
+		sides := lerp(small(build.VMOVUPS, at(above, node, 8)), small(build.VMOVUPS, at(below, node, 8)), small(build.VMOVSHDUP, small(build.VMOVDDUP, shares)))
+		shift := lerp(sides, small(build.VMOVHLPS, sides, sides), small(build.VMOVSLDUP, shares))
+		build.VMOVQ(lerp(guess, small(build.VSUBPS, shift, small(build.VMOVQ, at(from, i, 8))), share), at(guesses, i, 8))
+	})
+	finish()
+}

@@ -57,14 +57,15 @@ func blendRows() {
 // soften is blendRows for an odd number of weights that are bytes and sum to 256, which halves the work.
 // Levels are moved down by 128, since the instruction takes one of its factors as signed.
 func soften() {
-	function("softenAVX2", "func(dst, src []uint8, stride int, weights []uint8)")
-	dst, n := base("dst"), length("dst")
+	function("softenAVX2", "func(dst, src []uint8, width, rows, dstStep, srcStep, stride int, weights []uint8)")
+	dst, n, rows := base("dst"), number("width"), number("rows")
 	src, stride := base("src"), number("stride")
 	weights, taps := base("weights"), length("weights")
 	twice(n, 64, func() {
 		sign, half, zero := words(0x8080), words(128), zero()
 		signed := func(from operand.Mem) reg.VecVirtual { return apply(build.VPADDB, from, sign) }
 		firstWeight := apply(build.VPSRLW, operand.U8(8), apply(build.VPBROADCASTB, operand.Mem{Base: weights}))
+		build.Label(label("row"))
 		eachRegister(n, func(x reg.GPVirtual) {
 			row, tap := build.GP64(), build.GP64()
 			build.LEAQ(at(src, x, 1), row)
@@ -86,5 +87,9 @@ func soften() {
 			levels := apply(build.VPACKSSWB, apply(build.VPMULHRSW, half, sums[1]), apply(build.VPMULHRSW, half, sums[0]))
 			store(apply(build.VPADDB, sign, levels), at(dst, x, 1))
 		})
+		build.ADDQ(number("dstStep"), dst)
+		build.ADDQ(number("srcStep"), src)
+		build.DECQ(rows)
+		build.JNZ(operand.LabelRef(label("row")))
 	})
 }
