@@ -68,6 +68,7 @@ func (d *Degrader) Apply(p *page.Page, seed uint64, index int64) {
 		}
 		j.levelsHold = j.levelsHold && step.needs.keepsLevels()
 	}
-	j.prepare(wholePixels)
+	j.applyMesh()
 	j.judge()
+	j.arrange(false)
 }

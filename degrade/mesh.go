@@ -55,7 +55,7 @@ func (j *job) applyMesh() {
 	j.judge()
 	paper, _ := j.levels()
 	for c, plane := range j.planes() {
-		j.mesh.Warp(plane.Pix, paper[c], &j.copied)
+		j.mesh.Warp(plane.Pix, paper[c], &j.spare)
 	}
 	var step float32
 	if j.curved {
