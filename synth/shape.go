@@ -198,7 +198,7 @@ func (c *Compositor) addPiece(span Span, font *glyph.Font, script language.Scrip
 	case !added.unspaced:
 		c.glyphs, units, size = font.ShapeWord(c.glyphs, text)
 	case !added.joined:
-		c.glyphs, units, shaped = font.ShapeAlone(c.glyphs, text)
+		c.glyphs, units, shaped = font.ShapeAlone(c.glyphs, text, script)
 	}
 	if size == 0 && !shaped {
 		if c.glyphs, units, err = font.Shape(c.glyphs, text, script, added.rtl, c.fonts); err != nil {

@@ -13,7 +13,8 @@ import (
 type contextRules struct {
 	ligatures []tables.LigatureSubs
 	chains    []chain
-	firsts    []tables.Coverage // the glyphs at which these, kerning or composition can start
+	firsts    []tables.Coverage // the glyphs at which these or composition can start
+	kerners   []tables.Coverage // and those at which kerning can
 	kerned    bool              // by an old "kern" table
 	always    bool              // Apple's state machines, which are not looked into
 }
@@ -51,6 +52,10 @@ func newContextRules(f *font.Font, switched []harfbuzz.Feature) contextRules {
 	}
 	for _, i := range defaultLookups(f.GPOS.Layout, len(f.GPOS.Lookups), features) {
 		for _, subtable := range f.GPOS.Lookups[i].Subtables {
+			if _, pair := subtable.(tables.PairPos); pair {
+				rules.kerners = append(rules.kerners, subtable.Cov())
+				continue
+			}
 			rules.firsts = append(rules.firsts, subtable.Cov())
 			switch subtable := subtable.(type) {
 			case tables.ChainedContextualPos:
@@ -118,9 +123,14 @@ func (c *contextRules) looksFurther(first, second uint16) bool {
 	return c.always
 }
 
-// starts reports whether any rule that involves a glyph's neighbours can start at it.
-func (c *contextRules) starts(id uint16) bool {
-	return c.always || c.kerned || slices.ContainsFunc(c.firsts, func(first tables.Coverage) bool { return covers(first, id) })
+// starts reports whether any rule that involves a glyph's neighbours can start at it, kerning apart.
+func (c *contextRules) starts(id uint16) bool { return c.always || anyCovers(c.firsts, id) }
+
+// kerns reports whether the next glyph may be moved nearer to this one.
+func (c *contextRules) kerns(id uint16) bool { return c.kerned || anyCovers(c.kerners, id) }
+
+func anyCovers(coverages []tables.Coverage, id uint16) bool {
+	return slices.ContainsFunc(coverages, func(coverage tables.Coverage) bool { return covers(coverage, id) })
 }
 
 func covers(coverage tables.Coverage, id uint16) bool {

@@ -2,7 +2,9 @@ package glyph
 
 import (
 	"math"
+	"slices"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/go-text/typesetting/language"
 )
@@ -10,14 +12,14 @@ import (
 // In Chinese and Japanese, phrases seldom come again, and pairs are too many to learn. But nearly
 // every character is set as it would be alone, so the shaper is asked once about each.
 //
-// A slot holds whether it is known, and 16 bits each of the glyph and the advance. The glyph is 0
-// where the character's neighbours may matter.
-const knownAlone = 1 << 32
+// A slot holds two flags, and 16 bits each of the glyph and the advance. The glyph is 0 where more
+// than the next character may matter.
+const knownAlone, mayKern = 1 << 32, 1 << 33
 
 // ShapeAlone appends the glyphs of text in the script Han or in kana, and returns their width. It
 // reports false, and appends nothing, unless each character can be set without the others.
-func (f *Font) ShapeAlone(glyphs []Glyph, text string) (_ []Glyph, width int32, ok bool) {
-	start := len(glyphs)
+func (f *Font) ShapeAlone(glyphs []Glyph, text string, script language.Script) (_ []Glyph, width int32, ok bool) {
+	start, afterKerner := len(glyphs), false
 	for at, r := range text {
 		if r > math.MaxUint16 {
 			return glyphs[:start], 0, false
@@ -28,16 +30,24 @@ func (f *Font) ShapeAlone(glyphs []Glyph, text string) (_ []Glyph, width int32, 
 			known = knownAlone | f.learnAlone(r)
 			place.Store(known)
 		}
-		id, advance := uint16(known>>16), int32(uint16(known))
-		if id == 0 {
-			return glyphs[:start], 0, false
-		}
 		glyphs = append(glyphs, Glyph{})
 		g := &glyphs[len(glyphs)-1]
-		g.ID, g.At, g.X, g.Advance = id, int32(at), width, advance
-		width += advance
+		g.ID, g.At, g.X, g.Advance = uint16(known>>16), int32(at), width, int32(uint16(known))
+		if g.ID == 0 || afterKerner && !f.standApart(glyphs[len(glyphs)-2:], text[:at+utf8.RuneLen(r)], script) {
+			return glyphs[:start], 0, false
+		}
+		width, afterKerner = width+g.Advance, known&mayKern != 0
 	}
 	return glyphs, width, true
+}
+
+// standApart reports whether the shaper leaves the last two glyphs of a text as they are.
+func (f *Font) standApart(pair []Glyph, text string, script language.Script) bool {
+	one, two := pair[0], pair[1]
+	var room [4]Glyph
+	shaped, _, err := f.Shape(room[:0], text[one.At:], script, false, nil)
+	one.At, one.X, two.At, two.X = 0, 0, two.At-one.At, one.Advance
+	return err == nil && slices.Equal(shaped, []Glyph{one, two})
 }
 
 func (f *Font) learnAlone(r rune) uint64 {
@@ -59,5 +69,9 @@ func (f *Font) learnAlone(r rune) uint64 {
 	if first != (Glyph{ID: first.ID, Advance: int32(uint16(first.Advance))}) || f.context.starts(first.ID) {
 		return 0
 	}
-	return uint64(first.ID)<<16 | uint64(first.Advance)
+	known := uint64(first.ID)<<16 | uint64(first.Advance)
+	if f.context.kerns(first.ID) {
+		known |= mayKern
+	}
+	return known
 }
