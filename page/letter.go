@@ -66,15 +66,9 @@ func (l *Letter) join(ink Box, bevels Bevels) {
 // spared returns how much the bevels take off either end of a box's shadow on an axis, on which a
 // pixel across and a pixel down have the given lengths.
 func (b *Bevels) spared(across, down float32) (low, high float32) {
-	corner := 0 // at the low end
-	switch {
-	case across < 0 && down < 0:
-		corner = 2
-	case across < 0:
-		corner = 1
-	case down < 0:
-		corner = 3
-	}
+	// The corner at the low end, found without branches, since the signs of a slight turn cannot be foreseen.
+	left, up := math.Float32bits(across)>>31, math.Float32bits(down)>>31
+	corner := (up<<1 | (left ^ up)) & 3
 	across, down = abs(across), abs(down)
 	first, second := lesser(across/2, down), lesser(across, down/2)
 	depth := func(steps [2]uint8) float32 { return greater(first*float32(steps[0]), second*float32(steps[1])) }

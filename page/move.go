@@ -126,8 +126,9 @@ func (w *Word) fitPlaces(places []Point, spread float32) {
 		if letter.Ink.Empty() {
 			continue
 		}
-		letter.Drift = places[i].minus(after.middle(letter.Ink))
-		from, to := after.extent(letter)
+		middle, across, down := after.axes(letter.Ink)
+		letter.Drift = places[i].minus(middle)
+		from, to := after.extentOn(letter, middle, across, down)
 		low, high = low.least(from), high.most(to)
 	}
 	w.Box = Box{}
@@ -184,6 +185,10 @@ func (m *placing) axes(b Box) (middle, across, down Point) {
 // extent returns the corners of the upright box around a letter.
 func (m *placing) extent(l *Letter) (low, high Point) {
 	middle, across, down := m.axes(l.Ink)
+	return m.extentOn(l, middle, across, down)
+}
+
+func (m *placing) extentOn(l *Letter, middle, across, down Point) (low, high Point) {
 	low.X, high.X = l.Bevels.spared(across.X, down.X)
 	low.Y, high.Y = l.Bevels.spared(across.Y, down.Y)
 	across, down = across.times(float32(l.Ink.X1-l.Ink.X0)/2), down.times(float32(l.Ink.Y1-l.Ink.Y0)/2)

@@ -120,12 +120,13 @@ func (f *Field) add(across, down axis, gain float64) *layer {
 	l.gain = int(math.Round(min(max(gain, -maxGain), maxGain) * (1 << 11)))
 	l.taps = resized(l.taps, len(f.base)/Block)
 	for k := range l.taps {
-		block, base := &l.taps[k], (across.start+k*Block*across.step)>>16
-		block.base = int64(base)
+		block, position := &l.taps[k], across.start+k*Block*across.step
+		block.base, position = int64(position>>16), position&(1<<16-1)
 		for i := range Block {
-			first, weights := across.taps(k*Block + i)
-			block.offsets[i] = [2]uint8{uint8(first - base), uint8(first - base)}
+			offset, weights := uint8(position>>16), &bSpline[uint8(position>>8)]
+			block.offsets[i] = [2]uint8{offset, offset}
 			block.weights[0][i], block.weights[1][i], block.weights[2][i], block.weights[3][i] = weights[0], weights[1], weights[2], weights[3]
+			position += across.step
 		}
 	}
 	first, _ := across.taps(len(f.base) - 1)
@@ -162,14 +163,19 @@ func (f *Field) Rows(top, count int) []uint8 {
 // addTo works out the layer's sums at a row, and writes them to a line as levels.
 func (l *layer) addTo(line []uint8, before []int16, row int) {
 	first, spline := l.down.taps(row)
-	var weights [4]int16
-	for tap, weight := range spline {
-		slot := (first + tap) & 3
-		if l.held[slot] != first+tap {
-			l.load(first + tap)
+	if l.held[first&3] != first || l.held[(first+3)&3] != first+3 {
+		for cells := first; cells < first+4; cells++ {
+			if l.held[cells&3] != cells {
+				l.load(cells)
+			}
 		}
-		weights[slot] = int16(times(l.gain, int(weight)))
 	}
+	var weights [4]int16
+	weight := func(tap int) { weights[(first+tap)&3] = int16(times(l.gain, int(spline[tap]))) }
+	weight(0)
+	weight(1)
+	weight(2)
+	weight(3)
 	l.row = row
 	weave(line, l.sums, before, &l.rows, &weights)
 }
