@@ -17,6 +17,7 @@ func FuzzParse(f *testing.F) {
 	for _, name := range degrade.Names() {
 		f.Add("degrade: [{effect: " + name + ", probability: 1}]")
 	}
+	f.Add(`typesetting: {period: {labels: {convention: modern, table: {"’": "'"}, hyphen: ¬}}}`)
 	f.Fuzz(func(_ *testing.T, source string) {
 		parsed, err := recipe.Parse("fuzzed", source)
 		if err != nil {

@@ -34,17 +34,19 @@ func FuzzParseEncoder(f *testing.F) {
 		"pre_tokenizer": {"type": "Sequence", "pretokenizers": [{"type": "WhitespaceSplit"}, {"type": "Metaspace", "replacement": "▁"}]},
 		"post_processor": {"type": "RobertaProcessing", "cls": ["<s>", 0], "sep": ["<s>", 0]},
 		"model": {"unk_id": 1, "vocab": [["<s>", 0], ["<unk>", 0], ["▁", -1], ["a", -2], ["▁a", -2.5]]}}`), "a aa \xffé")
-	f.Fuzz(func(t *testing.T, file []byte, text string) {
-		parsed, err := tokenizer.ParseEncoder(file)
-		if err != nil {
-			return
+	f.Fuzz(checkEncoder)
+}
+
+func checkEncoder(t *testing.T, file []byte, text string) {
+	parsed, err := tokenizer.ParseEncoder(file)
+	if err != nil {
+		return
+	}
+	for _, id := range slices.Concat(parsed.Frame.Before, parsed.Encode(text), parsed.Frame.Between, parsed.Frame.After) {
+		if id < 0 || int(id) >= parsed.Size() {
+			t.Fatalf("id %d is outside the vocabulary of %d", id, parsed.Size())
 		}
-		for _, id := range slices.Concat(parsed.Frame.Before, parsed.Encode(text), parsed.Frame.Between, parsed.Frame.After) {
-			if id < 0 || int(id) >= parsed.Size() {
-				t.Fatalf("id %d is outside the vocabulary of %d", id, parsed.Size())
-			}
-		}
-	})
+	}
 }
 
 const wordList = "[PAD]\r\n[UNK]\r\n[CLS]\r\n[SEP]\r\n[MASK]\r\nun\r\n##sold\r\n,\r\nlot\r\n##s\r\n"
@@ -56,4 +58,13 @@ func TestAWordListKeepsItsLetterCase(t *testing.T) {
 			t.Errorf("with %s the ids are %v, not %v", settings, got, want)
 		}
 	}
+}
+
+func FuzzWordList(f *testing.F) {
+	f.Add([]byte(wordList), []byte(`{"do_lower_case": false, "strip_accents": true}`), "Ünsold, lots")
+	f.Fuzz(func(t *testing.T, list, settings []byte, text string) {
+		if file, err := tokenizer.FromWordList(list, settings); err == nil {
+			checkEncoder(t, file, text)
+		}
+	})
 }

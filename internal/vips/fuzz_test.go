@@ -3,7 +3,14 @@ package vips
 import (
 	"bytes"
 	"fmt"
+	"image"
+	"os"
+	"path/filepath"
 	"testing"
+
+	"golang.org/x/image/bmp"
+
+	"foxing/internal/testenv"
 )
 
 // These pass if damage gives pages or an error, and neither a panic nor an endless loop.
@@ -29,5 +36,23 @@ func FuzzPDFResolutions(f *testing.F) {
 		}
 		file = fmt.Appendf(file, "%strailer\n<</Root 1 0 R/Size %d>>\nstartxref\n%d\n%%%%EOF\n", table, len(objects)+1, len(file))
 		scanResolutions(bytes.NewReader(file), int64(len(file)))
+	})
+}
+
+func FuzzBMPAndNetpbm(f *testing.F) {
+	var grey bytes.Buffer
+	testenv.Check(f, bmp.Encode(&grey, image.NewGray(image.Rect(0, 0, 3, 2))))
+	for _, seed := range []string{grey.String(), "P1 2 2 0110", "P2\n# a note\n2 1 9 3 12", "P4 9 1 ab", "P6 1 1 65535 abcdef"} {
+		f.Add([]byte(seed))
+	}
+	path := filepath.Join(f.TempDir(), "page")
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if loader := loaderOf(data); loader != bmpLoader && loader != netpbmLoader {
+			return
+		}
+		testenv.Check(t, os.WriteFile(path, data, 0o600))
+		if im, err := Read(path, Options{MaxMegapixels: 0.1}); err == nil && (len(im.Pix) == 0 || len(im.Pix) != im.Width*im.Height*im.Channels) {
+			t.Errorf("a page of %d×%d×%d has %d bytes", im.Width, im.Height, im.Channels, len(im.Pix))
+		}
 	})
 }
