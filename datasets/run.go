@@ -3,6 +3,7 @@ package datasets
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"iter"
 	"maps"
@@ -57,6 +58,9 @@ func Run[Unit, Row any](ctx context.Context, dataset Dataset[Unit, Row], output 
 	err = r.work(ctx, r.tasks(ctx), r.sink.take)
 	for _, closer := range r.closers {
 		err = cmp.Or(err, closer.Close())
+	}
+	if err == nil && r.count == 0 {
+		err = fmt.Errorf("%s has no rows", cmp.Or(cmp.Or(dataset.Sources...), "the input"))
 	}
 	if err == nil {
 		err = r.sink.finish(r.count, dataset.Description)

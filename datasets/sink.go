@@ -139,9 +139,6 @@ func (s *sink) endShard() error {
 }
 
 func (s *sink) finish(units int64, description string) error {
-	if units == 0 {
-		return errors.New("the input is empty")
-	}
 	if err := s.endShard(); err != nil {
 		return err
 	}

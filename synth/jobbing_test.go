@@ -102,8 +102,9 @@ func TestAdvertsTablesAndPicturesHaveTrueLabels(t *testing.T) {
 
 func TestMarkdownKeepsItsStructure(t *testing.T) {
 	style := styled(t, "height: 500\nsize: [14, 14]\nperiod: {leading: 1.2}")
+	typedOnAMac := strings.ReplaceAll(structured, "# ", "#\u00a0")
 	var p page.Page
-	fill(t, sourceOf(t, style, corpusOf(t, writeText(t, "a.md", structured)), "STIX Two Text Regular").NewTypesetter(), &p, 0)
+	fill(t, sourceOf(t, style, corpusOf(t, writeText(t, "a.md", typedOnAMac)), "STIX Two Text Regular").NewTypesetter(), &p, 0)
 	leaders := regexp.MustCompile(` \.{3,}`)
 	for kind, want := range map[page.RegionType][]string{
 		page.Heading:   {"Sales by Auction"},

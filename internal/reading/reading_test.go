@@ -108,6 +108,12 @@ func TestAVocabularyHasWholeWordsOnly(t *testing.T) {
 	}
 }
 
+func TestAListOfWordsMayHaveAnyLineEnds(t *testing.T) {
+	if v, err := ParseVocabulary([]byte("a\t3\rb\t2\r\nc\t1\n")); err != nil || string(v.Text()) != "a\t3\nb\t2\nc\t1\n" {
+		t.Errorf("got %v, %v", v, err)
+	}
+}
+
 func TestNumbersKeepTheirOrderInAHebrewLine(t *testing.T) {
 	letters, rightToLeft := inReadingOrder(scoresOf("אב 12 גבא").Likeliest(), latin)
 	if got, want := spelt(letters), "אבג 12 בא"; got != want || !rightToLeft {

@@ -64,10 +64,12 @@ func ParseVocabulary(text []byte) (Vocabulary, error) {
 	return v, eachWord(text, func(word string, count int) { v[word] += count })
 }
 
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 // eachWord reads a list of words, to which people may have added their own, with or without counts.
 func eachWord(text []byte, use func(word string, count int)) error {
 	number := 0
-	for line := range strings.Lines(strings.TrimPrefix(string(text), "\ufeff")) {
+	for line := range strings.Lines(lineEnds.Replace(strings.TrimPrefix(string(text), "\ufeff"))) {
 		number++
 		word, figures, counted := strings.Cut(strings.TrimSpace(line), "\t")
 		count := addedCount

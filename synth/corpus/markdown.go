@@ -49,7 +49,8 @@ func (j *joiner) markdown(source []byte) error {
 		j.write(j.paragraph)
 		j.paragraph, j.pieceStart = j.paragraph[:0], 0
 	}
-	source = norm.NFC.Bytes(source)
+	// Markdown knows only the plain space after a mark such as #, and the corpus keeps no other.
+	source = bytes.ReplaceAll(norm.NFC.Bytes(source), []byte("\u00a0"), []byte(" "))
 	unifyLineEnds(source)
 	s := sections{joiner: j, source: source}
 	s.children(markdownParser.Parse(text.NewReader(source)))

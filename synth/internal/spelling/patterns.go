@@ -41,7 +41,7 @@ const longestPattern = 200
 const forbidden, allowed = 10, 11
 
 var (
-	comment = regexp.MustCompile(`(?m)%.*$`)
+	comment = regexp.MustCompile(`%[^\r\n]*`)
 	group   = regexp.MustCompile(`\\(?:patterns|hyphenation)\s*\{([^}]*)\}`)
 )
 

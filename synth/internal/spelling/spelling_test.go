@@ -42,7 +42,7 @@ func checkParting(t *testing.T, rules spelling.Rules, words string) {
 }
 
 func TestTheExampleOfTheTeXbook(t *testing.T) {
-	const file = "% Appendix H\n\\patterns{hy3ph he2n hena4 hen5at 1na n2at 1tio 2io o2n}\n\\hyphenation{ta-ble\nnation}"
+	const file = "% Appendix H\r\\patterns{hy3ph he2n hena4 hen5at 1na n2at 1tio 2io o2n}\n\\hyphenation{ta-ble\nnation}"
 	checkParting(t, spelling.Rules{Patterns: testenv.Must(spelling.ParsePatterns(file))}, "hy-phen-ation (Hy-phen-ation), ta-ble nation ра-бо-тать")
 }
 
