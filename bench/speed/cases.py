@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 from PIL import Image
 
 from bench.data import ROOT, labelled_pages
+from bench.speed.archives import archives
 from bench.speed.inputs import TENTHS
 from bench.speed.jobs import (
     API,
@@ -125,7 +126,9 @@ def pages(b: Bench) -> None:
     for export in ("page", "alto", "lines"):
         exported = b.generate("newsprint", *b.books, "--export", export, "--enlarge", "1")
         case(f"`newsprint --export {export} --enlarge 1`", exported, 100, "pages")
+    case("`newsprint --letters`", b.generate("newsprint", *b.books, "--letters"), 300, "pages", pillow)
     case("`fraktur`, Parquet", b.generate("fraktur", *b.books), 300, "pages", pillow)
+    case("`reading`, grey pipe", b.generate("reading", *b.books, "--channels=1", pipe=True), 300, "pages")
 
 
 def png_size(b: Bench, theirs: float) -> None:
@@ -250,6 +253,13 @@ def tasks(b: Bench) -> None:
     case("`glueviz build --noisy`, RGB pipe", glue("--noisy", pipe=True), 1000, "rows")
     case("`squadviz build --noisy`, RGB pipe", squad("--noisy", pipe=True), 200, "contexts")
     case("`glueviz build --render strip`", glue("--render", "strip"), 1000, "rows")
+
+    def render(*flags: object) -> Job:
+        return b.rows("synth", lambda n: ["render", b.inputs.qnli(n), "--text-column=sentence", *flags])
+
+    case("`synth render`", render(), 1000, "rows")
+    case("`synth render --recipe newsprint`", render("--recipe=newsprint"), 300, "rows")
+    case("`synth render --recipe pixel`", render("--recipe=pixel"), 1000, "rows")
     case("Noisy GLUE, Go API", b.rows(API, lambda n: ["glue", b.inputs.qnli(n)]), 1000, "rows", synth)
     case("Noisy SQuAD, Go API", b.rows(API, lambda n: ["squad", b.inputs.squad(n)]), 200, "contexts", synth)
     scan = b.data / "pages" / CROP_PAGES["colour JPEG"][0]
@@ -329,13 +339,32 @@ def corpus(b: Bench) -> None:
         row("Tenths of that corpus that those pages draw on", "", drawn)
 
 
+def copy_rows(title: str, command: Command, cores: int) -> None:
+    said = measure(command, cores).said
+    for line in [line for line in said.splitlines() if line.startswith("| ")][2:]:  # without the heading
+        print(f"| {title}:", line.removeprefix("| "), flush=True)
+
+
 def trainer(b: Bench) -> None:
     """inference.py needs PyTorch, which the tests' environment has."""
     script: Command = [ROOT / ".venv/bin/python", "-m", "bench.speed.inference"]
     flags: Command = ["--scale", b.table.scale, "--data", b.data, "--programs", b.programs]
-    said = measure([*script, *flags], cores=len(CPUS)).said
-    for line in [line for line in said.splitlines() if line.startswith("| ")][2:]:  # without the heading
-        print("| Trainer:", line.removeprefix("| "))
+    copy_rows("Trainer", [*script, *flags], len(CPUS))
+
+
+def python(b: Bench) -> None:
+    package = str(ROOT / "python")
+    with_torch = os.pathsep.join([package, *map(str, ROOT.glob(".venv/lib/*/site-packages"))])
+    for case, environment, path in (
+        ("pages", ".venv", package),
+        ("render", ".tools/pango", package),
+        ("degrade", ".tools/bench", with_torch),
+        ("read", ".venv", package),
+    ):
+        variables = ["env", f"PYTHONPATH={path}", f"FOXING_PROGRAM={b.programs.resolve() / 'foxing'}"]
+        script: Command = [ROOT / environment / "bin/python", "-m", "bench.speed.package", case]
+        flags: Command = ["--scale", b.table.scale, "--rounds", b.table.rounds]
+        copy_rows("Python", [*variables, *script, *flags], len(CPUS))
 
 
 def effects(b: Bench) -> None:
@@ -352,5 +381,18 @@ def effects(b: Bench) -> None:
 
 GROUPS = {
     group.__name__: group
-    for group in (headline, pages, strips, scans, tasks, reading, scale, corpus, trainer, effects)
+    for group in (
+        headline,
+        pages,
+        strips,
+        scans,
+        archives,
+        tasks,
+        reading,
+        scale,
+        corpus,
+        trainer,
+        python,
+        effects,
+    )
 }

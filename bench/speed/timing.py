@@ -57,7 +57,11 @@ def watch(pid: int) -> float:
     peak = 0.0
     with open(os.pidfd_open(pid), "rb") as ended:
         while not select.select([ended], [], [], POLL_SECONDS)[0]:
-            for line in Path(f"/proc/{pid}/status").read_text().splitlines():
-                if line.startswith("VmHWM:"):
-                    peak = int(line.split()[1]) * 1024 / 1e6
+            peak = peak_megabytes(pid) or peak
     return peak
+
+
+def peak_megabytes(pid: int) -> float:
+    """Returns 0 for a process that is ending."""
+    lines = Path(f"/proc/{pid}/status").read_text().splitlines()
+    return sum(int(line.split()[1]) * 1024 / 1e6 for line in lines if line.startswith("VmHWM:"))
