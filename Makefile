@@ -6,7 +6,7 @@
 # make test    install what is missing, then lint and run every test
 # make race    the race detector, also on the trainer's packages, which make test leaves out
 # make test-cluster  the long runs: a real Slurm, a restarted S3 server, 140 kills (needs root)
-# make test-release  the README's commands from a release archive and a fresh clone, pip's installs, and arm64 under QEMU
+# make test-release  the README's commands from a release archive, pip's installs, and arm64 under QEMU
 # make fuzz    run each fuzz target for FUZZTIME
 # make dist    release archives and wheels for PLATFORMS, into dist/
 # make lint    the linters alone

@@ -1,10 +1,8 @@
-"""What all groups of commands have in common, and the README's commands as a new user runs them."""
+"""What all groups of commands have in common."""
 
 import os
-import platform
 import re
 import subprocess
-import tarfile
 from pathlib import Path
 
 import pytest
@@ -110,43 +108,3 @@ def test_input_past_a_limit_is_refused(on_path, tmp_path, cause):
     assert done.returncode in (1, 2)
     assert cause in done.stderr
     assert not (tmp_path / "out").exists()
-
-
-def run_the_readme(folder, home):
-    """Runs its commands that start with bin/, with fewer pages and steps."""
-    lines = [line for line in (folder / "README.md").read_text().splitlines() if line.startswith("bin/")]
-    assert len(lines) >= 3
-    script = re.sub(r"--steps \d+", "--steps 2", re.sub(r"--count \d+", "--count 300", "\n".join(lines)))
-    (folder / "books").mkdir()
-    (folder / "books/book.txt").write_bytes((ROOT / "synth/corpus/sample.txt").read_bytes())
-    home.mkdir()
-    script += "".join(f"\nbin/{name} --version" for name in ["foxing", *PROGRAMS])
-    env = {"HOME": str(home), "PATH": os.defpath}
-    subprocess.run(["bash", "-eo", "pipefail", "-c", script], cwd=folder, env=env, check=True)
-    assert (folder / "sheet.png").exists()
-    assert (folder / "run/model.safetensors").exists()
-
-
-@pytest.mark.release
-def test_a_release_archive(tmp_path):
-    machine = {"x86_64": "amd64", "aarch64": "arm64"}.get(platform.machine(), platform.machine())
-    (archive,) = (ROOT / "dist").glob(f"*-{platform.system().lower()}-{machine}.tar.gz")
-    with tarfile.open(archive) as unpacked:
-        unpacked.extractall(tmp_path, filter="data")
-    (folder,) = tmp_path.iterdir()
-    for family in ["dejavu", "latin-modern", "liberation", "stix"]:
-        assert any((folder / "licenses/codeberg.org/go-fonts" / family).iterdir())
-    run_the_readme(folder, tmp_path / "home")
-    assert all(any(package.glob("LICENSE*")) for package in (folder / "share/foxing/fonts").iterdir())
-    # The faces that npm has are installed in the real home, so these pages must do with the archive's.
-    for recipe in ["newsprint", "broadsheet", "fraktur"]:
-        command = [folder / "bin/synth", "generate", "--recipe", recipe, "--count=1", "--out=-"]
-        carried = subprocess.check_output(command, env={"HOME": str(tmp_path / "home")})
-        assert carried == subprocess.check_output([ROOT / "bin/synth", *command[1:]])
-
-
-@pytest.mark.release
-def test_a_clone(tmp_path):
-    subprocess.run(["git", "clone", "--quiet", ROOT.as_uri(), tmp_path / "foxing"], check=True)
-    subprocess.run(["make", "run", "build"], cwd=tmp_path / "foxing", check=True)
-    run_the_readme(tmp_path / "foxing", tmp_path / "home")

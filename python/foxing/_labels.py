@@ -34,7 +34,10 @@ class Words(Sequence[Row]):
 
     def _words(self) -> list[Row]:
         if self._list is None:
-            self._list = self._column[self._row].values.to_pylist()
+            words = self._column[self._row].values
+            # Column by column, since pyarrow 25 takes twice as long over whole structs.
+            members = (member.to_pylist() for member in words.flatten())
+            self._list = rows_of([field.name for field in words.type], members)
         return self._list
 
     def __getitem__(self, at: Any) -> Any:
