@@ -68,16 +68,19 @@ def test_a_guide(clone, guide):
         assert float(re.findall(r'"validation_letter_accuracy":\s*([\d.]+)', metrics)[-1]) > 0.65
 
 
+def prose(page):
+    return re.sub(r"^```.*?^```$", "", page.read_text(), flags=re.MULTILINE | re.DOTALL)
+
+
 def anchors(page):
-    prose = re.sub(r"^```.*?^```$", "", page.read_text(), flags=re.MULTILINE | re.DOTALL)
-    headings = re.findall(r"^#+ (.*)", prose, re.MULTILINE)
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 def test_every_link_leads_somewhere():
     broken = []
     for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), ROOT / "bench/README.md"]:
-        for link in re.findall(r"\]\((?!https?:)([^)]+)\)", page.read_text()):
+        for link in re.findall(r"\]\((?!https?:)([^)]+)\)", prose(page)):
             path, _, anchor = link.partition("#")
             target = page.parent / path if path else page
             if not target.exists() or (anchor and anchor not in anchors(target)):
