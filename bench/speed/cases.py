@@ -72,6 +72,7 @@ def headline(b: Bench) -> None:
     files = len(list(FONTS.glob("truetype/*/*.ttf")))
     many = b.generate("phd", *b.books, "--fonts", FONTS / "truetype")
     case(f"`phd`, {files} fonts", many, 400, "pages", latin, repeat=True)
+    case(f"`phd`, {files} fonts, a long run", many, 100_000, "pages", latin, times=1)
 
 
 def pages(b: Bench) -> None:

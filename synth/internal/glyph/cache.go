@@ -19,6 +19,8 @@ const (
 	// Enough for the pages in hand. Bitmaps may also take a share of what the fonts leave, of which
 	// English in the built-in faces at PHD's sizes needs less than half.
 	sizesBudget, spareShare = 4 << 20, 3
+	// With many faces they may take this much for each instead: English at PHD's ten sizes.
+	sizesOfAFace, mostFaces = 512 << 10, 300
 )
 
 var cache = struct {
@@ -64,7 +66,7 @@ func admit(font *Font) {
 		cache.fonts, total = slices.Delete(cache.fonts, 0, 1), total-oldest.bytes
 	}
 	cache.fonts = append(cache.fonts, font)
-	cache.sizes.bonus.Store(max(fontBudget-total, 0) / spareShare)
+	cache.sizes.bonus.Store(max((fontBudget-total)/spareShare, int64(min(len(cache.fonts), mostFaces))*sizesOfAFace))
 }
 
 // shapes is what has been worked out about a font for any size.
