@@ -65,12 +65,19 @@ def jobs(args: argparse.Namespace) -> Iterator[Job]:
     if args.trial:
         sst2 = f"head -n 40 {data}/glue/SST-2/dev.tsv | tee train.tsv >dev.tsv\n"
         sst2 += "glueviz build -q --task sst2 --data train.tsv dev.tsv --out sst2"
-    # The development set is the one small enough to carry. Under another name it is trained on.
-    questions = f"cp -f {data}/squad/dev-v1.1.json all.json"
+    questions = f"{data}/squad/train-v2.0.json {data}/squad/dev-v2.0.json"
     if args.trial:
-        questions = f'{sys.executable} -c \'import json, sys; d = json.load(sys.stdin); del d["data"][1:];'
-        questions += f" json.dump(d, sys.stdout)' <{data}/squad/dev-v1.1.json >all.json"
-    squad = f"{questions}\nsquadviz build -q --noisy --balance --data all.json --out squad"
+        questions = "train.json dev.json"
+        for split in ("train", "dev"):
+            articles = json.loads((args.data / f"squad/{split}-v2.0.json").read_text())["data"]
+            mixed = [
+                p
+                for a in articles
+                for p in a["paragraphs"]
+                if len({q["is_impossible"] for q in p["qas"]}) > 1
+            ]
+            (args.work / f"{split}.json").write_text(json.dumps({"data": [{"paragraphs": mixed[:3]}]}))
+    squad = f"squadviz build -q --noisy --balance --data {questions} --out squad"
 
     for padded, buffers in ((True, True), (True, False), (False, True), (False, False)):
         name = f"crash-{'padded' if padded else 'plain'}-{'buffers' if buffers else 'launches'}"
