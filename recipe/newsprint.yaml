@@ -64,7 +64,7 @@ degrade:
   - {effect: uneven_inking, probability: 0.85, patches: [0.03, 0.12], letters: [0.05, 0.16]}
   # One forme in six is flooded with ink. The others run from starved to heavy.
   - {effect: ink_spread, probability: 0.17, reach: [0.028, 0.042], weight: [0.7, 1.3], roughness: [0.05, 0.25], contrast: [1.2, 2.2]}
-  - {effect: ink_spread, unless: ink_spread, reach: [0.014, 0.035], weight: [-0.15, 1.05], contrast: [1.15, 1.7]}
+  - {effect: ink_spread, unless: ink_spread, reach: [0.018, 0.038], weight: [0.05, 1.15], contrast: [1.1, 1.6]}
   - {effect: worn_type, probability: 0.5}
 
   # Paper. A tenth of the pages keep its colour, and about a quarter its tone in grey. The rest are

@@ -97,7 +97,7 @@ func TestAMissingRecipe(t *testing.T) {
 // The hash holds with and without assembly and on every architecture. When it changes on purpose,
 // stored datasets can no longer be made again from their seeds.
 func TestDegradedFilesAreTheSameEverywhere(t *testing.T) {
-	for name, want := range map[string]string{"phd": "9002d41de441d520", "newsprint": "a519f7327a8512c8"} {
+	for name, want := range map[string]string{"phd": "9002d41de441d520", "newsprint": "14de977aafeb8943"} {
 		if got := hashOf(testenv.Must(recipe.Load(name))); got != want {
 			t.Errorf("the hash of %s is %s", name, got)
 		}

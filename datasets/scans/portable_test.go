@@ -36,7 +36,7 @@ func TestCropsAreTheSameEverywhere(t *testing.T) {
 			crops++
 		}
 	}
-	if got := fmt.Sprintf("%d crops, %.8x", crops, hash.Sum(nil)); got != "55 crops, 9db677c94afd5afd" {
+	if got := fmt.Sprintf("%d crops, %.8x", crops, hash.Sum(nil)); got != "56 crops, 8cb880547d2977d7" {
 		t.Errorf("got %s", got)
 	}
 }
