@@ -63,7 +63,7 @@ def jobs(args: argparse.Namespace) -> Iterator[Job]:
     data, text = shlex.quote(str(args.data)), shlex.quote(str(args.data / "text/wikitext-2/valid.txt"))
     sst2 = f"glueviz build -q --task sst2 --data {data}/glue/SST-2 --out sst2"
     if args.trial:
-        sst2 = f"head -n 40 {data}/glue/SST-2/dev.tsv | tee train.tsv >dev.tsv\n"
+        sst2 = f"for split in train dev; do head -n 40 {data}/glue/SST-2/$split.tsv >$split.tsv; done\n"
         sst2 += "glueviz build -q --task sst2 --data train.tsv dev.tsv --out sst2"
     questions = f"{data}/squad/train-v2.0.json {data}/squad/dev-v2.0.json"
     if args.trial:
