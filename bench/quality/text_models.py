@@ -30,6 +30,7 @@ PUBLISHED = {
 STEPS = {"sst2": 800, "stsb": 360}
 # RTE has too few rows to teach a small model to compare two sentences, so it goes on from a run that can.
 STARTS_FROM = {"rte": "stsb"}
+SEEDS = {"rte": 3}  # whose score depends much on the seed
 
 
 def children_seconds() -> float:
@@ -55,16 +56,23 @@ def glue(args: argparse.Namespace) -> None:
     print("| Task | Rows | Score | PHD | OCR+BERT | CPU minutes to train |\n" + "| --- " * 6 + "|")
     scores = []
     for task in args.tasks:
-        data, run = work / task, work / f"{task}-{Path(args.init).name}"
+        data, name = work / task, Path(args.init).name
         build = ["build", "--task", task, "--data", DATA / "glue", "--noisy", "--out", data]
         once(work / f"{task}.json", args.bin / "glueviz", *build)
-        init = work / f"{STARTS_FROM[task]}-{Path(args.init).name}" if task in STARTS_FROM else args.init
-        train = ["finetune", "--init", init, "--model", work / "plans.yaml", "--data", data, "--out", run]
+        init = work / f"{STARTS_FROM[task]}-{name}" if task in STARTS_FROM else args.init
+        train = ["finetune", "--init", init, "--model", work / "plans.yaml", "--data", data]
         train += ["--precision", args.precision, *(["--steps", STEPS[task]] if task in STEPS else [])]
-        minutes = once(Path(f"{run}-trained.json"), trainer, *train)["seconds"] / 60
-        scored = json.loads(once(Path(f"{run}-scored.json"), trainer, "eval", run, "--data", data)["output"])
-        scores.append(100 * scored["score"])
-        cells = [task, scored["rows"], f"{scores[-1]:.1f}", *PUBLISHED[task], f"{minutes:.1f}"]
+        by_seed = []
+        for seed in range(SEEDS.get(task, 1)):
+            run = work / f"{task}-{name}{f'-{seed}' if seed else ''}"
+            trained = once(Path(f"{run}-trained.json"), trainer, *train, "--seed", seed, "--out", run)
+            scored = json.loads(
+                once(Path(f"{run}-scored.json"), trainer, "eval", run, "--data", data)["output"]
+            )
+            by_seed.append(100 * scored["score"])
+        scores.append(sum(by_seed) / len(by_seed))
+        shown = ", ".join(f"{score:.1f}" for score in by_seed)
+        cells = [task, scored["rows"], shown, *PUBLISHED[task], f"{trained['seconds'] / 60:.1f}"]
         print("|", " | ".join(map(str, cells)), "|", flush=True)
     print(f"\nThe mean is {sum(scores) / len(scores):.1f}.")
 
