@@ -1,6 +1,9 @@
 package degrade
 
 import (
+	"encoding/binary"
+	"math/bits"
+
 	"foxing/internal/quantile"
 	"foxing/page"
 )
@@ -80,13 +83,31 @@ func (j *job) em() float64 {
 	return j.typeSize
 }
 
-// stemsIn returns where ink starts in a row, in room. It has no branches, since none could be foreseen.
+// stemsIn returns where ink starts in a row, in room. Ink starts below the level dark, and ends at light.
 func stemsIn(row []uint8, dark, light uint8, room []int) []int {
-	count, inked := 0, 0
-	for x, value := range row {
-		solid, faint := (int(value)-int(dark))>>8&1, (int(value)-int(light))>>8&1
-		room[count] = x
-		count, inked = count+solid&^inked, solid|inked&faint
+	stems, inked := room[:0], uint64(0)
+	for x := 0; x < len(row); x += 64 {
+		solid, faint := below(row[x:min(x+64, len(row))], dark, light)
+		// As the carry of a sum does, ink begins where both bits are set, and runs on while one is.
+		sum, next := bits.Add64(solid, solid|faint, inked)
+		for starts := solid &^ (sum ^ solid ^ (solid | faint)); starts != 0; starts &= starts - 1 {
+			stems = append(stems, x+bits.TrailingZeros64(starts))
+		}
+		inked = next
 	}
-	return room[:count]
+	return stems
+}
+
+// below returns, for each of two levels, a bit for each of up to 64 pixels that is set where the pixel is darker.
+func below(pixels []uint8, a, b uint8) (belowA, belowB uint64) {
+	const ones, tops, gather = 0x0101_0101_0101_0101, 0x8080_8080_8080_8080, 0x0002_0408_1020_4081
+	less := func(x, y uint64) uint64 { return (^x&y | ^(x^y)&^((x|tops)-y&^tops)) & tops * gather >> 56 }
+	var padded [64]uint8
+	copy(padded[:], pixels)
+	for at := 0; at < len(padded); at += 8 {
+		eight := binary.LittleEndian.Uint64(padded[at:])
+		belowA, belowB = belowA|less(eight, ones*uint64(a))<<at, belowB|less(eight, ones*uint64(b))<<at
+	}
+	within := uint64(1)<<len(pixels) - 1
+	return belowA & within, belowB & within
 }

@@ -11,11 +11,11 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from layout_score import read_layout
 from numpy.typing import NDArray
 from PIL import Image
 
 from bench.data import ROOT, labelled_pages
+from bench.references.layout_score import read_layout
 
 Pixels = NDArray[np.uint8]
 Copy = tuple[Pixels, NDArray[np.float64]]  # the new pixels, and the 2×3 matrix that leads to them

@@ -371,7 +371,7 @@ def python(b: Bench) -> None:
 def effects(b: Bench) -> None:
     """Go's benchmark times these by the clock, with measuring the type and moving and judging the labels."""
     rates: dict[str, list[str]] = {}
-    for size, times in {"368x368": 200, "3000x4000": 4}.items():
+    for size, times in {"368x368": 1000, "3000x4000": 20}.items():
         flags = ["-test.run=^$", f"-test.bench=Degrade/{size}", f"-test.benchtime={b.table.scaled(times)}x"]
         said = measure([BUILT / "effects", *flags]).said
         for name, nanoseconds in re.findall(rf"/{size}/(\w+)\s+\d+\s+([\d.]+) ns/op", said):
