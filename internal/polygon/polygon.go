@@ -106,6 +106,23 @@ func Holds(outline, points []page.Point, slack float64) bool {
 	return true
 }
 
+// Crossing returns points a pixel apart along those sides of a shape that meet an outline. Its corners
+// alone do not tell whether it lies inside, since a side may cross a notch.
+func Crossing(outline, shape []page.Point) (points []page.Point) {
+	for i, a := range shape {
+		b, meets := shape[(i+1)%len(shape)], false
+		for j := 0; j < len(outline) && !meets; j++ {
+			meets = touch(a, b, outline[j], outline[(j+1)%len(outline)])
+		}
+		const mostSteps = 1 << 14
+		steps := float32(min(math.Ceil(math.Sqrt(dot(a, b, b))), mostSteps))
+		for step := float32(1); meets && step < steps; step++ {
+			points = append(points, page.Point{X: a.X + (b.X-a.X)*step/steps, Y: a.Y + (b.Y-a.Y)*step/steps})
+		}
+	}
+	return points
+}
+
 func isInside(outline []page.Point, p page.Point) (inside bool) {
 	for i, b := range outline {
 		a := outline[len(outline)-1]

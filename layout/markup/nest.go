@@ -21,7 +21,7 @@ func (w *writer) nested(region layout.Region) layout.Region {
 			line.Polygon = region.Polygon
 		}
 		w.nestWords(line)
-		fits = fits && holds(region.Polygon, line.Polygon)
+		fits = fits && holds(region.Polygon, line.Polygon) && holds(region.Polygon, polygon.Crossing(region.Polygon, line.Polygon))
 	}
 	if !fits {
 		for _, line := range region.Lines {

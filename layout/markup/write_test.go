@@ -50,6 +50,16 @@ func TestWordsAreTrimmedAndRegionsGrow(t *testing.T) {
 	}
 }
 
+func TestARegionGrowsForALineThatCrossesItsNotch(t *testing.T) {
+	notched := []page.Point{{X: 0, Y: 0}, {X: 90, Y: 0}, {X: 90, Y: 90}, {X: 0, Y: 90}, {X: 0, Y: 50}, {X: 70, Y: 50}, {X: 70, Y: 44}, {X: 0, Y: 44}}
+	w := writer{size: page.Point{X: 100, Y: 100}}
+	for corners, line := range map[int][]page.Point{4: between(10, 30, 60, 60), 8: between(10, 10, 90, 44)} {
+		if got := w.nested(layout.Region{Polygon: notched, Lines: []layout.Line{{Polygon: line}}}).Polygon; len(got) != corners {
+			t.Errorf("around %v the region is %v", line, got)
+		}
+	}
+}
+
 func TestAFileGroupIsAddedOnce(t *testing.T) {
 	const source = `<m:mets xmlns:m="http://www.loc.gov/METS/">
   <m:fileSec>
