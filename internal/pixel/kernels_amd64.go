@@ -101,7 +101,11 @@ func stampEveryAVX2(dst []uint8, stride int, marks []struct {
 }, step int)
 
 //go:noescape
-func blendRowsAVX2(dst []uint8, src []uint8, stride int, weights []int16)
+func blendRowsAVX2(dst []uint8, width int, dstStride int, src []uint8, stride int, rows []struct {
+	first int
+	from  int
+	to    int
+}, weights []int16)
 
 //go:noescape
 func softenAVX2(dst []uint8, src []uint8, width int, rows int, dstStep int, srcStep int, stride int, weights []uint8)

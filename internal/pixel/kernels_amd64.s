@@ -3102,45 +3102,55 @@ row:
 	JG       mark
 	RET
 
-// func blendRowsAVX2(dst []uint8, src []uint8, stride int, weights []int16)
-// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, CMOV
-TEXT ·blendRowsAVX2(SB), NOSPLIT, $0-80
+// func blendRowsAVX2(dst []uint8, width int, dstStride int, src []uint8, stride int, rows []struct{first int; from int; to int}, weights []int16)
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, CMOV, MMX+
+TEXT ·blendRowsAVX2(SB), NOSPLIT, $0-120
 	MOVQ         dst_base+0(FP), AX
-	MOVQ         dst_len+8(FP), CX
-	MOVQ         src_base+24(FP), DX
-	MOVQ         stride+48(FP), BX
-	MOVQ         weights_base+56(FP), SI
-	MOVQ         weights_len+64(FP), DI
+	MOVQ         width+24(FP), CX
+	MOVQ         stride+64(FP), DX
+	MOVQ         rows_base+72(FP), BX
+	MOVQ         rows_len+80(FP), SI
 	CMPB         ·wide+0(SB), $0x00
 	JE           narrow
 	CMPQ         CX, $0x00000040
 	JLT          narrow
-	MOVL         $0x00002000, R8
-	VMOVQ        R8, X0
+	MOVL         $0x00002000, DI
+	VMOVQ        DI, X0
 	VPBROADCASTD X0, Z0
 	VXORPS       Z1, Z1, Z1
-	LEAQ         -64(CX), R8
-	XORQ         R9, R9
+
+rowWide:
+	MOVQ  (BX), DI
+	IMULQ DX, DI
+	MOVQ  src_base+40(FP), R8
+	ADDQ  R8, DI
+	MOVQ  8(BX), R8
+	MOVQ  16(BX), R9
+	SUBQ  R8, R9
+	MOVQ  weights_base+96(FP), R10
+	LEAQ  (R10)(R8*2), R8
+	LEAQ  -64(CX), R10
+	XORQ  R11, R11
 
 loopWide:
-	CMPQ      R9, R8
-	CMOVQGT   R8, R9
+	CMPQ      R11, R10
+	CMOVQGT   R10, R11
 	VMOVDQU64 Z0, Z2
 	VMOVDQU64 Z0, Z3
 	VMOVDQU64 Z0, Z4
 	VMOVDQU64 Z0, Z5
-	LEAQ      (DX)(R9*1), R10
-	MOVQ      SI, R11
-	MOVQ      DI, R12
+	LEAQ      (DI)(R11*1), R12
+	MOVQ      R8, R13
+	MOVQ      R9, R14
 
 pairWide:
-	CMPQ         R12, $0x01
+	CMPQ         R14, $0x01
 	JL           storeWide
 	JE           singleWide
-	VPBROADCASTD (R11), Z6
-	VMOVDQU64    (R10), Z7
-	VPUNPCKLBW   (R10)(BX*1), Z7, Z8
-	VPUNPCKHBW   (R10)(BX*1), Z7, Z7
+	VPBROADCASTD (R13), Z6
+	VMOVDQU64    (R12), Z7
+	VPUNPCKLBW   (R12)(DX*1), Z7, Z8
+	VPUNPCKHBW   (R12)(DX*1), Z7, Z7
 	VPUNPCKLBW   Z1, Z8, Z9
 	VPMADDWD     Z6, Z9, Z9
 	VPADDD       Z9, Z2, Z2
@@ -3153,14 +3163,14 @@ pairWide:
 	VPUNPCKHBW   Z1, Z7, Z7
 	VPMADDWD     Z6, Z7, Z6
 	VPADDD       Z6, Z5, Z5
-	LEAQ         (R10)(BX*2), R10
-	ADDQ         $0x04, R11
-	SUBQ         $0x02, R12
+	LEAQ         (R12)(DX*2), R12
+	ADDQ         $0x04, R13
+	SUBQ         $0x02, R14
 	JMP          pairWide
 
 singleWide:
-	VPBROADCASTW (R11), Z6
-	VMOVDQU64    (R10), Z7
+	VPBROADCASTW (R13), Z6
+	VMOVDQU64    (R12), Z7
 	VPUNPCKLBW   Z1, Z7, Z8
 	VPUNPCKHBW   Z1, Z7, Z7
 	VPUNPCKLBW   Z1, Z8, Z9
@@ -3177,47 +3187,64 @@ singleWide:
 	VPADDD       Z6, Z5, Z5
 
 storeWide:
-	VPSRAD    $0x0e, Z2, Z2
-	VPSRAD    $0x0e, Z3, Z3
-	VPSRAD    $0x0e, Z4, Z4
-	VPSRAD    $0x0e, Z5, Z5
-	VPACKSSDW Z5, Z4, Z4
-	VPACKSSDW Z3, Z2, Z2
-	VPACKUSWB Z4, Z2, Z2
-	VMOVUPS   Z2, (AX)(R9*1)
-	ADDQ      $0x00000040, R9
-	CMPQ      R9, CX
-	JLT       loopWide
+	PREFETCHT0 (R12)(DX*8)
+	VPSRAD     $0x0e, Z2, Z2
+	VPSRAD     $0x0e, Z3, Z3
+	VPSRAD     $0x0e, Z4, Z4
+	VPSRAD     $0x0e, Z5, Z5
+	VPACKSSDW  Z5, Z4, Z4
+	VPACKSSDW  Z3, Z2, Z2
+	VPACKUSWB  Z4, Z2, Z2
+	VMOVUPS    Z2, (AX)(R11*1)
+	ADDQ       $0x00000040, R11
+	CMPQ       R11, CX
+	JLT        loopWide
+	MOVQ       dstStride+32(FP), DI
+	ADDQ       DI, AX
+	ADDQ       $0x18, BX
+	DECQ       SI
+	JNZ        rowWide
 	VZEROUPPER
 	RET
 
 narrow:
-	MOVL         $0x00002000, R8
-	VMOVQ        R8, X0
+	MOVL         $0x00002000, DI
+	VMOVQ        DI, X0
 	VPBROADCASTD X0, Y0
 	VXORPS       Y1, Y1, Y1
-	LEAQ         -32(CX), R8
-	XORQ         R9, R9
+
+row:
+	MOVQ  (BX), DI
+	IMULQ DX, DI
+	MOVQ  src_base+40(FP), R8
+	ADDQ  R8, DI
+	MOVQ  8(BX), R8
+	MOVQ  16(BX), R9
+	SUBQ  R8, R9
+	MOVQ  weights_base+96(FP), R10
+	LEAQ  (R10)(R8*2), R8
+	LEAQ  -32(CX), R10
+	XORQ  R11, R11
 
 loop:
-	CMPQ    R9, R8
-	CMOVQGT R8, R9
+	CMPQ    R11, R10
+	CMOVQGT R10, R11
 	VMOVDQU Y0, Y2
 	VMOVDQU Y0, Y3
 	VMOVDQU Y0, Y4
 	VMOVDQU Y0, Y5
-	LEAQ    (DX)(R9*1), R10
-	MOVQ    SI, R11
-	MOVQ    DI, R12
+	LEAQ    (DI)(R11*1), R12
+	MOVQ    R8, R13
+	MOVQ    R9, R14
 
 pair:
-	CMPQ         R12, $0x01
+	CMPQ         R14, $0x01
 	JL           store
 	JE           single
-	VPBROADCASTD (R11), Y6
-	VMOVDQU      (R10), Y7
-	VPUNPCKLBW   (R10)(BX*1), Y7, Y8
-	VPUNPCKHBW   (R10)(BX*1), Y7, Y7
+	VPBROADCASTD (R13), Y6
+	VMOVDQU      (R12), Y7
+	VPUNPCKLBW   (R12)(DX*1), Y7, Y8
+	VPUNPCKHBW   (R12)(DX*1), Y7, Y7
 	VPUNPCKLBW   Y1, Y8, Y9
 	VPMADDWD     Y6, Y9, Y9
 	VPADDD       Y9, Y2, Y2
@@ -3230,14 +3257,14 @@ pair:
 	VPUNPCKHBW   Y1, Y7, Y7
 	VPMADDWD     Y6, Y7, Y6
 	VPADDD       Y6, Y5, Y5
-	LEAQ         (R10)(BX*2), R10
-	ADDQ         $0x04, R11
-	SUBQ         $0x02, R12
+	LEAQ         (R12)(DX*2), R12
+	ADDQ         $0x04, R13
+	SUBQ         $0x02, R14
 	JMP          pair
 
 single:
-	VPBROADCASTW (R11), Y6
-	VMOVDQU      (R10), Y7
+	VPBROADCASTW (R13), Y6
+	VMOVDQU      (R12), Y7
 	VPUNPCKLBW   Y1, Y7, Y8
 	VPUNPCKHBW   Y1, Y7, Y7
 	VPUNPCKLBW   Y1, Y8, Y9
@@ -3254,17 +3281,23 @@ single:
 	VPADDD       Y6, Y5, Y5
 
 store:
-	VPSRAD    $0x0e, Y2, Y2
-	VPSRAD    $0x0e, Y3, Y3
-	VPSRAD    $0x0e, Y4, Y4
-	VPSRAD    $0x0e, Y5, Y5
-	VPACKSSDW Y5, Y4, Y4
-	VPACKSSDW Y3, Y2, Y2
-	VPACKUSWB Y4, Y2, Y2
-	VMOVUPS   Y2, (AX)(R9*1)
-	ADDQ      $0x00000020, R9
-	CMPQ      R9, CX
-	JLT       loop
+	PREFETCHT0 (R12)(DX*8)
+	VPSRAD     $0x0e, Y2, Y2
+	VPSRAD     $0x0e, Y3, Y3
+	VPSRAD     $0x0e, Y4, Y4
+	VPSRAD     $0x0e, Y5, Y5
+	VPACKSSDW  Y5, Y4, Y4
+	VPACKSSDW  Y3, Y2, Y2
+	VPACKUSWB  Y4, Y2, Y2
+	VMOVUPS    Y2, (AX)(R11*1)
+	ADDQ       $0x00000020, R11
+	CMPQ       R11, CX
+	JLT        loop
+	MOVQ       dstStride+32(FP), DI
+	ADDQ       DI, AX
+	ADDQ       $0x18, BX
+	DECQ       SI
+	JNZ        row
 	VZEROUPPER
 	RET
 

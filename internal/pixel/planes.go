@@ -30,7 +30,9 @@ func Join(rgb, red, green, blue []uint8) {
 var bt601 = []int16{4899, 9617, 1868}
 
 // Luma writes the grey level of three planes that follow one another. Dst must not overlap them.
-func Luma(dst, planes []uint8) { blendRows(dst, planes, len(dst), bt601) }
+func Luma(dst, planes []uint8) {
+	blendRows(dst, len(dst), 0, planes, len(dst), []taps{{to: len(bt601)}}, bt601)
+}
 
 // Grey returns an image's brightness. A grey image is returned as it is.
 func Grey(im page.Image) page.Image {

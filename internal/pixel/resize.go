@@ -38,13 +38,9 @@ func (r *Resizer) Resize(dst, src page.Image, from page.Box) {
 	corner := src.Pix[int(from.Y0)*stride+int(from.X0)*channels:]
 	for top := 0; top < dst.Height; top += rowLanes {
 		band := r.down.taps[top:min(top+rowLanes, dst.Height)]
-		for y, t := range band {
-			blendRows(r.rows[y*wide:][:width*channels], corner[t.first*stride:], stride, r.down.weights[t.from:t.to])
-		}
+		blendRows(r.rows, width*channels, wide, corner, stride, band, r.down.weights)
 		Transpose(r.columns, r.rows, wide, rowLanes)
-		for x, t := range r.across.taps {
-			blendRows(r.rows[x*column:][:column], r.columns[t.first*column:], column, r.across.weights[t.from:t.to])
-		}
+		blendRows(r.rows, column, column, r.columns, column, r.across.taps, r.across.weights)
 		Transpose(r.columns, r.rows, rowLanes, narrow)
 		for y := range band {
 			copy(dst.Row(top+y), r.columns[y*narrow:])
@@ -77,7 +73,8 @@ type filter struct {
 }
 
 // taps are a filter's weights from one index up to another, and the input that the first is for.
-type taps struct{ first, from, to int }
+// It is an alias for the same reason as [Mark].
+type taps = struct{ first, from, to int }
 
 func (f *filter) plan(to, from int) {
 	f.taps, f.weights = f.taps[:0], f.weights[:0]
@@ -119,18 +116,21 @@ func (f *filter) add(centre, spread float64, first, end int) taps {
 
 func blended(sum int32) uint8 { return uint8(min(max((sum+1<<(weightBits-1))>>weightBits, 0), 255)) }
 
-// blendRows sets dst to the weighted sum of successive rows of src.
-func blendRows(dst, src []uint8, stride int, weights []int16) {
-	if accelerated && len(dst) >= Chunk {
-		_ = src[(len(weights)-1)*stride+len(dst)-1]
-		blendRowsAVX2(dst, src, stride, weights)
+// blendRows makes a row of dst for each of the taps, as the weighted sum of successive rows of src.
+func blendRows(dst []uint8, width, dstStride int, src []uint8, stride int, rows []taps, weights []int16) {
+	if accelerated && width >= Chunk {
+		last := rows[len(rows)-1] // reaches furthest
+		_, _ = dst[(len(rows)-1)*dstStride+width-1], src[(last.first+last.to-last.from-1)*stride+width-1]
+		blendRowsAVX2(dst, width, dstStride, src, stride, rows, weights)
 		return
 	}
-	for x := range dst {
-		var sum int32
-		for i, weight := range weights {
-			sum += int32(weight) * int32(src[i*stride+x])
+	for y, t := range rows {
+		for x := range width {
+			var sum int32
+			for i, weight := range weights[t.from:t.to] {
+				sum += int32(weight) * int32(src[(t.first+i)*stride+x])
+			}
+			dst[y*dstStride+x] = blended(sum)
 		}
-		dst[x] = blended(sum)
 	}
 }

@@ -24,6 +24,7 @@ type document struct {
 	source []byte // for line numbers; nil for HTML
 	nodes  []node // in document order, after a root that holds them all
 	attrs  []attribute
+	chars  []byte // that hold the attributes: an XML source, or their text end to end
 	err    error // the first bad value
 }
 
@@ -35,9 +36,24 @@ type node struct {
 	offset, stop     int32 // in the source: after the name, and after the end tag
 }
 
-type attribute struct {
-	name, value string
-	offset      int // of the value in an XML source
+// An attribute has no pointers for the garbage collector to follow, since a page has a hundred thousand.
+type attribute struct{ name, value stretch }
+
+// A stretch is bytes of a document's chars.
+type stretch struct{ from, length int32 }
+
+func (d *document) at(s stretch) string { return view(d.chars[s.from:][:s.length]) }
+
+// locate returns where a part of the document's chars lies in them.
+func (d *document) locate(part string) stretch {
+	from := uintptr(unsafe.Pointer(unsafe.StringData(part))) - uintptr(unsafe.Pointer(unsafe.SliceData(d.chars)))
+	return stretch{int32(from), int32(len(part))}
+}
+
+// keep adds text to the document's chars.
+func (d *document) keep(text string) stretch {
+	d.chars = append(d.chars, text...)
+	return stretch{int32(len(d.chars) - len(text)), int32(len(text))}
 }
 
 var documents = sync.Pool{New: func() any { return new(document) }}
@@ -115,6 +131,7 @@ func parseXML(data []byte) (*document, error) {
 	doc := newDocument(data)
 	input := parse.NewInputBytes(data)
 	lexer := xml.NewLexer(input)
+	doc.chars = input.Bytes()
 	failure := func(format string, values ...any) error {
 		return fmt.Errorf("line %d: %s", lineAt(data, input.Offset()), fmt.Sprintf(format, values...))
 	}
@@ -136,8 +153,8 @@ func parseXML(data []byte) (*document, error) {
 			if len(value) >= 2 && (value[0] == '"' || value[0] == '\'') {
 				value, at = value[1:len(value)-1], at+1
 			}
-			if int(parent.attrTo) == len(doc.attrs) {
-				doc.attrs = append(doc.attrs, attribute{localName(lexer.Text()), view(value), at})
+			if name := localName(lexer.Text()); name != "" && int(parent.attrTo) == len(doc.attrs) {
+				doc.attrs = append(doc.attrs, attribute{doc.locate(name), stretch{int32(at), int32(len(value))}})
 				parent.attrTo++
 			}
 		case xml.TextToken:

@@ -36,13 +36,8 @@ func edited(source []byte, edits []edit) []byte {
 
 // place returns where an attribute's value is in the source.
 func (e element) place(name string) (span, bool) {
-	n := &e.nodes[e.index]
-	for _, a := range e.attrs[n.attrFrom:n.attrTo] {
-		if a.name == name {
-			return span{a.offset, a.offset + len(a.value)}, true
-		}
-	}
-	return span{}, false
+	value, found := e.find(name)
+	return span{int(value.from), int(value.from + value.length)}, found
 }
 
 // whole returns where the element is in the source, with its tags.

@@ -18,13 +18,18 @@ func (e element) name() string { return e.nodes[e.index].name }
 
 // attr returns an attribute as it is written, or "" where it is absent.
 func (e element) attr(name string) string {
+	value, _ := e.find(name)
+	return e.at(value)
+}
+
+func (e element) find(name string) (value stretch, found bool) {
 	n := &e.nodes[e.index]
 	for _, a := range e.attrs[n.attrFrom:n.attrTo] {
-		if a.name == name {
-			return a.value
+		if int(a.name.length) == len(name) && e.chars[a.name.from] == name[0] && e.at(a.name) == name {
+			return a.value, true
 		}
 	}
-	return ""
+	return stretch{}, false
 }
 
 // attrText returns an XML attribute with its entities replaced.

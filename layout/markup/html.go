@@ -35,7 +35,7 @@ func parseHTML(data []byte) (*document, error) {
 			}
 			from := len(doc.attrs)
 			for _, a := range n.Attr {
-				doc.attrs = append(doc.attrs, attribute{name: a.Key, value: a.Val})
+				doc.attrs = append(doc.attrs, attribute{doc.keep(a.Key), doc.keep(a.Val)})
 			}
 			doc.nodes = append(doc.nodes, node{name: n.Data, attrFrom: int32(from), attrTo: int32(len(doc.attrs))})
 		default:

@@ -9,12 +9,21 @@ import (
 const weightBits = 14
 
 func blendRows() {
-	function("blendRowsAVX2", "func(dst, src []uint8, stride int, weights []int16)")
-	dst, n := base("dst"), length("dst")
-	src, stride := base("src"), number("stride")
-	weights, taps := base("weights"), length("weights")
+	function("blendRowsAVX2", "func(dst []uint8, width, dstStride int, src []uint8, stride int, rows []struct{first, from, to int}, weights []int16)")
+	dst, n, stride := base("dst"), number("width"), number("stride")
+	entry, rows := base("rows"), length("rows")
+	const firstAt, fromAt, toAt, entryBytes = 0, 8, 16, 24
 	twice(n, 64, func() {
 		rounding, zero := constant(1<<(weightBits-1)), zero()
+		build.Label(label("row"))
+		src, weights, taps := build.GP64(), build.GP64(), build.GP64()
+		build.MOVQ(operand.Mem{Base: entry, Disp: firstAt}, src)
+		build.IMULQ(stride, src)
+		build.ADDQ(base("src"), src)
+		build.MOVQ(operand.Mem{Base: entry, Disp: fromAt}, weights)
+		build.MOVQ(operand.Mem{Base: entry, Disp: toAt}, taps)
+		build.SUBQ(weights, taps)
+		build.LEAQ(at(base("weights"), weights, 2), weights)
 		eachRegister(n, func(x reg.GPVirtual) {
 			var sums [4]reg.VecVirtual
 			for i := range sums {
@@ -46,11 +55,16 @@ func blendRows() {
 			add(zero, apply(build.VPBROADCASTW, operand.Mem{Base: weight}))
 
 			build.Label(label("store"))
+			build.PREFETCHT0(at(row, stride, 8)) // the processor does not foresee the next rows of a wide image
 			for _, sum := range sums {
 				build.VPSRAD(operand.Imm(weightBits), sum, sum)
 			}
 			store(apply(build.VPACKUSWB, apply(build.VPACKSSDW, sums[3], sums[2]), apply(build.VPACKSSDW, sums[1], sums[0])), at(dst, x, 1))
 		})
+		build.ADDQ(number("dstStride"), dst)
+		build.ADDQ(operand.Imm(entryBytes), entry)
+		build.DECQ(rows)
+		build.JNZ(operand.LabelRef(label("row")))
 	})
 }
 
