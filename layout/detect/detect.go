@@ -9,7 +9,8 @@
 //
 // The files, in the order in which a page meets them:
 //
-//	negative, ink, blobs, size   pixels become runs and blobs, which give the type size
+//	negative, ink, grain, blobs, pixels become runs and blobs, which give the type size
+//	size
 //	tilt, turn                   the page is levelled and set upright
 //	frames, rules                frames and rules are taken off
 //	rows, ornaments, sideways    rows of text are told from rows of ornaments, whichever way they run

@@ -130,16 +130,20 @@ func (d *Detector) inkLimits(grey page.Image, tile, columns int) []uint8 {
 			}
 		}
 	}
-	black := blackOf(tiles)
+	bare, grain := bareTiles(tiles)
+	black := blackOf(tiles, bare)
 	papers, inks := make([]int, len(tiles)), make([]int, len(tiles)) // above black
 	var all, relative histogram
 	for i := range tiles {
 		papers[i], inks[i] = max(quantile.Bin(tiles[i][:], paperShare)-black, 0), max(quantile.Bin(tiles[i][:], strokeShare)-black, 0)
 		all[papers[i]]++
+		if bare[i] {
+			inks[i] = papers[i]
+		}
 	}
 	floor := max(int(dimmest*float64(quantile.Bin(all[:], paperShare))), 1)
 	for i := range tiles {
-		if papers[i] < floor {
+		if papers[i] < floor || bare[i] {
 			continue
 		}
 		for level, n := range tiles[i] {
@@ -157,6 +161,9 @@ func (d *Detector) inkLimits(grey page.Image, tile, columns int) []uint8 {
 		if depth := float64(paper - inks[i]); depth > paleShare*(1-ink)*float64(paper) { // type that is paler than the rest
 			limit = max(limit, float64(inks[i])+product(strokeEdge, depth))
 		}
+		if bare[i] {
+			limit = min(limit, float64(paper-grain))
+		}
 		limits[i] = uint8(max(black+min(int(math.Ceil(limit)), paper-leastContrast/2), 0))
 		if paper < floor {
 			limits[i] = uint8(black + floor) // solid, so that its grain is not taken for letters
@@ -167,10 +174,13 @@ func (d *Detector) inkLimits(grey page.Image, tile, columns int) []uint8 {
 
 // blackOf returns the darkest level that a page has more than a trace of. All other levels count from
 // it, so it does not matter how much contrast the scan has.
-func blackOf(tiles []histogram) int {
+func blackOf(tiles []histogram, bare []bool) int {
 	const trace = 0.001
 	var all histogram
 	for i := range tiles {
+		if bare[i] {
+			continue
+		}
 		for level, n := range &tiles[i] {
 			all[level] += n
 		}
