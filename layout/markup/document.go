@@ -25,7 +25,7 @@ type document struct {
 	nodes  []node // in document order, after a root that holds them all
 	attrs  []attribute
 	chars  []byte // that hold the attributes: an XML source, or their text end to end
-	err    error // the first bad value
+	err    error  // the first bad value
 }
 
 // node is an element or, with no name, a run of text. Its strings point into the source.
