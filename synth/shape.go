@@ -18,6 +18,7 @@ type piece struct {
 	width, x    glyph.Fixed
 	tracking    glyph.Fixed // added between letters
 	lead        glyph.Fixed // and before the first
+	simple      bool        // each character is one glyph on the baseline, in regular type
 	joined      bool        // in a script whose letters may touch, so that they cannot be moved singly
 	spaced      bool        // a space comes before it in the text
 	overprint   bool        // bold, in a face that has no bold
@@ -68,6 +69,7 @@ func (c *Compositor) shapeWord(start int, measure glyph.Fixed) (end int, width g
 			c.pieces = append(c.pieces, piece{})
 			added := &c.pieces[pieces] // filled in place, as copying a literal stalls
 			added.Span, added.first, added.last, added.strike, added.width = Span{start, end}, glyphs, len(c.glyphs), c.strike, width
+			added.simple = true
 		} else {
 			c.glyphs, end = c.glyphs[:glyphs], stop
 			if size := strings.IndexFunc(c.Text[start:stop], isSpace); size >= 0 {

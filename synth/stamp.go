@@ -1,6 +1,7 @@
 package synth
 
 import (
+	"math"
 	"slices"
 
 	"foxing/internal/pixel"
@@ -67,6 +68,12 @@ func (c *Compositor) stampPiece(p *page.Page, piece *piece, baseline int) (ink p
 	if piece.rtl {
 		origin, tracking = origin+c.letterGaps(piece)*tracking, -tracking
 	}
+	if piece.simple && !c.sway.moves && tracking == 0 {
+		if ink, ok := c.stampSimple(p, glyphs, strike, origin, int32(baseline), source); ok {
+			p.Letters[len(p.Letters)-1].End = source + int32(piece.End-piece.Start)
+			return ink, nil
+		}
+	}
 	var letter *page.Letter // the one in hand
 	var across glyph.Fixed
 	base := baseline
@@ -107,6 +114,50 @@ func (c *Compositor) stampPiece(p *page.Page, piece *piece, baseline int) (ink p
 	return ink, nil
 }
 
+// stampSimple is the short way for most words: each glyph is a letter on the baseline, has been drawn
+// before, and lies well inside the page. If one is not, nothing is added. The last letter's end is left open.
+func (c *Compositor) stampSimple(p *page.Page, glyphs []glyph.Glyph, strike *glyph.Strike, origin glyph.Fixed, baseline, source int32) (page.Box, bool) {
+	const mostBands = 2
+	letters := slices.Grow(p.Letters, len(glyphs))[:len(p.Letters)+len(glyphs)]
+	marks := slices.Grow(c.marks, mostBands*len(glyphs))[:len(c.marks)+mostBands*len(glyphs)]
+	added, count, width := letters[len(p.Letters):], len(c.marks), p.Width
+	left, top, right, bottom := int32(math.MaxInt32), int32(math.MaxInt32), int32(0), int32(0)
+	for i := range glyphs {
+		bitmaps := strike.Known(glyphs[i].ID)
+		if bitmaps == nil {
+			return page.Box{}, false
+		}
+		x, phase := glyph.Locate(origin + glyph.Fixed(glyphs[i].X)*strike.Unit)
+		b, letter := &bitmaps[phase], &added[i]
+		if uint16(b.Width-1) >= mostBands*pixel.StampWidth {
+			return page.Box{}, false
+		}
+		x, y := x+int32(b.Left), baseline+int32(b.Top)
+		letter.Ink.X0, letter.Ink.Y0, letter.Ink.X1, letter.Ink.Y1 = x, y, x+int32(b.Width), y+int32(b.Height)
+		letter.Bevels, letter.Drift, letter.End = b.Bevels, page.Point{}, source+glyphs[min(i+1, len(glyphs)-1)].At
+		left, top, right, bottom = min(left, x), min(top, y), max(right, x+int32(b.Width)), max(bottom, y+int32(b.Height))
+		band, offset := int(b.Height)*pixel.StampWidth, int(y)*width+int(x)
+		marks[count].Cover, marks[count].Offset = b.Cover[:band], offset
+		count++
+		if b.Width > pixel.StampWidth {
+			marks[count].Cover, marks[count].Offset = b.Cover[band:], offset+pixel.StampWidth
+			count++
+		}
+	}
+	ink := page.Box{X0: left, Y0: top, X1: right, Y1: bottom}
+	if touchesEdge(p, ink) {
+		return page.Box{}, false
+	}
+	p.Letters, c.marks = letters, marks[:count]
+	return ink, true
+}
+
+// touchesEdge reports whether ink cannot be stamped whole. The blank end of a band may run on into
+// the next row, but not off the last one.
+func touchesEdge(p *page.Page, ink page.Box) bool {
+	return ink.X0 < 0 || ink.Y0 < 0 || int(ink.X1) > p.Width || int(ink.Y1) >= p.Height || p.Width < pixel.StampWidth
+}
+
 // use notes a face that is drawn with.
 func (c *Compositor) use(face *fonts.Face) {
 	if !slices.Contains(c.used, face) {
@@ -129,8 +180,7 @@ func (c *Compositor) stampGlyph(p *page.Page, letter *page.Letter, bitmaps *[gly
 	b := &bitmaps[phase]
 	x, y = x+int32(b.Left), y+int32(b.Top)
 	box := page.Box{X0: x, Y0: y, X1: x + int32(b.Width), Y1: y + int32(b.Height)}
-	// The blank end of a band may run on into the next row, but not off the last one.
-	if x < 0 || y < 0 || int(box.X1) > p.Width || int(box.Y1) >= p.Height || p.Width < pixel.StampWidth {
+	if touchesEdge(p, box) {
 		c.stampAtEdge(p, letter, b, box)
 		return
 	}

@@ -3073,33 +3073,131 @@ loop:
 	RET
 
 // func stampEveryAVX2(dst []uint8, stride int, marks []struct{Cover []uint8; Offset int}, step int)
-// Requires: AVX
+// Requires: AVX, AVX512BW, AVX512F, BMI2, CMOV
 TEXT ·stampEveryAVX2(SB), NOSPLIT, $0-64
 	MOVQ   dst_base+0(FP), AX
 	MOVQ   stride+24(FP), CX
 	MOVQ   marks_base+32(FP), DX
 	MOVQ   marks_len+40(FP), BX
 	MOVQ   step+56(FP), SI
-	IMUL3Q $0x20, SI, DI
+	MOVQ   dst_len+8(FP), DI
+	IMUL3Q $0x0f, CX, R8
+	SUBQ   R8, DI
+	LEAQ   -16(AX)(DI*1), DI
+	CMPB   ·wide+0(SB), $0x00
+	JE     narrow
+	CMPQ   CX, $0x00000011
+	JLT    narrow
 
-mark:
+markWide:
 	MOVQ (DX), R8
 	MOVQ 8(DX), R9
 	SHRQ $0x04, R9
 	MOVQ 24(DX), R10
 	ADDQ AX, R10
 
-row:
+block:
+	CMPQ          R10, DI
+	JGT           rowWide
+	MOVQ          $0x00000010, R11
+	CMPQ          R9, R11
+	CMOVQLT       R9, R11
+	ADDQ          R11, R11
+	MOVQ          $-1, R12
+	BZHIQ         R11, R12, R12
+	KMOVQ         R12, K1
+	LEAQ          (CX)(CX*2), R11
+	VMOVDQU64.Z   (R8), K1, Z0
+	KSHIFTRQ      $0x08, K1, K1
+	VMOVDQU       (R10), X1
+	VINSERTI32X4  $0x01, (R10)(CX*1), Z1, Z1
+	VINSERTI32X4  $0x02, (R10)(CX*2), Z1, Z1
+	VINSERTI32X4  $0x03, (R10)(R11*1), Z1, Z1
+	VPSUBUSB      Z0, Z1, Z1
+	VMOVDQU       X1, (R10)
+	VEXTRACTI32X4 $0x01, Z1, (R10)(CX*1)
+	VEXTRACTI32X4 $0x02, Z1, (R10)(CX*2)
+	VEXTRACTI32X4 $0x03, Z1, (R10)(R11*1)
+	LEAQ          (R10)(CX*4), R10
+	VMOVDQU64.Z   64(R8), K1, Z0
+	KSHIFTRQ      $0x08, K1, K1
+	VMOVDQU       (R10), X2
+	VINSERTI32X4  $0x01, (R10)(CX*1), Z2, Z2
+	VINSERTI32X4  $0x02, (R10)(CX*2), Z2, Z2
+	VINSERTI32X4  $0x03, (R10)(R11*1), Z2, Z2
+	VPSUBUSB      Z0, Z2, Z2
+	VMOVDQU       X2, (R10)
+	VEXTRACTI32X4 $0x01, Z2, (R10)(CX*1)
+	VEXTRACTI32X4 $0x02, Z2, (R10)(CX*2)
+	VEXTRACTI32X4 $0x03, Z2, (R10)(R11*1)
+	LEAQ          (R10)(CX*4), R10
+	VMOVDQU64.Z   128(R8), K1, Z0
+	KSHIFTRQ      $0x08, K1, K1
+	VMOVDQU       (R10), X3
+	VINSERTI32X4  $0x01, (R10)(CX*1), Z3, Z3
+	VINSERTI32X4  $0x02, (R10)(CX*2), Z3, Z3
+	VINSERTI32X4  $0x03, (R10)(R11*1), Z3, Z3
+	VPSUBUSB      Z0, Z3, Z3
+	VMOVDQU       X3, (R10)
+	VEXTRACTI32X4 $0x01, Z3, (R10)(CX*1)
+	VEXTRACTI32X4 $0x02, Z3, (R10)(CX*2)
+	VEXTRACTI32X4 $0x03, Z3, (R10)(R11*1)
+	LEAQ          (R10)(CX*4), R10
+	VMOVDQU64.Z   192(R8), K1, Z0
+	KSHIFTRQ      $0x08, K1, K1
+	VMOVDQU       (R10), X4
+	VINSERTI32X4  $0x01, (R10)(CX*1), Z4, Z4
+	VINSERTI32X4  $0x02, (R10)(CX*2), Z4, Z4
+	VINSERTI32X4  $0x03, (R10)(R11*1), Z4, Z4
+	VPSUBUSB      Z0, Z4, Z4
+	VMOVDQU       X4, (R10)
+	VEXTRACTI32X4 $0x01, Z4, (R10)(CX*1)
+	VEXTRACTI32X4 $0x02, Z4, (R10)(CX*2)
+	VEXTRACTI32X4 $0x03, Z4, (R10)(R11*1)
+	LEAQ          (R10)(CX*4), R10
+	ADDQ          $0x00000100, R8
+	SUBQ          $0x10, R9
+	JG            block
+	JMP           nextWide
+
+rowWide:
 	VMOVDQU  (R10), X0
 	VPSUBUSB (R8), X0, X0
 	VMOVDQU  X0, (R10)
 	ADDQ     $0x10, R8
 	ADDQ     CX, R10
 	DECQ     R9
+	JNZ      rowWide
+
+nextWide:
+	IMUL3Q $0x20, SI, R8
+	ADDQ   R8, DX
+	SUBQ   SI, BX
+	JG     markWide
+	VZEROUPPER
+	RET
+
+narrow:
+mark:
+	MOVQ (DX), DI
+	MOVQ 8(DX), R8
+	SHRQ $0x04, R8
+	MOVQ 24(DX), R9
+	ADDQ AX, R9
+
+row:
+	VMOVDQU  (R9), X0
+	VPSUBUSB (DI), X0, X0
+	VMOVDQU  X0, (R9)
+	ADDQ     $0x10, DI
+	ADDQ     CX, R9
+	DECQ     R8
 	JNZ      row
-	ADDQ     DI, DX
+	IMUL3Q   $0x20, SI, R8
+	ADDQ     R8, DX
 	SUBQ     SI, BX
 	JG       mark
+	VZEROUPPER
 	RET
 
 // func blendRowsAVX2(dst []uint8, width int, dstStride int, src []uint8, stride int, rows []struct{first int; from int; to int}, weights []int16)
