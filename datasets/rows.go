@@ -3,6 +3,7 @@ package datasets
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"syscall"
 
@@ -118,6 +119,7 @@ func (r *Rows[Row]) endUnit() error {
 func (r *Rows[Row]) send() error {
 	p := r.open()
 	r.parcel = nil
+	defer runtime.Gosched() // where no core is free, the output then takes the batch while it is in the cache
 	return r.emit(p)
 }
 

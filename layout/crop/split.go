@@ -40,7 +40,8 @@ func (f frame) pieces(region layout.Region) []piece {
 	}
 	whole := f.extentOf(region.Polygon)
 	outlines := [][]page.Point{region.Polygon}
-	var before, inside, after []placed
+	var before, after []placed
+	inside := make([]placed, 0, len(lines))
 	for _, line := range lines {
 		if line.Text == "" || len(line.Polygon) == 0 {
 			inside = append(inside, line)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"sync"
 	"unicode/utf8"
 	"unsafe"
@@ -62,6 +63,14 @@ func newDocument(source []byte) *document {
 	doc := documents.Get().(*document)
 	*doc = document{source: source, nodes: append(doc.nodes[:0], node{}), attrs: doc.attrs[:0]}
 	return doc
+}
+
+// reserve makes room for the nodes and attributes of a page of ALTO, since growing the lists would
+// make garbage of four times their size.
+func (d *document) reserve() {
+	const largestPage, nodeBytes, attributeBytes = 8 << 20, 64, 14
+	size := min(len(d.source), largestPage)
+	d.nodes, d.attrs = slices.Grow(d.nodes, size/nodeBytes), slices.Grow(d.attrs, size/attributeBytes)
 }
 
 func (d *document) release() { documents.Put(d) }
@@ -132,6 +141,7 @@ func parseXML(data []byte) (*document, error) {
 	input := parse.NewInputBytes(data)
 	lexer := xml.NewLexer(input)
 	doc.chars = input.Bytes()
+	doc.reserve()
 	failure := func(format string, values ...any) error {
 		return fmt.Errorf("line %d: %s", lineAt(data, input.Offset()), fmt.Sprintf(format, values...))
 	}
