@@ -169,6 +169,18 @@ def test_classes_and_gradients_agree(run, tiny, data, tmp_path, family, device):
     assert not torch.equal(trained(**batch).logits, result.logits)
 
 
+def test_a_classifier_goes_on_at_half_the_rate(run, tiny, data, tmp_path):
+    def rate(head, *flags):
+        out = tmp_path / f"{head.__name__}{len(flags)}"
+        flags = ["--data", data / "glue", "--ocr-text", "--steps", 1, "--out", out, *flags]
+        run("trainer", "finetune", "--init", tiny("bert", head), *flags)
+        return json.loads((out / "metrics.jsonl").read_text().splitlines()[0])["learning_rate"]
+
+    assert rate(transformers.AutoModel) == pytest.approx(1e-4)
+    assert rate(Classifier) == pytest.approx(5e-5)
+    assert rate(Classifier, "--learning-rate", 1e-4) == pytest.approx(1e-4)
+
+
 @pytest.mark.parametrize("family", FAMILIES)
 def test_answers_agree(run, tiny, data, tmp_path, family):
     folder = tiny(family, Answerer)

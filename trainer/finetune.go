@@ -88,10 +88,18 @@ func (o RunOptions) withinEpochs(plan preset.Plan, datasets []feed.Data) preset.
 // at 768, the 2.5e-5 that BERT is usually given.
 const plannedWidth = 384
 
+// tunedShare is the most of a rate with which a text model goes on from one task of classes or scores
+// to another. At the whole rate, MiniLM often comes to give every row the same answer.
+const tunedShare = 0.5
+
 func finetuningPlan(from *origin, head model.Head) preset.Plan {
 	plan := sectionFor(from, head)
-	if c := from.network.Config; c.Family.IsText() && c.Width > plannedWidth {
-		plan.Rate *= math.Pow(plannedWidth/float64(c.Width), 2)
+	if c := from.network.Config; c.Family.IsText() {
+		most := 1.0
+		if head.Kind != model.Answers && (from.began == model.Classes || from.began == model.Score) {
+			most = tunedShare
+		}
+		plan.Rate *= min(math.Pow(plannedWidth/float64(c.Width), 2), most)
 	}
 	return plan
 }

@@ -12,7 +12,7 @@ import (
 
 func TestStampMatchesItsDefinition(t *testing.T) {
 	testenv.Property(t, func(t *rapid.T) {
-		width, height := rapid.IntRange(StampWidth, 50).Draw(t, "width"), rapid.IntRange(1, 20).Draw(t, "height")
+		width, height := rapid.IntRange(StampWidth, 50).Draw(t, "width"), rapid.IntRange(1, 50).Draw(t, "height")
 		image := rapid.SliceOfN(rapid.Byte(), width*height, width*height).Draw(t, "image")
 		marks := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) Mark {
 			rows := rapid.IntRange(1, height).Draw(t, "rows")

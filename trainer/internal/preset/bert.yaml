@@ -8,7 +8,9 @@ classify:
   epochs: 3 # over a dataset folder, unless that takes more steps than these
   steps: 2000
   batch: 32
-  learning_rate: 1.0e-4 # for MiniLM. A model wider than 384 gets less, in proportion to the square of its width.
+  # For MiniLM. A model wider than 384 gets less, in proportion to the square of its width, and one
+  # that has learnt classes or scores before gets at most half.
+  learning_rate: 1.0e-4
   schedule: linear
   warmup_steps: 200 # shrinks with the steps
   weight_decay: 0.01
