@@ -134,7 +134,7 @@ func (e *Encoder[Row]) appendImage(dst []byte, im page.Image) []byte {
 	// Grey stays grey: a stream's writer converts it, and readers of PNGs go by the features' mode.
 	if e.manifest.Format == store.Arrow {
 		if cap(dst)-len(dst) < len(im.Pix) { // append would grow by quarters, and copy five times as much
-			dst = slices.Grow(dst, len(dst)+len(im.Pix))
+			dst = append(make([]byte, 0, len(dst)+max(len(dst), len(im.Pix))), dst...)
 		}
 		return append(dst, im.Pix...)
 	}
