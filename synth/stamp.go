@@ -129,7 +129,7 @@ func (c *Compositor) stampSimple(p *page.Page, glyphs []glyph.Glyph, strike *gly
 		}
 		x, phase := glyph.Locate(origin + glyph.Fixed(glyphs[i].X)*strike.Unit)
 		b, letter := &bitmaps[phase], &added[i]
-		if uint16(b.Width-1) >= mostBands*pixel.StampWidth {
+		if b.Width == 0 || b.Width > mostBands*pixel.StampWidth {
 			return page.Box{}, false
 		}
 		x, y := x+int32(b.Left), baseline+int32(b.Top)

@@ -1,7 +1,5 @@
 package pixel
 
-import "slices"
-
 // StampWidth is the number of columns in a [Mark].
 const StampWidth = 16
 
@@ -27,11 +25,8 @@ func Stamp(dst []uint8, stride int, marks []Mark) {
 	if stride == StampWidth { // here they overlap by whole rows, which costs nothing
 		apart = 1
 	}
-	const near = 98 // marks, or a line or two, whose pixels stay in the first cache from pass to pass
-	for some := range slices.Chunk(marks, near) {
-		for first := range min(apart, len(some)) {
-			stampEvery(dst, stride, some[first:], apart)
-		}
+	for first := range min(apart, len(marks)) {
+		stampEvery(dst, stride, marks[first:], apart)
 	}
 }
 
